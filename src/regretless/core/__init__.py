@@ -1,0 +1,1 @@
+"""What every engine shares: games, strategies, tables of views, random numbers and update rules."""

@@ -1,0 +1,100 @@
+"""Lays any strategy out on a game's own table of views."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from regretless.core.arrays import normalised
+from regretless.core.errors import InputError, KindError, nearest
+from regretless.core.labels import Label, literal, text, texts
+from regretless.core.policy import Layout, Policy
+from regretless.core.strategy import Rows, Strategy, checked_rows
+
+StrategyLike: TypeAlias = Strategy | Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | str
+
+
+def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
+    """A checked table for each player. "uniform" gives empty ones."""
+    if isinstance(strategy, str) and strategy != "uniform":
+        raise InputError(f"The only strategy with a name is 'uniform', not {strategy!r}.")
+    if isinstance(strategy, str):
+        return [{}] * players
+    if isinstance(strategy, Strategy):
+        tables = strategy._tables
+    elif isinstance(strategy, Mapping):
+        tables = (checked_rows(strategy),)
+    elif isinstance(strategy, list | tuple):
+        tables = Strategy(strategy)._tables
+    else:
+        raise KindError(f"Expected a Strategy, a mapping or 'uniform', not {type(strategy).__name__}.")
+    if len(tables) not in (1, players):
+        raise InputError(f"The strategy is for {len(tables)} players, but the game has {players}.")
+    return tables * (players // len(tables))
+
+
+def aligned(strategy: StrategyLike, layout: Layout) -> Policy:
+    """`strategy` on the slots of `layout`. Views that it lacks are played uniformly, and marked unseen."""
+    policy = strategy._policy if isinstance(strategy, Strategy) else None
+    if policy is not None and policy.layout.views is layout.views:
+        return policy
+    if policy is not None and policy.layout.names == layout.names:
+        return _by_key(policy, layout)
+    if isinstance(strategy, str) and strategy == "uniform":
+        return Policy(layout, normalised(np.zeros(layout.views.slots), layout.views.firsts))
+    return _by_label(tables_of(strategy, layout.players), layout)
+
+
+def _by_key(policy: Policy, layout: Layout) -> Policy:
+    sources = layout.views.slots_in(policy.layout.views, policy.layout.shared)
+    firsts = layout.views.firsts
+    first_sources = sources[firsts[:-1]]
+    seen = first_sources >= 0
+    if policy.seen is not None:
+        source_rows = np.searchsorted(policy.layout.views.firsts, first_sources[seen], "right") - 1
+        seen[seen] = policy.seen[source_rows]
+    return Policy(layout, normalised(np.append(policy.probabilities, 0)[sources], firsts), seen)
+
+
+def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
+    weights = np.zeros(layout.views.slots)
+    seen = np.zeros(layout.views.rows, bool)
+    known: dict[int, dict[Label, None]] = {}  # by table, since one may serve several players
+    for player, table in enumerate(tables):
+        rows = layout.rows_of(player)
+        views = layout.view_labels(rows)
+        spellings = _spellings(views)
+        known.setdefault(id(table), {}).update(dict.fromkeys(spellings))
+        for spelling in spellings.keys() & table.keys():
+            row = int(rows[spellings[spelling]])
+            weights[layout.slots(row)] = mix_over(layout.action_labels(row), table[spelling], spelling)
+            seen[row] = True
+    for player, table in enumerate(tables):
+        for view in table:
+            if view not in known[id(table)]:
+                whose = "the game" if tables[0] is tables[-1] else f"player {player}"
+                hint = nearest(text(view), map(text, list(known[id(table)])[:5000]))
+                raise InputError(f"The strategy has a view {literal(view)}, which {whose} does not.{hint}")
+    return Policy(layout, normalised(weights, layout.views.firsts), seen)
+
+
+def mix_over(actions: Sequence[Label], mix: Mapping[Label, float], view: Label) -> list[float]:
+    """The probabilities of `mix` in the order of `actions`."""
+    spellings = _spellings(actions)
+    shares = [0.0] * len(actions)
+    for action, share in mix.items():
+        if action not in spellings:
+            raise InputError(
+                f"At view {literal(view)} the strategy plays {literal(action)}, but the actions there are "
+                f"{', '.join(map(literal, actions))}."
+            )
+        shares[spellings[action]] += share
+    return shares
+
+
+def _spellings(labels: Sequence[Label]) -> dict[Label, int]:
+    """Each label's position, by the label itself and by the text that stands for it in JSON and CSV."""
+    positions = range(len(labels))
+    spellings: dict[Label, int] = dict(zip(labels, positions, strict=True))
+    spellings.update(zip(texts(labels), positions, strict=True))
+    return spellings

@@ -1,0 +1,40 @@
+"""Names for the array types that the package passes around, and row-wise arithmetic on slots."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Arrays: TypeAlias = dict[str, NDArray[Any]]
+
+
+def row_sums(values: Floats, firsts: Ints) -> Floats:
+    """The total of each row, where row i has the slots from firsts[i] to firsts[i + 1]."""
+    return np.add.reduceat(values, firsts[:-1]) if len(values) else np.zeros(0)
+
+
+def spread(per_row: NDArray[Any], firsts: Ints) -> NDArray[Any]:
+    """Each row's value, repeated for all its slots."""
+    return np.repeat(per_row, np.diff(firsts))
+
+
+def normalised(weights: Floats, firsts: Ints) -> Floats:
+    """Each row scaled to add up to 1. A row of zeros becomes uniform."""
+    counts = np.diff(firsts)
+    totals = row_sums(weights, firsts)
+    empty = totals <= 0
+    result: Floats = weights + np.repeat(empty, counts)
+    result /= np.repeat(np.where(empty, counts, totals), counts)
+    return result
+
+
+def nested(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The inverse of nested()."""
+    start = f"{prefix}/"
+    return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}

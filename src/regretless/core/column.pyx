@@ -1,0 +1,26 @@
+"""Growable arrays for kernels."""
+
+cimport cython
+
+import numpy as np
+
+
+@cython.final
+cdef class Column:
+    def __cinit__(self, dtype, Py_ssize_t items=64):
+        self.adopt(np.zeros(max(items, 1), dtype))
+
+    cdef int grow(self, Py_ssize_t items) except -1 with gil:
+        # Zeroed pages take no memory until they are written, so the spare half is nearly free.
+        larger = np.zeros(max(items, self.capacity * 3 // 2), self.storage.dtype)
+        larger[:self.capacity] = self.storage
+        return self.adopt(larger)
+
+    cdef int adopt(self, array) except -1:
+        """Take over a flat array, without a copy if it already has the right type and layout."""
+        if self.storage is not None:
+            array = np.require(array, self.storage.dtype, ["C", "W", "A"]).reshape(-1)
+        self.data = <char*><size_t>array.ctypes.data
+        self.storage = array
+        self.capacity = len(array)
+        return 0

@@ -1,0 +1,55 @@
+"""What the run loop asks of an engine, and what evaluation asks of a form of the game."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from regretless.core.alignment import StrategyLike
+from regretless.core.arrays import Arrays
+from regretless.core.strategy import Strategy
+from regretless.core.table import Table
+
+
+class Engine(Protocol):
+    iterations: int
+    threads: int
+
+    def advance(self, count: int) -> None:
+        """Run more iterations. After an exception the tables are still sound."""
+
+    def strategy(self) -> Strategy:
+        """The strategy so far. Later training does not change it."""
+
+    def table(self) -> Table: ...
+
+    def arrays(self) -> Arrays:
+        """All that an exact resume needs, not copied."""
+
+    def restore(self, arrays: Arrays, iterations: int) -> None:
+        """Take over what arrays() once gave."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    value: tuple[float, ...]
+    best_values: tuple[float, ...] | None  # each player's value if they alone switch to a best response
+    unseen: int = 0  # views that the strategy leaves out
+
+    @property
+    def exploitability(self) -> float | None:
+        if self.best_values is None:
+            return None
+        return max(0.0, (sum(self.best_values) - sum(self.value)) / len(self.value))
+
+
+class Form(Protocol):
+    """A game laid out for exact answers."""
+
+    infosets: int
+    size: int  # roughly the steps of one evaluation
+    largest_payoff: float
+    constant_sum: bool
+    forgetfulness: str | None  # where recall is imperfect, a sentence that shows how
+
+    def evaluate(self, strategy: StrategyLike) -> Evaluation: ...
+
+    def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]: ...

@@ -1,0 +1,71 @@
+"""Errors that a user can mend, and the helpers that word them."""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class Error(Exception):
+    """The base of every error that the user can mend."""
+
+
+class InputError(Error, ValueError):
+    """A name, number, option or strategy is wrong."""
+
+
+class KindError(Error, TypeError):
+    """An argument or a label is of the wrong type."""
+
+
+class RulesError(Error, ValueError):
+    """A game's rules contradict themselves."""
+
+
+class FormatError(Error, ValueError):
+    """A file's contents cannot be read."""
+
+
+class PathError(Error, OSError):
+    """A file cannot be opened or written."""
+
+
+class TooLargeError(Error, MemoryError):
+    """The work does not fit in memory, or is past a stated limit."""
+
+
+class MissingExtraError(Error, ImportError):
+    """An optional dependency is not installed."""
+
+
+class UnknownViewError(Error, KeyError):
+    """A strategy has no such view."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put the sentence in quotes
+
+
+class GameWarning(UserWarning):
+    """Something is legal, but weakens what can be said about the answer."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence that suggests the closest known name, or nothing."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    names = list(known)
+    choices = f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+    return InputError(f"Unknown {kind} {name!r}.{nearest(str(name), names)} {choices}")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f'This needs {module.partition(".")[0]}. In the regretless folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,3 @@
+from regretless.core.machine import Machine
+
+def fingerprint(machine: Machine) -> str: ...

@@ -1,0 +1,77 @@
+"""Labels: the values that name views and actions, and their forms as text and as JSON."""
+
+import enum
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from regretless.core.errors import KindError
+
+Label = Hashable
+_PLAIN = frozenset({str, int, bool, bytes, type(None)})
+
+
+def canonical(value: Any) -> Label:
+    """`value` made of built-in types alone, so that it can be saved and read back equal."""
+    kind = type(value)
+    if kind in _PLAIN or (kind is float and value == value):
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, tuple):
+        return tuple([canonical(item) for item in value])
+    if isinstance(value, frozenset):
+        return frozenset([canonical(item) for item in value])
+    if isinstance(value, enum.Enum):
+        stands_for_its_value = isinstance(value, int | str | float | bytes | enum.Flag)
+        return canonical(value.value) if stands_for_its_value else value.name
+    if isinstance(value, np.generic) and not isinstance(item := value.item(), np.generic):
+        return canonical(item)
+    for base in (int, str, bytes, float):
+        if isinstance(value, base) and value == value:
+            return base(value)  # type: ignore[arg-type]
+    raise KindError(
+        f"{value!r} ({kind.__name__}) cannot be a view or an action, because it could not be saved. Use None,"
+        " bool, int, float (not NaN), str or bytes, or tuples and frozensets of these."
+    )
+
+
+def literal(label: Label) -> str:
+    """Like repr, but a frozenset reads the same in every process."""
+    if isinstance(label, tuple):
+        return f"({', '.join(map(literal, label))}{',' * (len(label) == 1)})"
+    if isinstance(label, frozenset):
+        return f"{{{', '.join(sorted(map(literal, label)))}}}"
+    return repr(label)
+
+
+def text(label: Label) -> str:
+    return label if isinstance(label, str) else literal(label)
+
+
+def texts(labels: Sequence[Label]) -> list[str]:
+    """One text for each label. Strings are quoted only where that is needed to tell 17 from "17"."""
+    plain = [text(label) for label in labels]
+    return plain if len(set(plain)) == len(plain) else [literal(label) for label in labels]
+
+
+def encode(label: Label) -> Any:
+    """`label` as JSON data that keeps its types."""
+    if isinstance(label, tuple):
+        return [encode(item) for item in label]
+    if isinstance(label, frozenset):
+        return {"set": [encode(item) for item in sorted(label, key=literal)]}
+    if isinstance(label, bytes):
+        return {"bytes": label.hex()}
+    if isinstance(label, float):
+        return {"float": label.hex()}
+    return label
+
+
+def decode(data: Any) -> Label:
+    if isinstance(data, list):
+        return tuple([decode(item) for item in data])
+    if not isinstance(data, dict):
+        return data  # type: ignore[no-any-return]
+    if "set" in data:
+        return frozenset([decode(item) for item in data["set"]])
+    return bytes.fromhex(data["bytes"]) if "bytes" in data else float.fromhex(data["float"])

@@ -1,0 +1,15 @@
+from collections.abc import Hashable
+
+MAX_PLAYERS: int
+MAX_MOVES: int
+
+class Machine:
+    players: int
+    state_size: int
+    view_words: int
+    max_moves: int
+    has_stacks: bool
+    shared_views: bool
+    def view_label(self, key: tuple[int, ...]) -> Hashable: ...
+    def action_label(self, action: int) -> Hashable: ...
+    def outcome_label(self, outcome: int) -> Hashable: ...

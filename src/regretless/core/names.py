@@ -1,0 +1,87 @@
+"""The link between users' labels and the numbers that engines work with."""
+
+from typing import Any, Protocol
+
+from regretless.core.labels import Label, canonical, decode, encode
+
+
+class Names(Protocol):
+    """Whatever can turn keys and action numbers back into labels: a machine or a `LabelBook`."""
+
+    def view_label(self, key: tuple[int, ...]) -> Label: ...
+    def action_label(self, action: int) -> Label: ...
+
+
+class Numbering(dict[Any, int]):
+    """Numbers labels in order of first sight. Looking up a new one checks it and adds it."""
+
+    def __init__(self) -> None:
+        self.labels: list[Label] = []
+
+    def __missing__(self, value: Any) -> int:
+        label = canonical(value)
+        if label not in self:
+            self[label] = len(self.labels)
+            self.labels.append(label)
+        number = self[value] = self[label]
+        return number
+
+    def number(self, value: Any) -> int:
+        try:
+            return self[value]
+        except TypeError:  # unhashable, which canonical() explains
+            return self[canonical(value)]
+
+
+class LabelBook:
+    """The labels of a game that has no numbers of its own. A view's key is its number."""
+
+    def __init__(self) -> None:
+        self.views = Numbering()
+        self.actions = Numbering()
+
+    def view_label(self, key: tuple[int, ...]) -> Label:
+        return self.views.labels[key[0]]
+
+    def action_label(self, action: int) -> Label:
+        return self.actions.labels[action]
+
+
+class StoredNames:
+    """The labels that a saved file holds for the rows of its tables."""
+
+    def __init__(self, views: dict[tuple[int, ...], Label], actions: dict[int, Label]) -> None:
+        self.views = views
+        self.actions = actions
+
+    def view_label(self, key: tuple[int, ...]) -> Label:
+        return self.views[key]
+
+    def action_label(self, action: int) -> Label:
+        return self.actions[action]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "views": [[list(key), encode(label)] for key, label in self.views.items()],
+            "actions": [[action, encode(label)] for action, label in self.actions.items()],
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "StoredNames":
+        return cls(
+            {tuple(key): decode(label) for key, label in data["views"]},
+            {action: decode(label) for action, label in data["actions"]},
+        )
+
+    @classmethod
+    def from_book(cls, book: LabelBook) -> "StoredNames":
+        views: dict[tuple[int, ...], Label] = {(key,): label for key, label in enumerate(book.views.labels)}
+        return cls(views, dict(enumerate(book.actions.labels)))
+
+    def to_book(self) -> LabelBook:
+        book = LabelBook()
+        for number in range(len(self.views)):
+            book.views.number(self.views[number,])
+        for number in range(len(self.actions)):
+            book.actions.number(self.actions[number])
+        return book

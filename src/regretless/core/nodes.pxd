@@ -1,0 +1,42 @@
+cimport cython
+from libc.stdint cimport int16_t, int32_t
+
+from regretless.core.column cimport Column
+from regretless.core.machine cimport Machine
+from regretless.core.views cimport Views
+
+
+cdef struct Node:
+    int16_t turn  # a player, CHANCE or END
+    int16_t even  # at a chance node: all outcomes are equally likely
+    int32_t count  # of children
+    int32_t first  # its children are adjacent, start here, and come after it
+    int32_t data  # a decision's row in `views`, a chance node's place in `odds`, or an ending's number
+
+
+@cython.final
+cdef class Nodes:
+    # A whole game in flat arrays. Node 0 is the start. A decision's children follow its row's actions.
+    cdef readonly Machine machine
+    cdef readonly Views views  # each seat has its own rows, even where the game shares views
+    cdef readonly Py_ssize_t size
+    cdef readonly Py_ssize_t endings
+    cdef Py_ssize_t branches  # entries in `odds` and `outcomes`
+
+    cdef Column nodes  # Node
+    cdef Column odds  # double: the probability of each chance branch
+    cdef Column outcomes  # int: its move
+    cdef Column _payoffs  # double [ending][player]
+    cdef Column stacks  # double [node]: the mover's chips; None where stacks were not asked for
+    cdef Column final_stacks  # double [ending][player]; likewise
+
+    cdef inline Node* at(self, Py_ssize_t index) noexcept nogil:
+        return <Node*>self.nodes.data + index
+
+    cdef inline const double* odds_at(self, const Node* node) noexcept nogil:
+        return <double*>self.odds.data + node.data
+
+    cdef inline const double* payoffs_at(self, const Node* node) noexcept nogil:
+        return <double*>self._payoffs.data + <Py_ssize_t>node.data * self.machine.players
+
+    cdef int move(self, const Node* node, int child) noexcept nogil

@@ -1,0 +1,78 @@
+"""A strategy as engines hold it: one probability for each slot of a table of views."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretless.core.arrays import Floats, Ints
+from regretless.core.labels import Label
+from regretless.core.names import Names
+from regretless.core.views import Views
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Which player, view and action each slot stands for."""
+
+    views: Views
+    names: Names
+    players: int
+    shared: bool = False  # every row is filed under seat 0, and serves all players
+
+    def rows_of(self, player: int) -> Ints:
+        return np.flatnonzero(self.views.seats == (0 if self.shared else player))
+
+    def view_labels(self, rows: Ints) -> list[Label]:
+        return [self.names.view_label(tuple(key)) for key in self.views.keys[rows].tolist()]
+
+    def action_labels(self, row: int) -> list[Label]:
+        return [self.names.action_label(action) for action in self.views.actions(row)]
+
+    def slots(self, row: int) -> slice:
+        return slice(*self.views.firsts[row : row + 2].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    layout: Layout
+    probabilities: Floats
+    seen: NDArray[np.bool_] | None = None  # by row: whether training reached it. None means all
+    visits: Floats | None = None  # by row: how much of training it had, on any scale
+
+    @property
+    def unseen(self) -> int:
+        return 0 if self.seen is None else len(self.seen) - int(self.seen.sum())
+
+
+class PolicyRows(Mapping[Label, dict[Label, float]]):
+    """One player's part of a policy, by label. Labels are made when they are first needed."""
+
+    def __init__(self, policy: Policy, player: int) -> None:
+        self._policy = policy
+        self._player = player
+
+    @cached_property
+    def rows(self) -> dict[Label, int]:
+        rows = self._policy.layout.rows_of(self._player)
+        return dict(zip(self._policy.layout.view_labels(rows), rows.tolist(), strict=True))
+
+    def __getitem__(self, view: Label) -> dict[Label, float]:
+        layout, row = self._policy.layout, self.rows[view]
+        probabilities = self._policy.probabilities[layout.slots(row)].tolist()
+        return dict(zip(layout.action_labels(row), probabilities, strict=True))
+
+    def __contains__(self, view: object) -> bool:
+        return view in self.rows
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self._policy.layout.rows_of(self._player))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)  # so that a pickle needs no game

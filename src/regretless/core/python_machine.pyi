@@ -1,0 +1,8 @@
+from regretless.core.game import Game
+from regretless.core.machine import Machine
+from regretless.core.names import LabelBook
+
+class PythonMachine(Machine):
+    game: Game
+    book: LabelBook
+    def __init__(self, game: Game, book: LabelBook) -> None: ...

@@ -1,0 +1,149 @@
+"""What every algorithm produces."""
+
+import math
+import numbers
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from regretless.core.checks import whole
+from regretless.core.errors import InputError, KindError, UnknownViewError
+from regretless.core.labels import Label, canonical, literal, text
+from regretless.core.policy import Policy, PolicyRows
+
+Rows = Mapping[Label, Mapping[Label, float]]
+
+_SUM_TOLERANCE = 0.002  # admits 0.333 three times
+_ROWS_PRINTED = 60
+
+
+class Mix(dict[Label, float]):
+    """The probability of each action. Enums find their labels."""
+
+    def __missing__(self, action: Any) -> float:
+        if (label := canonical(action)) not in self:
+            raise KeyError(action)
+        return self[label]
+
+
+class Strategy(Mapping[Any, Mix]):
+    """A mapping from views to the probability of each action, with a table for each player.
+
+    Make one from a list with a `{view: {action: probability}}` mapping for each player.
+    """
+
+    _tables: tuple[Rows, ...]
+    _policy: Policy | None = None  # the same strategy as arrays, where an engine made it
+
+    def __init__(self, players: Sequence[Mapping[Any, Mapping[Any, float]]]) -> None:
+        if isinstance(players, str) or not isinstance(players, Sequence) or not players:
+            raise KindError("A Strategy is made from a list with one {view: mix} mapping for each player.")
+        self._tables = tuple(checked_rows(rows) for rows in players)
+
+    @classmethod
+    def _of_tables(cls, tables: Sequence[Rows], policy: Policy | None = None) -> "Strategy":
+        strategy = cls.__new__(cls)
+        strategy._tables, strategy._policy = tuple(tables), policy
+        return strategy
+
+    @classmethod
+    def _of_policy(cls, policy: Policy) -> "Strategy":
+        players = policy.layout.players
+        if policy.layout.shared:
+            return cls._of_tables([PolicyRows(policy, 0)] * players, policy)
+        return cls._of_tables([PolicyRows(policy, player) for player in range(players)], policy)
+
+    @property
+    def players(self) -> int:
+        return len(self._tables)
+
+    def player(self, index: int) -> Mapping[Any, Mix]:
+        """One player's table."""
+        return Strategy._of_tables([self._tables[whole("player", index, 0, self.players - 1)]])
+
+    def __getitem__(self, view: Any) -> Mix:
+        label = canonical(view)
+        mixes = [table[label] for table in self._distinct_tables() if label in table]
+        if not mixes:
+            raise UnknownViewError(f"The strategy has no view {literal(label)}.")
+        if any(mix != mixes[0] for mix in mixes):
+            raise InputError(
+                f"Players differ in how they play the view {literal(label)}. Use strategy.player(i)[view]."
+            )
+        return Mix(mixes[0])
+
+    def __contains__(self, view: object) -> bool:
+        return any(canonical(view) in table for table in self._distinct_tables())
+
+    def __iter__(self) -> Iterator[Label]:
+        tables = self._distinct_tables()
+        return iter(tables[0] if len(tables) == 1 else dict.fromkeys(chain(*tables)))
+
+    def __len__(self) -> int:
+        tables = self._distinct_tables()
+        return len(tables[0]) if len(tables) == 1 else sum(1 for _ in self)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Strategy):
+            return self._tables == other._tables
+        return super().__eq__(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Strategy._of_tables, (self._tables,)
+
+    def __repr__(self) -> str:
+        return f"<Strategy with {self._size():,} views>"
+
+    def __str__(self) -> str:
+        tables = self._distinct_tables()
+        lines = []
+        for player, table in enumerate(tables):
+            if len(tables) > 1:
+                lines.append(f"Player {player}")
+            shown = [(text(view), table[view]) for view in islice(table, _ROWS_PRINTED)]
+            width = max((len(view) for view, _ in shown), default=0)
+            lines += [f"{view:<{width}} | {describe_mix(mix)}" for view, mix in shown]
+            if len(table) > len(shown):
+                lines.append(f"... and {len(table) - len(shown):,} more")
+        return "\n".join(lines)
+
+    def _size(self) -> int:
+        return sum(map(len, self._distinct_tables()))
+
+    def _distinct_tables(self) -> list[Rows]:
+        return list({id(table): table for table in self._tables}.values())
+
+
+def describe_mix(mix: Mapping[Label, float]) -> str:
+    """The actions that are played, as in `c 33.3%  r 66.7%`."""
+    return "  ".join(f"{text(action)} {share:.1%}" for action, share in mix.items() if share >= 0.0005)
+
+
+def checked_rows(rows: object) -> Rows:
+    if not isinstance(rows, Mapping):
+        raise KindError(f"A strategy maps views to {{action: probability}}, but this is {type(rows).__name__}.")
+    return {canonical(view): _checked_mix(view, mix) for view, mix in rows.items()}
+
+
+def _checked_mix(view: object, mix: object) -> dict[Label, float]:
+    if not isinstance(mix, Mapping):
+        raise InputError(f"At view {view!r} the strategy needs {{action: probability}}, not {mix!r}.")
+    shares = {canonical(action): _probability(view, action, share) for action, share in mix.items()}
+    total = math.fsum(shares.values())
+    if abs(total - 1) > _SUM_TOLERANCE:
+        raise InputError(f"At view {view!r} the probabilities add up to {total:g}, not 1.")
+    return shares if abs(total - 1) < 1e-12 else {action: share / total for action, share in shares.items()}
+
+
+def _probability(view: object, action: object, share: object) -> float:
+    try:
+        if isinstance(share, str):
+            top, _, bottom = share.strip().removesuffix("%").partition("/")
+            number = float(top) / float(bottom or 1) / (100 if "%" in share else 1)
+        else:
+            number = float(share) if isinstance(share, numbers.Real) else math.nan
+    except (ValueError, ArithmeticError):
+        number = math.nan
+    if not -1e-12 <= number <= 1 + _SUM_TOLERANCE:
+        raise InputError(f"At view {view!r} action {action!r} has probability {share!r}, not one from 0 to 1.")
+    return max(number, 0.0)

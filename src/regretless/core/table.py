@@ -1,0 +1,84 @@
+"""A learner's raw numbers, for users to read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretless.core.arrays import Arrays
+from regretless.core.labels import Label, text
+from regretless.core.policy import Layout
+
+_ROWS_PRINTED = 200
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A copy of the counters, with one entry in each column for every player, view and action.
+
+    Columns are also attributes: `table.gains` is `table.columns["gains"]`.
+    """
+
+    columns: Arrays
+    _layout: Layout
+    _describe: Callable[[Mapping[Label, tuple[Any, ...]]], str]
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in vars(self).get("columns", ()):
+            raise AttributeError(name)
+        return self.columns[name]
+
+    def entries(self) -> list[tuple[int, Label, Label]]:
+        """The player, view and action of each entry. A shared table files all under player 0."""
+        layout = self._layout
+        views = layout.view_labels(np.arange(layout.views.rows))
+        return [
+            (player, view, action)
+            for row, (player, view) in enumerate(zip(layout.views.seats.tolist(), views, strict=True))
+            for action in layout.action_labels(row)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Table of {' and '.join(self.columns)} for {self._layout.views.rows:,} views>"
+
+    def __str__(self) -> str:
+        return self._text(_ROWS_PRINTED)
+
+    def _text(self, most: int) -> str:
+        layout = self._layout
+        seats = 1 if layout.shared else layout.players
+        lines = []
+        for player in range(seats):
+            if seats > 1:
+                lines.append(f"Player {player}")
+            rows = layout.rows_of(player)
+            views = [text(view) for view in layout.view_labels(rows[:most])]
+            width = max(map(len, views), default=0)
+            lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=False)]
+            if len(rows) > most:
+                lines.append(f"... and {len(rows) - most:,} more")
+        return "\n".join(lines)
+
+    def _row_text(self, row: int) -> str:
+        slots = self._layout.slots(row)
+        cells = zip(*(column[slots].tolist() for column in self.columns.values()), strict=True)
+        return self._describe(dict(zip(self._layout.action_labels(row), cells, strict=True)))
+
+
+def as_ratios(cells: Mapping[Label, tuple[Any, ...]]) -> str:
+    """A row such as `c: 699M/3.2B  r: -12/40`."""
+    return "  ".join(f"{text(action)}: {'/'.join(map(abbreviate, pair))}" for action, pair in cells.items())
+
+
+def abbreviate(number: float) -> str:
+    """Whole numbers in full below 10,000, and others to about three digits: 699M, 3.2B."""
+    if abs(number) < 9999.5:
+        return f"{number:.0f}" if number == int(number) or abs(number) >= 100 else f"{number:.3g}"
+    scaled = number
+    for suffix in "KMBT":
+        scaled /= 1000
+        if abs(scaled) < 999.5:
+            return (f"{scaled:.0f}" if abs(scaled) >= 100 else f"{scaled:.1f}".removesuffix(".0")) + suffix
+    return f"{number:.2g}"
