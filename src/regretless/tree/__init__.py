@@ -1,0 +1,1 @@
+"""The tree engine: enumerates a game once, then iterates and evaluates on flat arrays."""

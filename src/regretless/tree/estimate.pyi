@@ -1,0 +1,3 @@
+from regretless.core.referee import Referee
+
+def estimate_nodes(referee: Referee) -> float: ...

@@ -1,0 +1,6 @@
+from regretless.core.arrays import Floats, Ints
+
+class Payoffs: ...
+
+class EndingList(Payoffs):
+    def __init__(self, sequences: Ints, amounts: Floats, player: int) -> None: ...
