@@ -1,0 +1,1 @@
+"""The built-in games, one to a file, and their registry."""

@@ -1,0 +1,91 @@
+"""Kuhn poker: one card each from a deck of players + 1, and at most one bet."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.games.deck cimport cards_left, random_card
+
+from regretless.core.checks import whole
+
+cdef enum:
+    PASS, BET
+
+cdef enum:
+    MOST_PLAYERS = 10
+
+
+cdef struct Hand:
+    uint32_t dealt  # a bit for each card that is out
+    uint32_t history  # a bit for each move, set for a bet or call
+    uint32_t bettors  # a bit for each player who has put in a second chip
+    uint8_t[MOST_PLAYERS] cards
+    uint8_t holders
+    uint8_t moves
+    uint8_t first_bettor
+
+
+cdef class Kuhn(Machine):
+    cdef str names
+
+    def __init__(self, players):
+        players = whole("players", players, 2, MOST_PLAYERS)
+        self.names = "3456789TJQK"[MOST_PLAYERS - players:]
+        declare(self, players, sizeof(Hand), 1, players + 1, False, False)
+
+    def view_label(self, key):
+        card, moves, history = key[0] & 255, key[0] >> 8 & 255, key[0] >> 16
+        return self.names[card] + "".join(["pb"[history >> move & 1] for move in range(moves)])
+
+    def action_label(self, action):
+        return "pb"[action]
+
+    def outcome_label(self, outcome):
+        return self.names[outcome]
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        cdef const Hand* hand = <Hand*>state
+        if hand.holders < self.players:
+            return CHANCE
+        return END if hand.moves == self.players + hand.first_bettor else hand.moves % self.players
+
+    cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
+        return cards_left((<Hand*>state).dealt, self.players + 1, outcomes, probabilities)
+
+    cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        return random_card((<Hand*>state).dealt, self.players + 1, bits)
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        actions[0], actions[1] = PASS, BET
+        return 2
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        if hand.holders < self.players:
+            hand.cards[hand.holders] = move
+            hand.dealt |= 1 << move
+            hand.holders += 1
+            return 0
+        if move == BET:
+            if not hand.bettors:
+                hand.first_bettor = hand.moves
+            hand.bettors |= 1 << hand.moves % self.players
+            hand.history |= 1 << hand.moves
+        hand.moves += 1
+        return 0
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        cdef const Hand* hand = <Hand*>state
+        key[0] = hand.cards[player] | hand.moves << 8 | <uint64_t>hand.history << 16
+        return 0
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        cdef const Hand* hand = <Hand*>state
+        cdef int player, has_bet, winner = -1, pot = 0
+        for player in range(self.players):
+            has_bet = hand.bettors >> player & 1
+            payoffs[player] = -1 - has_bet
+            pot += 1 + has_bet
+            if (has_bet or not hand.bettors) and (winner < 0 or hand.cards[player] > hand.cards[winner]):
+                winner = player
+        payoffs[winner] += pot
+        return 0

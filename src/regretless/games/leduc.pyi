@@ -1,0 +1,4 @@
+from regretless.core.machine import Machine
+
+class Leduc(Machine):
+    def __init__(self, players: int) -> None: ...

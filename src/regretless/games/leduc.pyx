@@ -1,0 +1,139 @@
+"""Leduc hold'em: one private card, one public card, two rounds of limit betting."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.games.deck cimport cards_left, random_card
+
+from regretless.core.checks import whole
+
+cdef enum:
+    FOLD, CALL, RAISE
+
+cdef enum:
+    MOST_PLAYERS = 10
+    MOST_RAISES = 2
+    CARD_SHIFT = 58  # a round's moves take the bits of its word below this
+
+
+cdef struct Hand:
+    uint64_t[2] history  # two bits for each move of a round: the action plus 1, the latest lowest
+    uint32_t dealt  # a bit for each card that is out
+    uint32_t folded  # a bit for each player
+    uint8_t[MOST_PLAYERS + 1] cards  # each player's, then the board; a card is 2 * rank + suit
+    uint8_t[MOST_PLAYERS] bets  # beyond the ante
+    uint8_t cards_out
+    uint8_t round
+    uint8_t mover
+    uint8_t stake  # the bet to match
+    uint8_t raises
+    uint8_t left  # players who have not folded
+    uint8_t waiting  # players yet to act before the round ends
+
+
+cdef class Leduc(Machine):
+    cdef str ranks
+    cdef int deck
+
+    def __init__(self, players):
+        players = whole("players", players, 2, MOST_PLAYERS)
+        self.ranks = "3456789TJQK"[MOST_PLAYERS - players:]
+        self.deck = 2 * (players + 1)
+        declare(self, players, sizeof(Hand), 2, self.deck, False, False)
+
+    def view_label(self, key):
+        parts = []
+        for word in key:
+            card, history = divmod(word, <uint64_t>1 << CARD_SHIFT)
+            if card:
+                shifts = reversed(range(0, history.bit_length(), 2))
+                parts += [self.outcome_label(card - 1), "".join([" fcr"[history >> at & 3] for at in shifts])]
+        return " ".join(parts).rstrip()
+
+    def action_label(self, action):
+        return "fcr"[action]
+
+    def outcome_label(self, outcome):
+        return self.ranks[outcome // 2] + "hs"[outcome % 2]
+
+    cdef int start(self, void* state) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        hand.left = hand.waiting = self.players
+        return 0
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        cdef const Hand* hand = <Hand*>state
+        if hand.left == 1 or hand.round == 2:
+            return END
+        return CHANCE if hand.cards_out < self.players + hand.round else hand.mover
+
+    cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
+        return cards_left((<Hand*>state).dealt, self.deck, outcomes, probabilities)
+
+    cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        return random_card((<Hand*>state).dealt, self.deck, bits)
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        cdef const Hand* hand = <Hand*>state
+        cdef int facing_bet = hand.bets[hand.mover] < hand.stake
+        actions[0] = FOLD
+        actions[facing_bet] = CALL
+        actions[facing_bet + 1] = RAISE
+        return facing_bet + 1 + (hand.raises < MOST_RAISES)
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        if hand.cards_out < self.players + hand.round:
+            hand.cards[hand.cards_out] = move
+            hand.dealt |= 1 << move
+            hand.cards_out += 1
+            return 0
+        hand.history[hand.round] = hand.history[hand.round] << 2 | (move + 1)
+        if move == RAISE:
+            hand.stake += 4 if hand.round else 2
+            hand.raises += 1
+            hand.waiting = hand.left
+        if move == FOLD:
+            hand.folded |= 1 << hand.mover
+            hand.left -= 1
+        else:
+            hand.bets[hand.mover] = hand.stake
+        hand.waiting -= 1
+        if hand.waiting:
+            hand.mover = self.first_from(hand, hand.mover + 1)
+        else:
+            hand.round += 1
+            hand.raises = 0
+            hand.waiting = hand.left
+            hand.mover = self.first_from(hand, 0)
+        return 0
+
+    cdef int first_from(self, const Hand* hand, int player) noexcept nogil:
+        while player == self.players or hand.folded >> player & 1:
+            player = 0 if player == self.players else player + 1
+        return player
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        cdef const Hand* hand = <Hand*>state
+        if hand.cards_out > player:
+            key[0] = hand.history[0] | <uint64_t>(hand.cards[player] + 1) << CARD_SHIFT
+        if hand.cards_out > self.players:
+            key[1] = hand.history[1] | <uint64_t>(hand.cards[self.players] + 1) << CARD_SHIFT
+        return 0
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        cdef const Hand* hand = <Hand*>state
+        cdef int[MOST_PLAYERS] strengths
+        cdef int player, rank, best = 0, winners = 0, pot = 0
+        for player in range(self.players):
+            rank = hand.cards[player] // 2
+            strengths[player] = MOST_PLAYERS + 1 if rank == hand.cards[self.players] // 2 else rank
+            if hand.folded >> player & 1:
+                strengths[player] = -1
+            best = max(best, strengths[player])
+            pot += 1 + hand.bets[player]
+        for player in range(self.players):
+            winners += strengths[player] == best
+        for player in range(self.players):
+            payoffs[player] = (<double>pot / winners if strengths[player] == best else 0) - 1 - hand.bets[player]
+        return 0

@@ -1,0 +1,129 @@
+"""Liar's dice for two, one round."""
+
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from regretless.core.machine cimport CHANCE, END, Machine, declare
+
+import math
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from regretless.core.checks import whole
+from regretless.core.errors import InputError
+
+cdef enum:
+    MOST_BIDS = 64
+
+
+cdef struct Round:
+    uint64_t bids  # a bit for each bid made
+    int32_t[2] rolls  # places in the list of rolls
+    uint8_t rolled
+    uint8_t mover
+    uint8_t next_bid  # the lowest that may follow
+    uint8_t called
+
+
+cdef class LiarsDice(Machine):
+    """Bid b claims b // sides + 1 dice of face b % sides + 1. The number after the last bid is the call."""
+
+    cdef int sides, call
+    cdef list rolls  # the first player's, then the second's, each a sorted tuple of faces
+    cdef int[3] first_roll  # where each player's rolls start, and where the last end
+    cdef double[::1] odds  # [roll]
+    cdef double[::1] odds_so_far  # [roll]: the running total for its player
+    cdef uint8_t[:, ::1] matches  # [roll][face]: the dice that show it or are wild
+
+    def __init__(self, dice, sides):
+        dice = dice if isinstance(dice, (tuple, list)) else (dice, dice)
+        if len(dice) != 2:
+            raise InputError(f"dice must give a number for each of two players, like (2, 1), not {dice!r}.")
+        dice = [whole("dice", count, 1, MOST_BIDS) for count in dice]
+        self.sides = sides = whole("sides", sides, 2, MOST_BIDS)
+        self.call = sum(dice) * sides
+        if self.call > MOST_BIDS:
+            raise InputError(f"All dice times sides may be at most {MOST_BIDS}, not {self.call}.")
+        first, second = [list(combinations_with_replacement(range(1, sides + 1), count)) for count in dice]
+        self.rolls = first + second
+        self.first_roll = [0, len(first), len(self.rolls)]
+        odds = [[roll_probability(roll, sides) for roll in rolls] for rolls in (first, second)]
+        self.odds = np.concatenate(odds)
+        self.odds_so_far = np.concatenate([np.cumsum(own) for own in odds])
+        self.matches = np.array(
+            [[sum([die in (face, sides) for die in roll]) for face in range(1, sides + 1)] for roll in self.rolls],
+            np.uint8,
+        )
+        declare(self, 2, sizeof(Round), 2, max(len(first), len(second), self.call + 1), False, False)
+
+    def view_label(self, key):
+        bids = [self.action_label(bid) for bid in range(self.call) if key[0] >> bid & 1]
+        return " ".join([self.outcome_label(key[1]), *bids])
+
+    def action_label(self, action):
+        return "call" if action == self.call else f"{action // self.sides + 1}x{action % self.sides + 1}"
+
+    def outcome_label(self, outcome):
+        return ",".join(map(str, self.rolls[outcome]))
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        cdef const Round* now = <Round*>state
+        return CHANCE if now.rolled < 2 else END if now.called else now.mover
+
+    cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
+        cdef int roll, player = (<Round*>state).rolled, first = self.first_roll[player]
+        for roll in range(first, self.first_roll[player + 1]):
+            outcomes[roll - first] = roll
+            probabilities[roll - first] = self.odds[roll]
+        return self.first_roll[player + 1] - first
+
+    cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        cdef int middle, player = (<Round*>state).rolled
+        cdef int low = self.first_roll[player], high = self.first_roll[player + 1] - 1
+        cdef double point = (bits >> 11) / 9007199254740992.0
+        while low < high:
+            middle = (low + high) // 2
+            if point < self.odds_so_far[middle]:
+                high = middle
+            else:
+                low = middle + 1
+        return low
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        cdef int index, lowest = (<Round*>state).next_bid, count = self.call - lowest + (lowest > 0)
+        for index in range(count):
+            actions[index] = lowest + index
+        return count
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        cdef Round* now = <Round*>state
+        if now.rolled < 2:
+            now.rolls[now.rolled] = move
+            now.rolled += 1
+        elif move == self.call:
+            now.called = True
+        else:
+            now.bids |= <uint64_t>1 << move
+            now.next_bid = move + 1
+            now.mover ^= 1
+        return 0
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        key[0] = (<Round*>state).bids
+        key[1] = (<Round*>state).rolls[player]
+        return 0
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        cdef const Round* now = <Round*>state
+        cdef int quantity = (now.next_bid - 1) // self.sides + 1, face = (now.next_bid - 1) % self.sides
+        cdef bint holds = self.matches[now.rolls[0], face] + self.matches[now.rolls[1], face] >= quantity
+        payoffs[now.mover] = -1 if holds else 1
+        payoffs[1 - now.mover] = 1 if holds else -1
+        return 0
+
+
+def roll_probability(roll, sides):
+    orders = math.factorial(len(roll))
+    for face in set(roll):
+        orders //= math.factorial(roll.count(face))
+    return orders / sides ** len(roll)

@@ -1,0 +1,75 @@
+"""The built-in games by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from regretless.core.checks import known_options
+from regretless.core.compiled import CompiledGame
+from regretless.core.errors import InputError, unknown
+from regretless.core.machine import Machine
+from regretless.games.kuhn import Kuhn
+from regretless.games.leduc import Leduc
+from regretless.games.liars_dice import LiarsDice
+from regretless.games.toy_poker import ToyPoker
+
+
+@dataclass(frozen=True)
+class Entry:
+    rules: Callable[..., Machine]
+    options: dict[str, Any]
+    summary: str
+
+
+GAMES = {
+    "toy_poker": Entry(ToyPoker, {"ranks": "QKA", "raises": 2}, "One card each, one round of betting"),
+    "kuhn": Entry(Kuhn, {"players": 2}, "Kuhn poker, for 2 to 10 players"),
+    "leduc": Entry(Leduc, {"players": 2}, "Leduc hold'em, for 2 to 10 players"),
+    "liars_dice": Entry(LiarsDice, {"dice": (1, 1), "sides": 6}, "Bid on hidden dice, or call the last bid"),
+}
+
+
+class BuiltInGame(CompiledGame):
+    def __init__(self, family: str, options: dict[str, Any]) -> None:
+        defaults = GAMES[family].options
+        self.family, self.options = family, options
+        changed = {name: value for name, value in options.items() if value != defaults[name]}
+        super().__init__(_machine(family, tuple(options.items())), spell(family, changed))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BuiltInGame, (self.family, self.options)
+
+
+def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
+    family = name.strip().lower().replace("-", "_").replace(" ", "_").replace("'", "")
+    if family not in GAMES:
+        raise unknown("game", name, GAMES)
+    defaults = GAMES[family].options
+    known_options(family, options, defaults)
+    positional = dict(zip(defaults, values, strict=False))
+    if len(values) > len(defaults) or positional.keys() & options.keys():
+        raise InputError(f"Too many options: the game is {spell(family, defaults)}.")
+    merged = defaults | positional | options
+    return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
+
+
+def spell(family: str, options: dict[str, Any]) -> str:
+    listed = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    return f"{family}({listed})" if options else family
+
+
+@lru_cache(maxsize=64)
+def _machine(family: str, options: tuple[tuple[str, Any], ...]) -> Machine:
+    """Equal games share a machine, which is how strategies know that their keys apply."""
+    return GAMES[family].rules(**dict(options))
+
+
+def _plain(name: str, value: Any) -> Any:
+    """One spelling for each value, and one that JSON can hold."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return tuple(_plain(name, item) for item in value)
+    if value is not None and not isinstance(value, str | int | float):
+        raise InputError(f"{name} cannot be {value!r}.")
+    return int(value) if isinstance(value, float) and value.is_integer() else value

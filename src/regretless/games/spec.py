@@ -1,0 +1,44 @@
+"""Reads text such as `liars_dice(dice=(2, 1), sides=4)`."""
+
+import ast
+from typing import Any
+
+from regretless.core.errors import InputError
+
+_LONGEST = 100_000
+_UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+def parse_spec(spec: str) -> tuple[str, list[Any], dict[str, Any]]:
+    """The name, the options given by position, and those given by name."""
+    name, bracket, rest = spec.strip().partition("(")
+    if not bracket:
+        return name, [], {}
+    try:
+        call = ast.parse(f"game({rest}", mode="eval").body if len(spec) < _LONGEST else None
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+            raise ValueError
+        options = {keyword.arg or "**": _value(keyword.value) for keyword in call.keywords}
+        if len(options) < len(call.keywords):
+            raise ValueError
+        return name.strip(), [_value(argument) for argument in call.args], options
+    except _UNREADABLE:
+        raise InputError(
+            f"Cannot read the options in {spec[:200]!r}. Give each once, as in liars_dice(dice=(2, 1), sides=4)"
+            " or toy_poker(ranks='9TJ')."
+        ) from None
+
+
+def parse_value(text: str) -> Any:
+    """A Python literal, or else the text itself."""
+    try:
+        return _value(ast.parse(text.strip(), mode="eval").body)
+    except _UNREADABLE:
+        return text.strip()
+
+
+def _value(node: ast.expr) -> Any:
+    if isinstance(node, ast.Name):  # a word whose quotes the shell ate
+        return _WORDS.get(node.id.lower(), node.id)
+    return ast.literal_eval(node)

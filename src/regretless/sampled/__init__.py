@@ -1,0 +1,1 @@
+"""The sampled engine: learners that play one game at a time."""

@@ -1,0 +1,60 @@
+"""The result table: play what has gained most on average."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from regretless.core.rng cimport Rng, next_bits, scale
+from regretless.sampled.counters cimport Cell
+from regretless.sampled.sampler cimport EpisodeRule, Trail
+from regretless.sampled.walker cimport Decision
+
+from regretless.core.checks import between
+
+
+@cython.final
+cdef class Results(EpisodeRule):
+    """A cell's score is its gains, and its weight its games."""
+
+    cdef uint64_t explore_below  # out of 2^32
+
+    def __init__(self, players, explore):
+        self.players, self.uses_stacks = players, True
+        self.explore_below = round(between("explore", explore, 0, 1) * 2**32)
+
+    cdef void choose(
+        self, int64_t game, Decision* decision, const Cell* cells, double* means, Rng* rng
+    ) noexcept nogil:
+        cdef uint64_t bits = next_bits(rng)
+        cdef int action, chosen = 0, ties = 0, count = decision.count
+        cdef double mean, best = -1e308
+        if bits >> 32 < self.explore_below:
+            decision.chosen = scale(<uint32_t>bits, count)
+            return
+        for action in range(count):
+            mean = cells[action].score / max(cells[action].weight, 1.0)
+            means[action] = mean
+            best = max(best, mean)
+        for action in range(count):
+            ties += means[action] >= best
+            chosen += action * (means[action] >= best)
+        if ties > 1:
+            chosen = nth_best(means, best, scale(<uint32_t>bits, ties))
+        decision.chosen = chosen
+
+    cdef void learn(self, const Trail* trail, const double* results, Cell* cells) noexcept nogil:
+        cdef const Decision* decision
+        cdef Cell* cell
+        cdef Py_ssize_t step
+        for step in range(trail.length):
+            decision = &trail.decisions[step]
+            cell = &cells[decision.slot + decision.chosen]
+            cell.score += results[decision.player] - decision.stack
+            cell.weight += 1
+
+
+cdef int nth_best(const double* means, double best, int skip) noexcept nogil:
+    cdef int action = 0
+    while means[action] < best or skip:
+        skip -= means[action] >= best
+        action += 1
+    return action

@@ -1,0 +1,67 @@
+"""The loop over iterations, and the iteration that plays one whole game."""
+
+cimport cython
+
+from regretless.core.machine cimport END
+from regretless.core.rng cimport stream
+
+import numpy as np
+
+
+cdef class Sampler:
+    def __init__(self, Walker walker not None, uint64_t seed, int64_t first, int64_t stride):
+        self.walker, self.seed, self.upcoming, self.stride = walker, seed, first, stride
+
+    cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil:
+        return 0
+
+    def run_until(self, int64_t stop):
+        cdef Rng rng
+        with nogil:
+            while self.upcoming < stop:
+                rng = stream(self.seed, self.upcoming)
+                self.iterate(self.upcoming, &rng)
+                self.upcoming += self.stride
+
+
+cdef class EpisodeRule:
+    cdef void choose(
+        self, int64_t game, Decision* decision, const Cell* cells, double* policy, Rng* rng
+    ) noexcept nogil:
+        decision.chosen = 0
+
+    cdef void learn(self, const Trail* trail, const double* results, Cell* cells) noexcept nogil:
+        pass
+
+    def sampler(self, walker, seed, first, stride):
+        return EpisodeSampler(self, walker, seed, first, stride)
+
+
+@cython.final
+cdef class EpisodeSampler(Sampler):
+    def __init__(self, EpisodeRule rule not None, walker, seed, first, stride):
+        super().__init__(walker, seed, first, stride)
+        self.rule = rule
+        self.decisions = Column(f"V{sizeof(Decision)}")
+        self.policies = Column(np.float64, 256)
+
+    cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil:
+        cdef Py_ssize_t length = 0, recorded = 0
+        cdef Decision* decision
+        cdef double* policy
+        self.walker.start()
+        cdef int player = self.walker.next_player(rng)
+        while player != END:
+            self.decisions.reserve(length + 1)
+            decision = <Decision*>self.decisions.data + length
+            self.walker.locate(player, decision)
+            self.policies.reserve(recorded + decision.count)
+            policy = <double*>self.policies.data + recorded
+            self.rule.choose(iteration, decision, self.walker.counters.at(decision.slot), policy, rng)
+            self.walker.play(decision)
+            length += 1
+            recorded += decision.count
+            player = self.walker.next_player(rng)
+        cdef Trail trail = Trail(iteration, <Decision*>self.decisions.data, length, <double*>self.policies.data)
+        self.rule.learn(&trail, self.walker.results(), self.walker.counters.at(0))
+        return 0

@@ -1,0 +1,88 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from regretless.core.machine cimport CHANCE
+from regretless.core.nodes cimport Node, Nodes
+from regretless.core.referee cimport Referee
+from regretless.core.rng cimport Rng, below, pick
+from regretless.sampled.counters cimport Counters
+
+
+cdef struct Decision:
+    Py_ssize_t slot  # the view's first
+    int32_t row  # known only when the rules are played
+    int count  # of actions
+    int player
+    int chosen
+    double stack  # the player's chips at the time, or 0
+
+
+@cython.final
+cdef class Walker:
+    # Moves through a game for a learner, and finds each view's counters. A small game is walked on its
+    # enumerated nodes, with no call to the rules and no hashing. Any other is played by its referee.
+    cdef readonly Counters counters
+    cdef readonly Referee referee
+    cdef int players
+    cdef bint with_stacks
+
+    cdef Nodes tree
+    cdef const Node* nodes  # NULL where the game is played
+    cdef const Node* node
+    cdef const int32_t[::1] first_slots  # [row of the tree's views]
+    cdef char[128] padding  # so that two threads' walkers share no cache line
+
+    cdef int next_played(self, Rng* rng) except -3 nogil
+    cdef int locate_played(self, Decision* decision) except -1 nogil
+    cdef const double* results_played(self) except NULL nogil
+
+    cdef inline int start(self) except -1 nogil:
+        self.node = self.nodes
+        return self.referee.start() if self.nodes == NULL else 0
+
+    cdef inline int next_player(self, Rng* rng) except -3 nogil:
+        """Play chance's moves, and return who is to move after them, or END."""
+        if self.nodes == NULL:
+            return self.next_played(rng)
+        cdef const Node* node = self.node
+        while node.turn == CHANCE:
+            node = self.nodes + node.first + (
+                below(rng, node.count) if node.even else pick(rng, self.tree.odds_at(node), node.count)
+            )
+        self.node = node
+        return node.turn
+
+    cdef inline int locate(self, int player, Decision* decision) except -1 nogil:
+        """Describe the decision at hand. This may move the counters."""
+        decision.player = player
+        decision.stack = 0
+        if self.nodes == NULL:
+            return self.locate_played(decision)
+        decision.slot = self.first_slots[self.node.data]
+        decision.count = self.node.count
+        if self.with_stacks:
+            decision.stack = (<double*>self.tree.stacks.data)[self.node - self.nodes]
+        return 0
+
+    cdef inline int play(self, const Decision* decision) except -1 nogil:
+        if self.nodes == NULL:
+            return self.referee.play(self.counters.views.menu(decision.row)[decision.chosen])
+        self.node = self.nodes + self.node.first + decision.chosen
+        return 0
+
+    cdef inline const double* results(self) except NULL nogil:
+        """At the end, each player's final stack if stacks are in use, and otherwise their payoff."""
+        if self.nodes == NULL:
+            return self.results_played()
+        if self.with_stacks:
+            return <double*>self.tree.final_stacks.data + <Py_ssize_t>self.node.data * self.players
+        return <double*>self.tree._payoffs.data + <Py_ssize_t>self.node.data * self.players
+
+    cdef inline Py_ssize_t mark(self) noexcept nogil:
+        return self.referee.depth if self.nodes == NULL else self.node - self.nodes
+
+    cdef inline void go_back(self, Py_ssize_t mark) noexcept nogil:
+        if self.nodes == NULL:
+            self.referee.depth = <int>mark
+        else:
+            self.node = self.nodes + mark
