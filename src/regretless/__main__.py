@@ -1,0 +1,3 @@
+from regretless.cli import main
+
+main()

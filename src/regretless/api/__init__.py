@@ -1,0 +1,1 @@
+"""The functions that users call, and the one run loop behind them."""

@@ -1,0 +1,31 @@
+"""What can and cannot be claimed about an answer, in sentences."""
+
+from regretless.api.model import Model
+from regretless.core.engine import Evaluation, Form
+from regretless.core.errors import InputError
+
+
+def lacks_guarantee(model: Model, form: Form) -> str | None:
+    """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""
+    if form.forgetfulness:
+        return "imperfect recall"
+    if model.players > 2:
+        return f"{model.players} players"
+    return "payoffs that are not constant-sum" if model.players == 2 and not form.constant_sum else None
+
+
+def require_best_response(form: Form, purpose: str) -> None:
+    if form.forgetfulness:
+        raise InputError(f"{purpose} needs exact best responses, and this game has none. {form.forgetfulness}")
+
+
+def caveats(model: Model, form: Form | None, evaluation: Evaluation | None) -> list[str]:
+    if form is None:
+        return ["The game is too large to measure exactly, so its exploitability is unknown."]
+    notes = []
+    if reason := lacks_guarantee(model, form):
+        measured = "is unknown" if form.forgetfulness else "is still exact"
+        notes.append(f"With {reason}, training need not approach an equilibrium. Exploitability {measured}.")
+    if evaluation and evaluation.unseen:
+        notes.append(f"{evaluation.unseen:,} of {form.infosets:,} views are unseen, and are played uniformly.")
+    return notes

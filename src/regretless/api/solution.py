@@ -1,0 +1,34 @@
+"""What a run returns."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from regretless.core.strategy import Strategy
+
+
+class Measurement(NamedTuple):
+    iterations: int
+    seconds: float
+    exploitability: float
+
+
+@dataclass(frozen=True)
+class Solution:
+    game: str
+    algorithm: str
+    value: tuple[float, ...] | None
+    """Each player's expected payoff."""
+    exploitability: float | None
+    """What a player gains by switching to a best response, averaged over the players. None where unknown."""
+    iterations: int
+    seconds: float
+    """Time spent training, over all runs. Set-up, evaluation and saving are left out."""
+    stopped_by: str
+    """One of "target", "iterations", "seconds" and "interrupt"."""
+    infosets: int
+    unseen: int
+    """Views that training never reached. They are played uniformly."""
+    notes: tuple[str, ...]
+    """Whatever limits the meaning of these figures, in sentences."""
+    strategy: Strategy = field(repr=False)
+    history: tuple[Measurement, ...] = field(repr=False)

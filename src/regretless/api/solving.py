@@ -1,0 +1,62 @@
+"""The ways to start training: afresh, from a file, or in one call."""
+
+from typing import Any
+
+from regretless.api.algorithms import best_algorithm, checked_settings
+from regretless.api.games import GameLike
+from regretless.api.limits import Limits
+from regretless.api.model import Model
+from regretless.api.saving import SavedRun
+from regretless.api.solution import Solution
+from regretless.api.trainer import Trainer
+from regretless.formats.archive import reading
+from regretless.formats.files import PathLike, check_writable
+
+
+def trainer(
+    game: GameLike, algorithm: str | None = None, *, seed: int = 0, threads: int = 1, **options: Any
+) -> Trainer:
+    """A new trainer. Further keywords are the algorithm's options."""
+    return new_trainer(game, options, algorithm, seed, threads)
+
+
+def new_trainer(
+    game: GameLike, options: dict[str, Any], algorithm: str | None = None, seed: int = 0, threads: int = 1
+) -> Trainer:
+    model = Model(game)
+    name = best_algorithm(model) if algorithm is None else algorithm
+    return Trainer(model, checked_settings(name, options, seed, threads))
+
+
+def load(path: PathLike, game: GameLike | None = None) -> Trainer:
+    """A saved trainer, ready to go on exactly where it stopped. Pass `game` unless it is built in."""
+    saved = SavedRun(path)
+    model = saved.model(game)
+    result = Trainer(model, saved.settings)
+    saved.check_tree(model)
+    with reading(path):
+        result._engine.restore(saved.arrays, saved.iterations)
+    result._seconds, result._history = saved.seconds, saved.history
+    return result
+
+
+def solve(
+    game: GameLike,
+    algorithm: str | None = None,
+    *,
+    target: float | None = None,
+    iterations: float | None = None,
+    seconds: float | None = None,
+    out: PathLike | None = None,
+    checkpoint: float = 60.0,
+    history: bool = False,
+    progress: bool = False,
+    **options: Any,
+) -> Solution:
+    """`rl.trainer` and `Trainer.run` in one call."""
+    Limits.checked(iterations, seconds, target)  # before any tree is built
+    if out is not None:
+        check_writable(out)
+    return trainer(game, algorithm, **options).run(
+        iterations, seconds=seconds, target=target, out=out, checkpoint=checkpoint, history=history, progress=progress
+    )

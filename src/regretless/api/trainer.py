@@ -1,0 +1,203 @@
+"""The one run loop: limits, measurements, progress and checkpoints around any engine."""
+
+import threading
+import time
+from dataclasses import replace
+
+from regretless.api import saving
+from regretless.api.algorithms import ALGORITHMS, Settings
+from regretless.api.caveats import caveats, lacks_guarantee, require_best_response
+from regretless.api.limits import (
+    DEFAULT_SECONDS,
+    UNGUARANTEED_SECONDS,
+    Limits,
+    catching_interrupt,
+    default_target,
+)
+from regretless.api.model import Model
+from regretless.api.progress import Report, progress_bar
+from regretless.api.solution import Measurement, Solution
+from regretless.core.checks import positive
+from regretless.core.engine import Evaluation, Form
+from regretless.core.errors import InputError
+from regretless.core.strategy import Strategy
+from regretless.core.table import Table
+from regretless.formats.files import PathLike, check_writable
+
+_SLICE_SECONDS = 0.05
+_ROUNDING = 1e-14  # relative to the largest payoff, exploitability is noise below this
+
+
+class Trainer:
+    """An algorithm at work on a game. Make one with `rl.trainer` or `rl.load`."""
+
+    def __init__(self, model: Model, settings: Settings) -> None:
+        self._model = model
+        self._algorithm = ALGORITHMS[settings.algorithm]
+        self._engine = self._algorithm.start(model, settings)
+        self._settings = replace(settings, threads=self._engine.threads)
+        self._seconds = 0.0
+        self._history: list[Measurement] = []
+        self._latest: tuple[int, Evaluation] | None = None
+        self._slice = 1
+        self._lock = threading.RLock()
+
+    @property
+    def algorithm(self) -> str:
+        return self._settings.algorithm
+
+    @property
+    def iterations(self) -> int:
+        return self._engine.iterations
+
+    def __repr__(self) -> str:
+        return f"<Trainer {self.algorithm} on {self._model.name}, {self.iterations:,} iterations>"
+
+    def strategy(self) -> Strategy:
+        """The average strategy so far."""
+        with self._lock:
+            return self._engine.strategy()
+
+    def table(self) -> Table:
+        """A copy of the learner's counters."""
+        with self._lock:
+            return self._engine.table()
+
+    def save(self, path: PathLike) -> None:
+        with self._lock:
+            measured = self._latest[1] if self._latest and self._latest[0] == self.iterations else None
+            saving.save(path, self._model, self._settings, self._engine, self._seconds, self._history, measured)
+
+    def run(
+        self,
+        iterations: float | None = None,
+        *,
+        seconds: float | None = None,
+        target: float | None = None,
+        out: PathLike | None = None,
+        checkpoint: float = 60.0,
+        history: bool = False,
+        progress: bool = False,
+    ) -> Solution:
+        """Train for `iterations` or `seconds` more, or until exploitability is at most `target`.
+
+        The first limit reached ends the run, and so does Ctrl-C. With `out`, the trainer is saved there
+        every `checkpoint` seconds and when the run ends, however it ends. `history` measures exploitability
+        along the way, as `target` does.
+        """
+        limits = Limits.checked(iterations, seconds, target)
+        checkpoint = positive("checkpoint", checkpoint)
+        if out is not None:
+            check_writable(out)
+        with self._lock:
+            form = self._model.form() if target or history else self._exact_form()
+            if form and (target or history):
+                require_best_response(form, "A target" if target else "A history of exploitability")
+            limits, defaults = self._completed(limits, form)
+            watched = form if limits.target or history else None
+            with catching_interrupt() as interrupt:
+                try:
+                    with progress_bar(self.algorithm, limits, progress) as report:
+                        stopped_by = self._train(limits, watched, out, checkpoint, report, interrupt)
+                    return self._solution(form, stopped_by, defaults)
+                finally:
+                    if out is not None:
+                        self.save(out)
+
+    def _exact_form(self) -> Form | None:
+        return self._model.affordable_form if self._algorithm.sampled else self._model.form()
+
+    def _completed(self, limits: Limits, form: Form | None) -> tuple[Limits, list[str]]:
+        """Limits that are sure to end the run, and a note on any that had to be added."""
+        if limits.iterations or limits.seconds:
+            return limits, []
+        if form and limits.target:
+            if limits.target < _ROUNDING * form.largest_payoff:
+                raise InputError(f"A target of {limits.target:g} is finer than rounding lets this game reach.")
+            if self._algorithm.converges and not lacks_guarantee(self._model, form):
+                return limits, []
+            note = f"The target may be out of reach, so the run was limited to {UNGUARANTEED_SECONDS:g} s."
+            return replace(limits, seconds=UNGUARANTEED_SECONDS), [note]
+        target = default_target(form) if form and not form.forgetfulness else None
+        goal = f"exploitability {target:g} or " if target else ""
+        note = f"No limit was given, so the run was to stop at {goal}{DEFAULT_SECONDS:g} s."
+        return Limits(None, DEFAULT_SECONDS, target), [note]
+
+    def _train(
+        self,
+        limits: Limits,
+        watched: Form | None,
+        out: PathLike | None,
+        checkpoint: float,
+        report: Report,
+        interrupt: threading.Event,
+    ) -> str:
+        first, started, saved_at = self.iterations, self._seconds, time.monotonic()
+        last = first + (limits.iterations or 2**62)
+        deadline = started + (limits.seconds or float("inf"))
+        due = first if first and watched else self._next_measurement(watched)
+        while True:
+            if watched and self.iterations == due:
+                exploitability = self._measure(watched).exploitability
+                if limits.target and exploitability is not None and exploitability <= limits.target:
+                    return "target"
+                due = self._next_measurement(watched)
+            if self.iterations >= last:
+                return "iterations"
+            if self._seconds >= deadline:
+                return "seconds"
+            if interrupt.is_set():
+                return "interrupt"
+            if out is not None and time.monotonic() - saved_at >= checkpoint:
+                self.save(out)
+                saved_at = time.monotonic()
+            self._advance(min(last, due) - self.iterations, deadline - self._seconds)
+            report(self.iterations - first, self._seconds - started, self._history)
+
+    def _advance(self, most: int, seconds_left: float) -> None:
+        """Run one slice, and size the next by how long it took."""
+        count = max(1, min(most, int(self._slice * min(1, seconds_left / _SLICE_SECONDS))))
+        began = time.perf_counter()
+        try:
+            self._engine.advance(count)
+        finally:
+            elapsed = time.perf_counter() - began
+            self._seconds += elapsed
+        fitting = int(count * _SLICE_SECONDS / max(elapsed, 1e-9))
+        self._slice = max(1, min(fitting, max(8 * count, self._slice)))
+
+    def _next_measurement(self, form: Form | None) -> int:
+        """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible."""
+        if form is None:
+            return 2**63
+        least = 1 << (form.size // 8 + 100).bit_length() if self._algorithm.sampled else 1
+        step = max(least, (1 << self.iterations.bit_length()) // 16)
+        return (self.iterations // step + 1) * step
+
+    def _measure(self, form: Form) -> Evaluation:
+        if self._latest is None or self._latest[0] != self.iterations:
+            self._latest = self.iterations, form.evaluate(self._engine.strategy())
+        exploitability = self._latest[1].exploitability
+        if exploitability is not None and not (self._history and self._history[-1][0] == self.iterations):
+            self._history.append(Measurement(self.iterations, self._seconds, exploitability))
+        return self._latest[1]
+
+    def _solution(self, form: Form | None, stopped_by: str, notes: list[str]) -> Solution:
+        strategy = self._engine.strategy()
+        evaluation = self._measure(form) if form else None
+        if not self._algorithm.converges:
+            notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
+        return Solution(
+            game=self._model.name,
+            algorithm=self.algorithm,
+            value=evaluation.value if evaluation else None,
+            exploitability=evaluation.exploitability if evaluation else None,
+            iterations=self.iterations,
+            seconds=self._seconds,
+            stopped_by=stopped_by,
+            infosets=form.infosets if form else strategy._size(),
+            unseen=evaluation.unseen if evaluation else 0,
+            notes=(*notes, *caveats(self._model, form, evaluation)),
+            strategy=strategy,
+            history=tuple(self._history),
+        )

@@ -1,0 +1,68 @@
+"""Arguments and output that several commands share."""
+
+import json
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+
+import typer
+
+from regretless.api.saving import load_strategy
+from regretless.api.solution import Solution
+from regretless.core.errors import InputError
+from regretless.core.strategy import Strategy
+from regretless.games.spec import parse_value
+
+INTERRUPTED = 130
+
+
+def number(text: object) -> float:
+    """Reads 1000000, 1e6, 1_000_000 and 1,000,000. Whole numbers stay exact."""
+    written = str(text).strip()
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", written):
+        written = written.replace(",", "")
+    try:
+        exact = Decimal(written)
+        return int(exact) if exact.is_finite() and abs(exact) < 10**30 and exact == int(exact) else float(exact)
+    except (ArithmeticError, ValueError):
+        raise typer.BadParameter(f"{text!r} is not a number such as 250, 0.5, 1e9 or 1_000_000.") from None
+
+
+def number_option(metavar: str, help: str) -> Any:
+    return typer.Option(parser=number, metavar=metavar, help=help, show_default=False)
+
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="A game, such as leduc or 'kuhn(players=3)'.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
+Threads = Annotated[float | None, number_option("N", "Threads for sampled algorithms (default 1).")]
+Plot = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Plot exploitability against time, as .png, .svg or .pdf.")
+]
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
+    options = {}
+    for pair in pairs or []:
+        name, equals, value = pair.partition("=")
+        if not equals or name.strip() in options:
+            raise InputError(f"Give each option once, as NAME=VALUE, unlike {pair!r}.")
+        options[name.strip()] = parse_value(value)
+    return options
+
+
+def strategy_argument(text: str) -> Strategy | str:
+    return "uniform" if text.lower() == "uniform" else load_strategy(text)
+
+
+def solution_json(solution: Solution) -> dict[str, Any]:
+    return {name: value for name, value in vars(solution).items() if name not in ("strategy", "history")}
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))

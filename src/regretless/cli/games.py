@@ -1,0 +1,22 @@
+from regretless.api.algorithms import ALGORITHMS
+from regretless.cli.arguments import Json, print_json
+from regretless.display.text import columns
+from regretless.games.registry import GAMES, spell
+
+
+def command(json: Json = False) -> None:
+    """List the built-in games and the algorithms, with their options."""
+    sections = {
+        "games": [{"name": name, "options": one.options, "summary": one.summary} for name, one in GAMES.items()],
+        "algorithms": [
+            {"name": name, "options": one.options, "summary": one.summary} for name, one in ALGORITHMS.items()
+        ],
+    }
+    if json:
+        print_json(sections)
+        return
+    rows = []
+    for title, entries in (("Games", GAMES), ("Algorithms", ALGORITHMS)):
+        rows += [["", ""], [title, ""]]
+        rows += [[f"  {spell(name, entry.options)}", entry.summary] for name, entry in entries.items()]
+    print(columns(rows[1:], "<<"))

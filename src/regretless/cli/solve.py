@@ -1,0 +1,82 @@
+from typing import Annotated, Any
+
+import typer
+
+from regretless.api.algorithms import checked_settings
+from regretless.api.limits import Limits
+from regretless.api.solving import load, new_trainer
+from regretless.api.trainer import Trainer
+from regretless.cli import arguments
+from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
+from regretless.core.errors import InputError
+from regretless.display import plots
+from regretless.display.text import strategy_text, summary
+from regretless.formats.files import check_writable
+
+_VIEWS_SHOWN = 20
+
+
+def command(
+    game: Game,
+    algorithm: Annotated[
+        str | None, typer.Option(metavar="A", help="See `regretless games`. By default, the best for the game.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the algorithm. Repeatable.")
+    ] = None,
+    target: Annotated[float | None, number_option("X", "Stop at this exploitability.")] = None,
+    iterations: Annotated[float | None, number_option("N", "Stop after this many more iterations.")] = None,
+    seconds: Annotated[float | None, number_option("S", "Stop after this much more training.")] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Save the run, also on Ctrl-C.")] = None,
+    checkpoint: Annotated[float | None, number_option("S", "Seconds between saves to --out (default 60).")] = None,
+    resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on from a saved run.")] = None,
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Find a strategy, and measure its value and exploitability."""
+    Limits.checked(iterations, seconds, target)
+    if out is not None:
+        check_writable(out)
+    elif checkpoint is not None:
+        raise InputError("--checkpoint needs --out, the file to save to.")
+    if plot is not None:
+        plots.check_plottable(plot)
+    options, chosen = arguments.algorithm_options(option), given(algorithm=algorithm, seed=seed, threads=threads)
+    trainer = new_trainer(game, options, **chosen) if resume is None else _resumed(resume, game, options, chosen)
+    solution = trainer.run(
+        iterations,
+        seconds=seconds,
+        target=target,
+        out=out,
+        history=plot is not None,
+        progress=True,
+        **given(checkpoint=checkpoint),
+    )
+    if plot is not None:
+        plots.plot(solution, plot)
+    if json:
+        arguments.print_json(arguments.solution_json(solution))
+    else:
+        if solution.algorithm == "results" and solution.infosets <= 2 * _VIEWS_SHOWN:
+            print(f"Gains/games\n{trainer.table()}\n")
+        hint = f"`regretless show {out}` lists them" if out else "save them with --out"
+        print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
+        if out is not None:
+            print(f"Saved to {out}.")
+    if solution.stopped_by == "interrupt":
+        raise typer.Exit(arguments.INTERRUPTED)
+
+
+def _resumed(path: str, game: str, options: dict[str, Any], chosen: dict[str, Any]) -> Trainer:
+    """The saved trainer, if the command line asks for nothing that would change it."""
+    trainer = load(path, game)
+    saved = vars(trainer._settings)
+    asked = vars(checked_settings(**(saved | chosen | {"options": options})))
+    differences = [(name, saved[name], asked[name]) for name in chosen]
+    differences += [(name, saved["options"].get(name), value) for name, value in options.items()]
+    for name, before, now in differences:
+        if before != now and not (name == "threads" and not trainer._algorithm.sampled):
+            raise InputError(f"{path} was trained with {name} {before}, and cannot go on with {now}.")
+    return trainer

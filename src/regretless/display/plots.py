@@ -1,0 +1,66 @@
+"""Plots, drawn by matplotlib without touching pyplot's global state."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from regretless.api.solution import Solution
+from regretless.core.errors import InputError, import_extra
+from regretless.formats.files import PathLike, as_path, check_writable, replacing
+
+_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+_STYLE = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+    "legend.frameon": False,
+    "text.parse_math": False,  # labels are the user's text
+    "axes.formatter.use_mathtext": False,
+}
+
+
+def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path: PathLike) -> None:
+    """Draw exploitability against training time on log-log axes. A mapping names the curves.
+
+    The solutions need a history, which runs with `history=True` or a target record.
+    """
+    if isinstance(solutions, Solution):
+        solutions = [solutions]
+    curves = list(solutions.items()) if isinstance(solutions, Mapping) else [(s.algorithm, s) for s in solutions]
+    if not curves or not all(solution.history for _, solution in curves):
+        raise InputError("There is no exploitability to plot. Run with history=True, on a game that has one.")
+    with figure(path) as drawing:
+        axes = drawing.subplots()
+        for name, solution in curves:
+            # Exactly 0 has no place on a log axis, so it is drawn at the level of rounding.
+            points = [(seconds, max(gap, 1e-16)) for _, seconds, gap in solution.history if seconds > 0]
+            axes.loglog(*zip(*points, strict=True), label=name, marker="o", markersize=4, markevery=[-1])
+        title = ", ".join(dict.fromkeys(solution.game for _, solution in curves))
+        axes.set(title=title, xlabel="training time (seconds)", ylabel="exploitability")
+        ticker = import_extra("matplotlib.ticker", "plot")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter(ticker.LogFormatter())
+        axes.legend()
+
+
+def check_plottable(path: PathLike) -> str:
+    """Fail now if drawing to `path` would fail later, and give its format."""
+    kind = as_path(path).suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise InputError(f"A plot's file name must end in .png, .svg, .pdf or .jpg, unlike {path}.")
+    import_extra("matplotlib", "plot")
+    check_writable(path)
+    return kind
+
+
+@contextmanager
+def figure(path: PathLike, size: tuple[float, float] = (7, 4.2)) -> Iterator[Any]:
+    """A matplotlib figure in the project's style, saved to `path` at the end."""
+    kind = check_plottable(path)
+    with import_extra("matplotlib", "plot").rc_context(_STYLE):
+        drawing = import_extra("matplotlib.figure", "plot").Figure(size, layout="constrained")
+        yield drawing
+        with replacing(path) as file:
+            drawing.savefig(file, format=kind, dpi=120)

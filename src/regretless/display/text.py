@@ -1,0 +1,75 @@
+"""Strategies and results as aligned plain text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from rich.cells import cell_len
+
+from regretless.api.solution import Solution
+from regretless.core.labels import Label, text
+from regretless.core.strategy import Strategy, describe_mix
+
+_MOST_ACTION_COLUMNS = 6
+_STOPS = {
+    "target": "reached the target",
+    "iterations": "reached the iteration limit",
+    "seconds": "reached the time limit",
+    "interrupt": "interrupted",
+}
+
+
+def columns(rows: Sequence[Sequence[str]], align: str) -> str:
+    """`align` has a < or > for each column."""
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(cell: str, side: str, width: int) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if side == "<" else gap + cell
+
+    return "\n".join("  ".join(map(padded, row, align, widths)).rstrip() for row in rows)
+
+
+def printable(cell: str) -> str:
+    """Labels are users' text, and must not break a line or steer the terminal."""
+    return cell if cell.isprintable() else repr(cell)[1:-1]
+
+
+def strategy_text(strategy: Strategy, most: int | None, hint: str) -> str:
+    """A table for each player, with at most `most` views. `hint` says how to see the rest."""
+    tables = strategy._distinct_tables()
+    blocks = []
+    for player, table in enumerate(tables):
+        shown = {view: table[view] for view in islice(table, most)}
+        block = _mix_table(f"Player {player}" if len(tables) > 1 else "View", shown)
+        if len(table) > len(shown):
+            block += f"\n... and {len(table) - len(shown):,} more views; {hint}"
+        blocks.append(block)
+    return "\n\n".join(blocks)
+
+
+def _mix_table(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> str:
+    widest_first = sorted(mixes.values(), key=len, reverse=True)
+    actions = list(dict.fromkeys(action for mix in widest_first for action in mix))
+    if len(actions) > _MOST_ACTION_COLUMNS:
+        return columns([[title, ""], *([text(view), describe_mix(mix)] for view, mix in mixes.items())], "<<")
+    rows = [
+        [text(view), *(f"{mix[action]:6.1%}" if action in mix else "" for action in actions)]
+        for view, mix in mixes.items()
+    ]
+    return columns([[title, *map(text, actions)], *rows], "<" + ">" * len(actions))
+
+
+def figures(value: Sequence[float] | None, exploitability: float | None) -> Iterator[list[str]]:
+    yield ["Value", "  ".join(f"{round(share, 12) + 0.0:+.6g}" for share in value) if value else "unknown"]
+    yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}"]
+
+
+def summary(solution: Solution) -> str:
+    work = f"{solution.iterations:,} iterations in {solution.seconds:.3g} s"
+    rows = [
+        ["Game", f"{solution.game}, {solution.infosets:,} information sets"],
+        ["Algorithm", f"{solution.algorithm}, {work}: {_STOPS[solution.stopped_by]}"],
+        *figures(solution.value, solution.exploitability),
+    ]
+    return "\n".join([columns(rows, "<<"), *solution.notes])

@@ -1,0 +1,1 @@
+"""Files: our own archive, and the text formats that people exchange."""

@@ -1,0 +1,118 @@
+"""The container of a saved run: an .npz archive of little-endian arrays, with a JSON header."""
+
+import json
+import math
+import os
+import struct
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretless.core import memory
+from regretless.core.arrays import Arrays
+from regretless.core.errors import Error, FormatError, TooLargeError
+from regretless.formats.files import PathLike, opened, replacing
+
+VERSION = 1
+_HEADER = "header.json"
+_CHUNK = 1 << 22
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    tokenize.TokenError,
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
+
+
+def is_archive(path: PathLike) -> bool:
+    with opened(path) as file:
+        return file.read(2) == b"PK"
+
+
+def write_archive(path: PathLike, header: dict[str, Any], arrays: Arrays) -> None:
+    header = {"format": "regretless", "version": VERSION, "arrays": list(arrays), **header}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_HEADER, json.dumps(header, allow_nan=False))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                _write_array(member, array)
+
+
+def read_archive(path: PathLike) -> tuple[dict[str, Any], Arrays]:
+    with opened(path) as file, reading(path):
+        if file.read(2) != b"PK":
+            raise FormatError("it is not a file that regretless saved")
+        if not zipfile.is_zipfile(file):
+            raise FormatError("it is cut short or damaged")
+        with zipfile.ZipFile(file) as archive:
+            _check_sizes(archive, os.fstat(file.fileno()).st_size)
+            header = json.loads(archive.read(_HEADER)) if _HEADER in archive.namelist() else {}
+            if header.get("format") != "regretless":
+                raise FormatError("it is damaged, or is not a file that regretless saved")
+            if header["version"] > VERSION:
+                raise FormatError(
+                    f"it has format version {header['version']}, and this regretless reads up to version "
+                    f"{VERSION}. Install a newer regretless"
+                )
+            return header, {name: _read_array(archive, f"{name}.npy") for name in header["arrays"]}
+
+
+@contextmanager
+def reading(path: PathLike) -> Iterator[None]:
+    """Turns whatever goes wrong in making sense of a file into one error that names it."""
+    try:
+        yield
+    except TooLargeError:
+        raise
+    except Error as error:
+        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+    except _DAMAGE as error:
+        raise FormatError(f"Cannot read {path}: it is damaged ({type(error).__name__}: {error}).") from error
+
+
+def _check_sizes(archive: zipfile.ZipFile, file_size: int) -> None:
+    members = archive.infolist()
+    stored = sum(member.file_size for member in members if member.compress_type == zipfile.ZIP_STORED)
+    if stored > file_size:
+        raise FormatError("it is damaged: it claims to hold more than its own size")
+    if (total := sum(member.file_size for member in members)) > memory.budget():
+        raise TooLargeError(
+            f"The file holds {memory.format_size(total)}, more than the memory allowed. See {memory.VARIABLE}."
+        )
+
+
+def _write_array(member: IO[bytes], array: NDArray[Any]) -> None:
+    array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+    np.lib.format.write_array_header_1_0(member, np.lib.format.header_data_from_array_1_0(array))
+    data = array.reshape(-1).view(np.uint8)
+    for start in range(0, len(data), _CHUNK):
+        member.write(data[start : start + _CHUNK].data)
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        size = archive.getinfo(name).file_size - member.tell()
+        if by_column or dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != size:
+            raise FormatError(f"it is damaged: {name} is not the array that it claims to be")
+        array = np.empty(shape, dtype)
+        data = array.reshape(-1).view(np.uint8)
+        for start in range(0, size, _CHUNK):  # reading to the end is what verifies the checksum
+            data[start : start + _CHUNK] = np.frombuffer(member.read(_CHUNK), np.uint8)
+    return array.astype(dtype.newbyteorder("="), copy=False)

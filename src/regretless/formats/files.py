@@ -1,0 +1,104 @@
+"""Reading and replacing files, with errors that name the path."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from regretless.core.errors import FormatError, KindError, PathError, nearest
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise KindError(f"Expected a file's path, not {path!r}.")
+    return Path(os.path.expanduser(path))
+
+
+@contextmanager
+def opened(path: PathLike) -> Iterator[BinaryIO]:
+    source = as_path(path)
+    try:
+        file = source.open("rb")
+    except OSError as error:
+        hint = ""
+        if isinstance(error, FileNotFoundError):
+            with suppress(OSError):
+                hint = nearest(source.name, os.listdir(source.parent))
+        raise PathError(f"Cannot read {path}: {error.strerror}.{hint}") from None
+    with file:
+        yield file
+
+
+def read_text(path: PathLike) -> str:
+    """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    with opened(path) as file:
+        data = file.read()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"] if 3 * data.count(0) > len(data) else []
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise FormatError(f"Cannot read {path}: it is not a text file.")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, so a kill leaves the old one or the new."""
+    with _temporary_beside(path) as (target, temporary):
+        with temporary.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+        _sync_folder(target.parent)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now if replacing(path) would fail later."""
+    with _temporary_beside(path) as (_, temporary):
+        temporary.touch(exist_ok=False)
+
+
+@contextmanager
+def _temporary_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
+    target = Path(os.path.realpath(as_path(path)))
+    temporary = target.parent / f".{target.name[:50]}.{secrets.token_hex(4)}.tmp"
+    try:
+        if os.fspath(path).endswith(("/", os.sep)) or (target.exists() and not target.is_file()):
+            raise OSError("it is a folder or a device, not a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("it is read-only")
+        if not target.parent.is_dir():
+            raise OSError(f"there is no folder {target.parent}")
+        yield target, temporary
+    except OSError as error:
+        raise PathError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
