@@ -1,0 +1,73 @@
+"""What every benchmark shares: timing, and the rows of the report."""
+
+import multiprocessing
+import re
+import resource
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measurement. `figure` is held to `at_least` or `at_most`, where it has a target."""
+
+    what: str
+    ours: str
+    against: str
+    figure: float
+    at_least: float | None = None
+    at_most: float | None = None
+    unit: str = "×"
+
+    @property
+    def met(self) -> bool:
+        return (self.at_least or 0) <= self.figure <= (self.at_most or float("inf"))
+
+    def cells(self) -> list[str]:
+        target = f"≥ {self.at_least:,g}" if self.at_least else f"≤ {self.at_most:,g}" if self.at_most else ""
+        figure = f"{self.figure:,.0f}" if self.figure >= 100 else f"{self.figure:.3g}"
+        return [self.what, self.ours, self.against, figure + self.unit, target + ("" if self.met else " **missed**")]
+
+
+class PeerMissing(Exception):
+    """The benchmark's peer is not installed, so it is skipped."""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def best_times(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+    """The quickest time of each. They take turns, so that a slow spell of the machine falls on all alike."""
+    return [min(times) for times in zip(*([seconds(work) for work in works] for _ in range(rounds)), strict=True)]
+
+
+def in_new_process(function: Callable[..., Result], *arguments: object) -> Result:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def peak_memory() -> int:
+    """The most bytes that this process has held. On Linux, getrusage would count its parent's too."""
+    if (status := Path("/proc/self/status")).exists():
+        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def duration(time_taken: float) -> str:
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if time_taken >= size:
+            return f"{time_taken / size:.3g} {unit}" if time_taken < 1000 * size else f"{time_taken:,.0f} s"
+    return f"{time_taken * 1e9:.3g} ns"
+
+
+def faster(what: str, ours: float, peer: str, theirs: float, at_least: float | None = None) -> Row:
+    return Row(what, duration(ours), f"{peer}: {duration(theirs)}", theirs / ours, at_least)

@@ -1,0 +1,79 @@
+"""Random games of hidden information, for property tests."""
+
+import hashlib
+import random
+
+from hypothesis import strategies as st
+
+import regretless as rl
+
+
+class RandomGame(rl.Game):
+    """Players get a private signal, then move in turn. Some moves are public and some hidden.
+
+    Everything about a position is drawn from the seed and from what may influence it.
+    """
+
+    def __init__(self, seed, players=2, depth=4, zero_sum=True, forgetful=False):
+        self.seed, self.players, self.depth = seed, players, depth
+        self.zero_sum, self.forgetful = zero_sum, forgetful
+
+    def draw(self, *about):
+        """A number in [0, 1) that depends on nothing else."""
+        return int.from_bytes(hashlib.sha256(repr((self.seed, *about)).encode()).digest()[:6], "big") / 2**48
+
+    def start(self):
+        return ()
+
+    def public(self, state):
+        return tuple(move if shown else None for _, move, shown in state)
+
+    def turn(self, state):
+        if len(state) < self.players:
+            return rl.CHANCE
+        draw = self.draw("turn", self.public(state))
+        if len(state) == self.players + self.depth or (len(state) > self.players + 1 and draw < 0.2):
+            return rl.END
+        return rl.CHANCE if draw > 0.85 else int(draw * 1000) % self.players
+
+    def actions(self, state):
+        about = len(state) if self.forgetful else self.public(state)
+        return "abcd"[: (1, 2, 2, 3, 4)[int(5 * self.draw("actions", about))]]
+
+    def chances(self, state):
+        odds = 0.1 + 0.8 * self.draw("chances", state)
+        return {"x": odds, "y": 1 - odds}
+
+    def play(self, state, action):
+        if len(state) < self.players:
+            return (*state, (len(state), action, False))
+        return (*state, (self.turn(state), action, self.draw("shown", self.public(state)) < 0.7))
+
+    def view(self, state, player):
+        if self.forgetful:
+            return len(state), state[player][1]
+        return tuple(move if shown or owner == player else None for owner, move, shown in state)
+
+    def payoffs(self, state):
+        amounts = [6 * self.draw("payoffs", state, player) - 3 for player in range(self.players)]
+        return [*amounts[:-1], -sum(amounts[:-1])] if self.zero_sum and self.players > 1 else amounts
+
+
+seeds = st.integers(0, 10**6)
+duels = st.builds(RandomGame, seeds)
+any_games = st.builds(RandomGame, seeds, players=st.integers(1, 3), depth=st.just(3), zero_sum=st.booleans())
+
+
+def random_tables(game, seed):
+    """A random strategy, with a table for each player."""
+    draw, tables, states = random.Random(seed), [{} for _ in range(game.players)], [game.start()]
+    while states:
+        state = states.pop()
+        if (turn := game.turn(state)) == rl.END:
+            continue
+        moves = list(game.chances(state) if turn == rl.CHANCE else game.actions(state))
+        if turn != rl.CHANCE:
+            weights = [draw.random() ** 3 + 1e-9 for _ in moves]
+            tables[turn][game.view(state, turn)] = {m: w / sum(weights) for m, w in zip(moves, weights, strict=True)}
+        states += [game.play(state, move) for move in moves]
+    return tables
