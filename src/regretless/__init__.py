@@ -1,7 +1,10 @@
 """Learn and solve games of hidden information by self-play. docs/api.md describes these names."""
 
+from regretless.api.checking import Report, check
 from regretless.api.evaluation import BestResponse, best_response, exploitability, value
 from regretless.api.games import game
+from regretless.api.learner import Learner
+from regretless.api.matches import Match, match
 from regretless.api.saving import load_strategy
 from regretless.api.solution import Solution
 from regretless.api.solving import load, solve, trainer
@@ -11,6 +14,7 @@ from regretless.core.game import CHANCE, END, Game
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.display.plots import plot
+from regretless.sampled.episode import Episode
 
 __version__ = "0.1.0"
 
@@ -18,18 +22,24 @@ __all__ = [
     "CHANCE",
     "END",
     "BestResponse",
+    "Episode",
     "Error",
     "Game",
     "GameWarning",
+    "Learner",
+    "Match",
+    "Report",
     "Solution",
     "Strategy",
     "Table",
     "Trainer",
     "best_response",
+    "check",
     "exploitability",
     "game",
     "load",
     "load_strategy",
+    "match",
     "plot",
     "solve",
     "trainer",

@@ -10,11 +10,21 @@ import numpy as np
 from regretless.api.model import Model
 from regretless.core.checks import known_options, whole
 from regretless.core.engine import Engine
-from regretless.core.errors import unknown
+from regretless.core.errors import InputError, TooLargeError, unknown
+from regretless.core.exact import ExactEngine
+from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
 from regretless.sampled.engine import SampledEngine
-from regretless.sampled.learners import LEARNERS, Learner
+from regretless.sampled.methods import METHODS, Method
+from regretless.sampled.traversal import MOST_NODES, Traversal
+from regretless.tree.builder import MAX_NODES
 from regretless.tree.cfr import TreeCfr
+from regretless.tree.estimate import estimate_nodes
+from regretless.tree.states import StateForm
+
+_SMALL_GAME = 10_000  # information sets
+_QUICK_TRAVERSAL = 20_000  # nodes
+_PYTHON_NODES = 10_000_000  # enumerating more through Python takes minutes, so it is done only when asked for
 
 
 @dataclass(frozen=True)
@@ -30,26 +40,60 @@ class Algorithm:
     summary: str
     options: dict[str, Any]
     start: Callable[[Model, Settings], Engine]
+    exact: bool = False
     sampled: bool = False
+    nodes_per_iteration: int = 0  # roughly, for a sampled algorithm; it spaces out the measurements
+    threaded: bool = False
     converges: bool = True  # with two players, constant sum and perfect recall
 
 
 def _start_cfr(rule: UpdateRule, model: Model, settings: Settings) -> Engine:
     tuned = rule.tuned(settings.options)
+    model.form()  # warns of imperfect recall
     return TreeCfr(model.tree(), tuned)
 
 
-def _start_sampled(learner: Learner, model: Model, settings: Settings) -> Engine:
-    learner.rule(model.players, **settings.options)  # checks the options before the game is enumerated
-    threads = settings.threads if model.compiled or model.small_tree else 1
-    return SampledEngine(model.machine, model.small_tree, learner, settings.options, settings.seed, threads)
+def _start_backward(model: Model, settings: Settings) -> Engine:
+    states = model.states(MAX_NODES)
+    if states is None:
+        raise InputError(
+            f"backward needs a game in which player and view pin down the whole state, and whose states fit "
+            f"in memory. {model.name} is not one."
+        )
+    return ExactEngine(states.layout, states.solve)
+
+
+def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
+    rule = method.rule(model.players, **settings.options)
+    if isinstance(rule, Traversal) and (nodes := _traversal_size(model, rule.samples_others)) > MOST_NODES:
+        raise TooLargeError(
+            f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and the "
+            f"limit is {MOST_NODES:,}. Use 'outcome', which plays one game at a time."
+        )
+    threads = settings.threads if method.largest_batch and (model.compiled or model.small_tree) else 1
+    return SampledEngine(model.machine, model.small_tree, method, rule, settings.seed, threads)
+
+
+def _traversal_size(model: Model, samples_others: bool) -> float:
+    players = set(range(model.players))
+    branching = [{0}, {model.players - 1}] if samples_others else [players]
+    return max(estimate_nodes(Referee(model.machine), who) for who in branching)
 
 
 ALGORITHMS = {
     **{name: Algorithm(rule.summary, rule.options, partial(_start_cfr, rule)) for name, rule in UPDATE_RULES.items()},
+    "backward": Algorithm("backward induction, where nothing is hidden", {}, _start_backward, exact=True),
     **{
-        name: Algorithm(one.summary, one.options, partial(_start_sampled, one), True, one.converges)
-        for name, one in LEARNERS.items()
+        name: Algorithm(
+            method.summary,
+            method.options,
+            partial(_start_sampled, method),
+            sampled=True,
+            nodes_per_iteration=method.nodes_per_iteration,
+            threaded=method.largest_batch > 0,
+            converges=method.converges,
+        )
+        for name, method in METHODS.items()
     },
 }
 
@@ -75,4 +119,10 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
 
 def best_algorithm(model: Model) -> str:
     """The measurements behind this choice are in docs/algorithms.md."""
-    return "pdcfr+" if model.form().infosets < 10_000 else "dcfr"
+    try:
+        form = model.form(None if model.compiled else _PYTHON_NODES)
+    except TooLargeError:
+        return "external" if _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL else "outcome"
+    if isinstance(form, StateForm):
+        return "backward"
+    return "pdcfr+" if form.infosets < _SMALL_GAME else "dcfr"

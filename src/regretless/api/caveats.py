@@ -3,12 +3,15 @@
 from regretless.api.model import Model
 from regretless.core.engine import Evaluation, Form
 from regretless.core.errors import InputError
+from regretless.tree.states import StateForm
 
 
 def lacks_guarantee(model: Model, form: Form) -> str | None:
     """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""
     if form.forgetfulness:
         return "imperfect recall"
+    if isinstance(form, StateForm):
+        return None
     if model.players > 2:
         return f"{model.players} players"
     return "payoffs that are not constant-sum" if model.players == 2 and not form.constant_sum else None

@@ -1,5 +1,7 @@
 """Turns whatever names a game into one."""
 
+import os
+import re
 from typing import Any, TypeAlias
 
 from regretless.core.compiled import CompiledGame
@@ -8,17 +10,17 @@ from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.games.registry import built_in
 from regretless.games.spec import parse_spec
+from regretless.games.user import user_game
 
-GameLike: TypeAlias = Game | Machine | str
+GameLike: TypeAlias = Game | Machine | str | os.PathLike[str]
 
 
 def game(name: GameLike, /, **options: Any) -> Game:
     """A game by name, such as `game("leduc")`, `game("kuhn", players=3)` or `game("kuhn(players=3)")`."""
+    if isinstance(name, os.PathLike):
+        name = os.fspath(name)
     if isinstance(name, str):
-        family, values, written = parse_spec(name)
-        if repeated := written.keys() & options.keys():
-            raise InputError(f"The option {min(repeated)!r} is given twice.")
-        return built_in(family, *values, **written, **options)
+        return game(_named(name.strip(), options))
     if options:
         raise InputError("Options go with a game's name, not with a game that is already made.")
     if isinstance(name, Machine):
@@ -28,3 +30,13 @@ def game(name: GameLike, /, **options: Any) -> Game:
     if not isinstance(name, Game):
         raise KindError(f"Expected a game's name or an rl.Game, not {name!r}.")
     return name
+
+
+def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
+    own = re.fullmatch(r"(.+\.py)(?::(.*))?|([^(:]+):(.*)", spec, re.DOTALL)
+    name, values, written = parse_spec((own[2] or own[4] or "") if own else spec)
+    if repeated := written.keys() & options.keys():
+        raise InputError(f"The option {min(repeated)!r} is given twice.")
+    if own:
+        return user_game(own[1] or own[3], name, values, written | options)
+    return built_in(name, *values, **written, **options)

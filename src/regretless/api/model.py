@@ -1,6 +1,8 @@
 """A game, and the forms of it that engines work on, each built when first needed."""
 
 import warnings
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -13,16 +15,28 @@ from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.core.names import LabelBook
 from regretless.core.nodes import Nodes
+from regretless.core.purity import check_purity
 from regretless.core.python_machine import PythonMachine
 from regretless.games.registry import BuiltInGame
-from regretless.tree.enumeration import enumerate_within, node_limit
+from regretless.tree.enumeration import enumerate_states, enumerate_within, node_limit
 from regretless.tree.form import TreeForm
+from regretless.tree.states import StateForm
 
-WALKED_NODES = 2_000_000  # up to here, sampled learners walk the enumerated tree
+WALKED_NODES = 2_000_000  # up to here, sampled learners walk the enumerated game
 MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just to measure a sampled run
+MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games go 10 times as far
 
-# A compiled game cannot change, so its tree is kept for as long as the game is. A Python game can.
-_trees: WeakKeyDictionary[Game, tuple[TreeForm, str | None]] = WeakKeyDictionary()
+
+@dataclass
+class _Built:
+    tree: TreeForm | None = None
+    states: StateForm | None = None
+    states_tried: int = 0  # the largest limit under which merging has failed
+    digest: str | None = None  # of all the nodes of a game that is not built in
+
+
+# A compiled game cannot change, so its forms are kept for as long as the game is. A Python game can.
+_kept: WeakKeyDictionary[Game, _Built] = WeakKeyDictionary()
 
 
 class Model:
@@ -30,53 +44,70 @@ class Model:
         """`book` holds the labels that a Python game had in an earlier run."""
         self.game = game(source)
         self.machine: Machine
-        self._tree: TreeForm | None = None
-        self.digest: str | None = None  # of the whole tree, once a game that is not built in is enumerated
         if isinstance(self.game, CompiledGame):
             self.name, self.machine = self.game.name, self.game.machine
-            self._tree, self.digest = _trees.get(self.game, (None, None))
+            self._built = _kept.setdefault(self.game, _Built())
         else:
             self.name, self.machine = type(self.game).__name__, PythonMachine(self.game, book or LabelBook())
+            self._built = _Built()
+            _ = self.fingerprint  # its games are refereed, so plain slips are explained before the next check
+            check_purity(self.game)
         self.players = self.machine.players
         self.compiled = not isinstance(self.machine, PythonMachine)
 
-    def tree(self, limit: int | None = None) -> TreeForm:
-        if self._tree is None:
-            self._tree = TreeForm(vars(self).get("small_tree") or self._enumerate(limit, with_stacks=False))
-            if self.compiled:
-                _trees[self.game] = self._tree, self.digest
-            if self._tree.forgetfulness:
-                warnings.warn(self._tree.forgetfulness, GameWarning, stacklevel=4)
-        return self._tree
-
-    def form(self) -> Form:
-        """The form that gives exact answers."""
-        return self.tree()
-
-    @cached_property
-    def affordable_form(self) -> Form | None:
-        """form(), unless building it would hold up a sampled run."""
-        if self._tree or self.small_tree:
-            return self.form()
-        try:
-            return self.tree(MEASURED_NODES) if self.compiled else None
-        except TooLargeError:
-            return None
-
-    @cached_property
-    def small_tree(self) -> Nodes | None:
-        try:
-            return self._enumerate(WALKED_NODES, with_stacks=True)
-        except TooLargeError:
-            return None
-
-    def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
-        room = node_limit(self.players)
-        nodes = enumerate_within(self.machine, min(room, limit or room), with_stacks)
-        if not isinstance(self.game, BuiltInGame):
-            self.digest = nodes.digest()
-        return nodes
+    @property
+    def digest(self) -> str | None:
+        return self._built.digest
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.machine)
+
+    def form(self, limit: int | None = None) -> Form:
+        """The form that gives exact answers, from a tree of at most `limit` nodes."""
+        if states := self.states():
+            return states
+        is_new = self._built.tree is None
+        tree = self.tree(limit)
+        if tree.forgetfulness and (states := self.states(tree.size)):
+            return states
+        if tree.forgetfulness and is_new:
+            warnings.warn(tree.forgetfulness, GameWarning, stacklevel=2)
+        return tree
+
+    def tree(self, limit: int | None = None) -> TreeForm:
+        if self._built.tree is None:
+            at_hand = None if self._built.states else vars(self).get("small_tree")
+            self._built.tree = TreeForm(at_hand or self._enumerate(limit, with_stacks=False))
+        return self._built.tree
+
+    def states(self, limit: int | None = None) -> StateForm | None:
+        """The game as a graph of states, where player and view pin down the state."""
+        built, limit = self._built, limit or MERGED_NODES * (10 if self.compiled else 1)
+        if built.states is None and built.states_tried < limit:
+            nodes = enumerate_states(self.machine, min(limit, node_limit(self.players) // 2))
+            built.states, built.states_tried = StateForm(self._noted(nodes)) if nodes else None, limit
+        return built.states
+
+    @cached_property
+    def affordable_form(self) -> Form | None:
+        """form(), unless building it would hold up a sampled run."""
+        with suppress(TooLargeError):
+            if self._built.tree or self.compiled or self.small_tree:
+                return self.form(MEASURED_NODES)
+        return None
+
+    @cached_property
+    def small_tree(self) -> Nodes | None:
+        with suppress(TooLargeError):
+            return states.nodes if (states := self.states()) else self._enumerate(WALKED_NODES, with_stacks=True)
+        return None
+
+    def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
+        room = node_limit(self.players)
+        return self._noted(enumerate_within(self.machine, min(room, limit or room), with_stacks))
+
+    def _noted(self, nodes: Nodes) -> Nodes:
+        if self._built.digest is None and not isinstance(self.game, BuiltInGame):
+            self._built.digest = nodes.digest()
+        return nodes

@@ -1,5 +1,6 @@
 """What a saved run holds. docs/file-format.md describes it field by field."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,8 +12,8 @@ from regretless.api.model import Model
 from regretless.api.solution import Measurement
 from regretless.core.arrays import Arrays, under
 from regretless.core.checks import between, whole
-from regretless.core.engine import Engine, Evaluation
-from regretless.core.errors import FormatError, InputError
+from regretless.core.engine import Evaluation
+from regretless.core.errors import InputError
 from regretless.core.labels import canonical
 from regretless.core.machine import MAX_PLAYERS
 from regretless.core.names import Names, StoredNames
@@ -21,29 +22,31 @@ from regretless.core.python_machine import PythonMachine
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.core.views import Views
+from regretless.core.whole_game import average_strategy, regret_table
 from regretless.formats.archive import is_archive, read_archive, reading, write_archive
 from regretless.formats.files import PathLike
 from regretless.formats.strategy_text import read_json
 from regretless.games.registry import BuiltInGame, built_in
+from regretless.sampled.counters import Counters
 from regretless.sampled.engine import merged, read_counters
-from regretless.sampled.learners import LEARNERS
-from regretless.tree.cfr import average_strategy, regret_table
+from regretless.sampled.methods import METHODS, learned_strategy
+from regretless.sampled.sampler import Rule
 
 
-def save(
+def write_run(
     path: PathLike,
-    model: Model,
+    game: dict[str, Any],
     settings: Settings,
-    engine: Engine,
-    seconds: float,
-    history: list[Measurement],
-    measured: Evaluation | None,
+    arrays: Arrays,
+    iterations: int,
+    seconds: float = 0.0,
+    history: Sequence[Measurement] = (),
+    measured: Evaluation | None = None,
 ) -> None:
-    arrays = engine.arrays()
     header = {
-        "game": _describe(model, arrays),
+        "game": game,
         **asdict(settings),
-        "iterations": engine.iterations,
+        "iterations": iterations,
         "seconds": seconds,
         "value": measured and measured.value,
         "exploitability": measured and measured.exploitability,
@@ -51,7 +54,7 @@ def save(
     write_archive(path, header, arrays | {"history": np.array(history, np.float64).reshape(-1, 3)})
 
 
-def _describe(model: Model, arrays: Arrays) -> dict[str, Any]:
+def describe_game(model: Model, arrays: Arrays) -> dict[str, Any]:
     game, machine = model.game, model.machine
     described = {
         "name": model.name,
@@ -81,6 +84,8 @@ class SavedRun:
             self._game = dict(header["game"])
             self.name = str(self._game["name"])
             self.players = whole("players", self._game["players"], 1, MAX_PLAYERS)
+            self.shared_views = bool(self._game["shared_views"])
+            self.is_learner = "fingerprint" not in self._game
             self.settings = checked_settings(*(header[key] for key in ("algorithm", "options", "seed", "threads")))
             self.iterations = whole("iterations", header["iterations"], 0)
             self.seconds = between("seconds", header["seconds"], 0, 1e300)
@@ -95,6 +100,8 @@ class SavedRun:
 
     def model(self, game: GameLike | None) -> Model:
         """The game to go on with, once it is known to be the one that was saved."""
+        if self.is_learner:
+            raise InputError(f"{self.path} holds an rl.Learner, which goes on in its own game loop, not in a game.")
         if game is None and (game := self._built_in) is None:
             raise InputError(f"{self.path} is for the game {self.name}, which is not built in. Pass it as game=.")
         model = Model(game)
@@ -121,16 +128,18 @@ class SavedRun:
     def contents(self) -> tuple[Strategy, Table]:
         """The strategy and the counters, without the game. This uses up `arrays`."""
         with reading(self.path):
-            if learner := LEARNERS.get(self.settings.algorithm):
-                counters = merged(*read_counters(self.arrays))
-                layout = self._layout(counters.views, bool(self._game["shared_views"]))
-                strategy = learner.strategy(layout, counters.cells, self.settings.options)
-                return strategy, learner.table(layout, counters.cells)
+            if method := METHODS.get(self.settings.algorithm):
+                rule = method.rule(self.players, **self.settings.options)
+                layout, counters = self.counters(rule)
+                return learned_strategy(rule, layout, counters), method.table(layout, counters)
             layout = self._layout(Views.from_arrays(under("views", self.arrays)), shared=False)
-            regrets, sums = self.arrays["regrets"], self.arrays["strategy_sums"]
-            if not regrets.shape == sums.shape == (layout.views.slots,) or not np.isfinite(sums.sum()):
-                raise FormatError("its tables do not fit its views")
-            return average_strategy(layout, sums), regret_table(layout, regrets, sums)
+            table = regret_table(layout, self.arrays)
+            return average_strategy(layout, self.arrays), table
+
+    def counters(self, rule: Rule) -> tuple[Layout, Counters]:
+        """A sampled learner's table, with any unfinished batch added. This uses up `arrays`."""
+        counters = merged(rule, *read_counters(self.arrays, rule.width))
+        return self._layout(counters.views, self.shared_views), counters
 
     def _layout(self, views: Views, shared: bool) -> Layout:
         names: Names | None = self._built_in.machine if self._built_in else self._stored_names

@@ -16,15 +16,15 @@ class Measurement(NamedTuple):
 class Solution:
     game: str
     algorithm: str
-    value: tuple[float, ...] | None
-    """Each player's expected payoff."""
+    value: tuple[float, ...]
+    """Each player's expected payoff. In a game too large to measure it is an estimate, and `notes` says so."""
     exploitability: float | None
     """What a player gains by switching to a best response, averaged over the players. None where unknown."""
     iterations: int
     seconds: float
     """Time spent training, over all runs. Set-up, evaluation and saving are left out."""
     stopped_by: str
-    """One of "target", "iterations", "seconds" and "interrupt"."""
+    """One of "target", "iterations", "seconds", "solved" (by an exact algorithm) and "interrupt"."""
     infosets: int
     unseen: int
     """Views that training never reached. They are played uniformly."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from regretless.api.algorithms import best_algorithm, checked_settings
 from regretless.api.games import GameLike
+from regretless.api.learner import Learner
 from regretless.api.limits import Limits
 from regretless.api.model import Model
 from regretless.api.saving import SavedRun
@@ -28,13 +29,20 @@ def new_trainer(
     return Trainer(model, checked_settings(name, options, seed, threads))
 
 
-def load(path: PathLike, game: GameLike | None = None) -> Trainer:
-    """A saved trainer, ready to go on exactly where it stopped. Pass `game` unless it is built in."""
+def load(path: PathLike, game: GameLike | None = None) -> Any:
+    """A saved `Trainer` or `Learner`, ready to go on exactly where it stopped.
+
+    A trainer needs its `game`, unless that is built in.
+    """
     saved = SavedRun(path)
+    return Learner._from_saved(saved) if saved.is_learner and game is None else resume_trainer(saved, game)
+
+
+def resume_trainer(saved: SavedRun, game: GameLike | None) -> Trainer:
     model = saved.model(game)
     result = Trainer(model, saved.settings)
     saved.check_tree(model)
-    with reading(path):
+    with reading(saved.path):
         result._engine.restore(saved.arrays, saved.iterations)
     result._seconds, result._history = saved.seconds, saved.history
     return result

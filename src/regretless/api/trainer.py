@@ -4,7 +4,6 @@ import threading
 import time
 from dataclasses import replace
 
-from regretless.api import saving
 from regretless.api.algorithms import ALGORITHMS, Settings
 from regretless.api.caveats import caveats, lacks_guarantee, require_best_response
 from regretless.api.limits import (
@@ -14,8 +13,10 @@ from regretless.api.limits import (
     catching_interrupt,
     default_target,
 )
+from regretless.api.matches import self_play
 from regretless.api.model import Model
 from regretless.api.progress import Report, progress_bar
+from regretless.api.saving import describe_game, write_run
 from regretless.api.solution import Measurement, Solution
 from regretless.core.checks import positive
 from regretless.core.engine import Evaluation, Form
@@ -25,6 +26,7 @@ from regretless.core.table import Table
 from regretless.formats.files import PathLike, check_writable
 
 _SLICE_SECONDS = 0.05
+_ESTIMATE_SECONDS = 0.1
 _ROUNDING = 1e-14  # relative to the largest payoff, exploitability is noise below this
 
 
@@ -66,7 +68,9 @@ class Trainer:
     def save(self, path: PathLike) -> None:
         with self._lock:
             measured = self._latest[1] if self._latest and self._latest[0] == self.iterations else None
-            saving.save(path, self._model, self._settings, self._engine, self._seconds, self._history, measured)
+            arrays = self._engine.arrays()
+            game = describe_game(self._model, arrays)
+            write_run(path, game, self._settings, arrays, self.iterations, self._seconds, self._history, measured)
 
     def run(
         self,
@@ -109,7 +113,7 @@ class Trainer:
 
     def _completed(self, limits: Limits, form: Form | None) -> tuple[Limits, list[str]]:
         """Limits that are sure to end the run, and a note on any that had to be added."""
-        if limits.iterations or limits.seconds:
+        if limits.iterations or limits.seconds or self._algorithm.exact:
             return limits, []
         if form and limits.target:
             if limits.target < _ROUNDING * form.largest_payoff:
@@ -137,6 +141,8 @@ class Trainer:
         deadline = started + (limits.seconds or float("inf"))
         due = first if first and watched else self._next_measurement(watched)
         while True:
+            if self._engine.finished:
+                return "solved"
             if watched and self.iterations == due:
                 exploitability = self._measure(watched).exploitability
                 if limits.target and exploitability is not None and exploitability <= limits.target:
@@ -170,7 +176,8 @@ class Trainer:
         """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible."""
         if form is None:
             return 2**63
-        least = 1 << (form.size // 8 + 100).bit_length() if self._algorithm.sampled else 1
+        cost = self._algorithm.nodes_per_iteration
+        least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step
 
@@ -187,17 +194,22 @@ class Trainer:
         evaluation = self._measure(form) if form else None
         if not self._algorithm.converges:
             notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
+        notes = [*notes, *caveats(self._model, form, evaluation)]
+        if evaluation is None:
+            played = self_play(self._model, strategy, _ESTIMATE_SECONDS)
+            margin = max(high - low for low, high in played.interval) / 2
+            notes.append(f"The value is an estimate from {played.games:,} games, within {margin:.2g} at 95%.")
         return Solution(
             game=self._model.name,
             algorithm=self.algorithm,
-            value=evaluation.value if evaluation else None,
+            value=evaluation.value if evaluation else played.mean,
             exploitability=evaluation.exploitability if evaluation else None,
             iterations=self.iterations,
             seconds=self._seconds,
             stopped_by=stopped_by,
             infosets=form.infosets if form else strategy._size(),
             unseen=evaluation.unseen if evaluation else 0,
-            notes=(*notes, *caveats(self._model, form, evaluation)),
+            notes=tuple(notes),
             strategy=strategy,
             history=tuple(self._history),
         )

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from regretless import __version__
-from regretless.cli import compare, evaluate, games, show, solve
+from regretless.cli import check, compare, evaluate, games, match, play, show, solve
 from regretless.core.errors import Error
 
 app = typer.Typer(
@@ -23,7 +23,10 @@ app.command("games")(games.command)
 app.command("solve")(solve.command)
 app.command("show")(show.command)
 app.command("eval")(evaluate.command)
+app.command("match")(match.command)
+app.command("play")(play.command)
 app.command("compare")(compare.command)
+app.command("check")(check.command)
 
 
 def _print_version(wanted: bool) -> None:

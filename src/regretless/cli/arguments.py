@@ -32,8 +32,9 @@ def number_option(metavar: str, help: str) -> Any:
     return typer.Option(parser=number, metavar=metavar, help=help, show_default=False)
 
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="A game, such as leduc or 'kuhn(players=3)'.")]
+Game = Annotated[str, typer.Argument(metavar="GAME", help="Such as leduc, 'kuhn(players=3)' or mygame.py:Nim.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Greedy = Annotated[bool, typer.Option("--greedy", help="Bots play their most likely move.")]
 Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
 Threads = Annotated[float | None, number_option("N", "Threads for sampled algorithms (default 1).")]
 Plot = Annotated[

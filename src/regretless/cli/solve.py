@@ -4,7 +4,8 @@ import typer
 
 from regretless.api.algorithms import checked_settings
 from regretless.api.limits import Limits
-from regretless.api.solving import load, new_trainer
+from regretless.api.saving import SavedRun
+from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
 from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
@@ -14,6 +15,7 @@ from regretless.display.text import strategy_text, summary
 from regretless.formats.files import check_writable
 
 _VIEWS_SHOWN = 20
+_TABLE_TITLES = {"results": "Gains/games", "hats": "Hats"}
 
 
 def command(
@@ -59,8 +61,8 @@ def command(
     if json:
         arguments.print_json(arguments.solution_json(solution))
     else:
-        if solution.algorithm == "results" and solution.infosets <= 2 * _VIEWS_SHOWN:
-            print(f"Gains/games\n{trainer.table()}\n")
+        if solution.algorithm in _TABLE_TITLES and solution.infosets <= 2 * _VIEWS_SHOWN:
+            print(f"{_TABLE_TITLES[solution.algorithm]}\n{trainer.table()}\n")
         hint = f"`regretless show {out}` lists them" if out else "save them with --out"
         print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
         if out is not None:
@@ -71,12 +73,12 @@ def command(
 
 def _resumed(path: str, game: str, options: dict[str, Any], chosen: dict[str, Any]) -> Trainer:
     """The saved trainer, if the command line asks for nothing that would change it."""
-    trainer = load(path, game)
+    trainer = resume_trainer(SavedRun(path), game)
     saved = vars(trainer._settings)
     asked = vars(checked_settings(**(saved | chosen | {"options": options})))
     differences = [(name, saved[name], asked[name]) for name in chosen]
     differences += [(name, saved["options"].get(name), value) for name, value in options.items()]
     for name, before, now in differences:
-        if before != now and not (name == "threads" and not trainer._algorithm.sampled):
+        if before != now and not (name == "threads" and not trainer._algorithm.threaded):
             raise InputError(f"{path} was trained with {name} {before}, and cannot go on with {now}.")
     return trainer

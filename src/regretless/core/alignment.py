@@ -7,9 +7,9 @@ import numpy as np
 
 from regretless.core.arrays import normalised
 from regretless.core.errors import InputError, KindError, nearest
-from regretless.core.labels import Label, literal, text, texts
+from regretless.core.labels import Label, literal, spellings_of, text
 from regretless.core.policy import Layout, Policy
-from regretless.core.strategy import Rows, Strategy, checked_rows
+from regretless.core.strategy import Rows, Strategy, checked_rows, mix_over
 
 StrategyLike: TypeAlias = Strategy | Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | str
 
@@ -63,7 +63,7 @@ def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
     for player, table in enumerate(tables):
         rows = layout.rows_of(player)
         views = layout.view_labels(rows)
-        spellings = _spellings(views)
+        spellings = spellings_of(views)
         known.setdefault(id(table), {}).update(dict.fromkeys(spellings))
         for spelling in spellings.keys() & table.keys():
             row = int(rows[spellings[spelling]])
@@ -76,25 +76,3 @@ def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
                 hint = nearest(text(view), map(text, list(known[id(table)])[:5000]))
                 raise InputError(f"The strategy has a view {literal(view)}, which {whose} does not.{hint}")
     return Policy(layout, normalised(weights, layout.views.firsts), seen)
-
-
-def mix_over(actions: Sequence[Label], mix: Mapping[Label, float], view: Label) -> list[float]:
-    """The probabilities of `mix` in the order of `actions`."""
-    spellings = _spellings(actions)
-    shares = [0.0] * len(actions)
-    for action, share in mix.items():
-        if action not in spellings:
-            raise InputError(
-                f"At view {literal(view)} the strategy plays {literal(action)}, but the actions there are "
-                f"{', '.join(map(literal, actions))}."
-            )
-        shares[spellings[action]] += share
-    return shares
-
-
-def _spellings(labels: Sequence[Label]) -> dict[Label, int]:
-    """Each label's position, by the label itself and by the text that stands for it in JSON and CSV."""
-    positions = range(len(labels))
-    spellings: dict[Label, int] = dict(zip(labels, positions, strict=True))
-    spellings.update(zip(texts(labels), positions, strict=True))
-    return spellings

@@ -12,6 +12,7 @@ from regretless.core.table import Table
 class Engine(Protocol):
     iterations: int
     threads: int
+    finished: bool = False  # an exact solver has its answer
 
     def advance(self, count: int) -> None:
         """Run more iterations. After an exception the tables are still sound."""

@@ -54,6 +54,14 @@ def texts(labels: Sequence[Label]) -> list[str]:
     return plain if len(set(plain)) == len(plain) else [literal(label) for label in labels]
 
 
+def spellings_of(labels: Sequence[Label]) -> dict[Label, int]:
+    """Each label's position, by the label itself and by the text that stands for it in JSON and CSV."""
+    positions = range(len(labels))
+    spellings: dict[Label, int] = dict(zip(labels, positions, strict=True))
+    spellings.update(zip(texts(labels), positions, strict=True))
+    return spellings
+
+
 def encode(label: Label) -> Any:
     """`label` as JSON data that keeps its types."""
     if isinstance(label, tuple):

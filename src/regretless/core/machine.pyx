@@ -33,6 +33,10 @@ cdef class Machine:
     def outcome_label(self, outcome):
         return outcome
 
+    def _identify(self, bytes state):
+        """A value that is equal for equal states."""
+        return state
+
     cdef int start(self, void* state) except -1 nogil:
         return 0
 

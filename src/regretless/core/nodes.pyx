@@ -15,7 +15,7 @@ NODE = np.dtype([("turn", "i2"), ("even", "i2"), ("count", "i4"), ("first", "i4"
 
 @cython.final
 cdef class Nodes:
-    def __cinit__(self, Machine machine not None, bint with_stacks):
+    def __cinit__(self, Machine machine not None, bint with_stacks, bint merged):
         self.machine = machine
         self.views = Views(machine.view_words)
         self.nodes = Column(NODE)
@@ -25,6 +25,8 @@ cdef class Nodes:
         if with_stacks:
             self.stacks = Column(np.float64)
             self.final_stacks = Column(np.float64)
+        if merged:
+            self.finished = Column(np.int32)
 
     cdef int move(self, const Node* node, int child) noexcept nogil:
         if node.turn == CHANCE:
@@ -38,6 +40,11 @@ cdef class Nodes:
     @property
     def payoffs(self):
         return self._payoffs.storage[:self.endings * self.machine.players].reshape(self.endings, -1)
+
+    def payoff_range(self):
+        """The largest payoff in size, and whether all endings pay the same in total."""
+        largest = float(max(self.payoffs.max(), -self.payoffs.min()))
+        return largest, bool(np.ptp(np.einsum("ep->e", self.payoffs)) <= 1e-9 * largest)
 
     def history(self, Py_ssize_t index):
         """The moves that lead to a node, in words."""

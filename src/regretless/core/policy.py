@@ -1,14 +1,14 @@
 """A strategy as engines hold it: one probability for each slot of a table of views."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regretless.core.arrays import Floats, Ints
+from regretless.core.arrays import Floats, Ints, normalised, spread
 from regretless.core.labels import Label
 from regretless.core.names import Names
 from regretless.core.views import Views
@@ -29,6 +29,10 @@ class Layout:
     def view_labels(self, rows: Ints) -> list[Label]:
         return [self.names.view_label(tuple(key)) for key in self.views.keys[rows].tolist()]
 
+    def seated_views(self) -> list[tuple[int, Label]]:
+        """Each row's seat and view."""
+        return list(zip(self.views.seats.tolist(), self.view_labels(np.arange(self.views.rows)), strict=True))
+
     def action_labels(self, row: int) -> list[Label]:
         return [self.names.action_label(action) for action in self.views.actions(row)]
 
@@ -42,6 +46,11 @@ class Policy:
     probabilities: Floats
     seen: NDArray[np.bool_] | None = None  # by row: whether training reached it. None means all
     visits: Floats | None = None  # by row: how much of training it had, on any scale
+
+    def greedy(self) -> "Policy":
+        firsts = self.layout.views.firsts
+        most = np.maximum.reduceat(self.probabilities, firsts[:-1]) if self.layout.views.rows else np.zeros(0)
+        return replace(self, probabilities=normalised((self.probabilities == spread(most, firsts)) * 1.0, firsts))
 
     @property
     def unseen(self) -> int:

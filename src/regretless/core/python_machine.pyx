@@ -48,6 +48,9 @@ cdef class PythonMachine(Machine):
     def outcome_label(self, outcome):
         return self.latest.offered[outcome]
 
+    def _identify(self, bytes state):
+        return self.at(<char*>state).state
+
     cdef int start(self, void* state) except -1 nogil:
         with gil:
             self.line = [position(self.game.start(), None)]
@@ -104,8 +107,8 @@ cdef class PythonMachine(Machine):
         cdef int* depth = <int*>state
         with gil:
             after = self.game.play(self.at(state).state, self.at(state).offered[move])
-            if after is None:
-                self.fail(state, "play() gave None. It must return the next state, not change the old one")
+            if after is None or (after is self.at(state).state and type(after).__hash__ in (None, object.__hash__)):
+                self.fail(state, "play() must return a new state, and leave the old one as it was")
             depth[0] += 1
             del self.line[depth[0]:]
             self.line.append(position(after, move))

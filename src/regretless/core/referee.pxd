@@ -31,6 +31,7 @@ cdef class Referee:
     cdef int list_actions(self) except -1 nogil
     cdef int list_chances(self) except -1 nogil
     cdef int draw(self, Rng* rng) except -1 nogil
+    cdef int play_randomly(self, int turn, Rng* rng) except -1 nogil
     cdef int look(self, int player) except -1 nogil
     cdef int settle(self) except -1 nogil
     cdef int stack(self, int player, double* chips) except -1 nogil
@@ -38,6 +39,7 @@ cdef class Referee:
     cdef int check_distinct(self, int count) except -1 nogil
     cdef int check_unordered(self, int count) except -1 with gil
     cdef int fail_other_actions(self, Views views, Py_ssize_t row, int count) except -1 with gil
+    cdef object identity(self)
     cdef int fail(self, problem) except -1
 
     cdef inline int check_offered(self, Views views, Py_ssize_t row, int count) except -1 nogil:

@@ -5,7 +5,7 @@ from libc.math cimport fabs
 from libc.string cimport memset
 
 from regretless.core.machine cimport CHANCE, END, UNDRAWN
-from regretless.core.rng cimport next_bits, pick
+from regretless.core.rng cimport below, next_bits, pick
 
 import numpy as np
 
@@ -85,6 +85,9 @@ cdef class Referee:
             outcome = self.moves[pick(rng, self.probabilities, self.list_chances())]
         return self.play(outcome)
 
+    cdef int play_randomly(self, int turn, Rng* rng) except -1 nogil:
+        return self.draw(rng) if turn == CHANCE else self.play(self.moves[below(rng, self.list_actions())])
+
     cdef int look(self, int player) except -1 nogil:
         """Fill `key` with the player's view."""
         cdef int word
@@ -149,6 +152,9 @@ cdef class Referee:
             f"A view must always offer the same actions, but {literal(view)} has offered "
             f"{self.action_labels(views.actions(row))} and now offers {now}"
         )
+
+    cdef object identity(self):
+        return self.machine._identify((<char*>self.state())[:self.machine.state_size])
 
     cdef int fail(self, problem) except -1:
         raise RulesError(f"{problem}. Moves that lead there: {self.history()}.")

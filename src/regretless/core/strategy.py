@@ -2,15 +2,17 @@
 
 import math
 import numbers
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from regretless.core.checks import whole
 from regretless.core.errors import InputError, KindError, UnknownViewError
-from regretless.core.labels import Label, canonical, literal, text
+from regretless.core.labels import Label, canonical, literal, spellings_of, text
 from regretless.core.policy import Policy, PolicyRows
 
+Action = TypeVar("Action")
 Rows = Mapping[Label, Mapping[Label, float]]
 
 _SUM_TOLERANCE = 0.002  # admits 0.333 three times
@@ -60,6 +62,19 @@ class Strategy(Mapping[Any, Mix]):
     def player(self, index: int) -> Mapping[Any, Mix]:
         """One player's table."""
         return Strategy._of_tables([self._tables[whole("player", index, 0, self.players - 1)]])
+
+    def choose(self, player: int, view: Any, actions: Sequence[Action], rng: random.Random | None = None) -> Action:
+        """One of `actions`, drawn by the strategy. A view that it does not know is played uniformly."""
+        if not (actions := list(actions)):
+            raise InputError(f"There are no actions to choose from at view {view!r}.")
+        table = self._tables[0 if self.players == 1 else whole("player", player, 0, self.players - 1)]
+        return (rng or random).choices(actions, look_up(table, canonical(view), list(map(canonical, actions))))[0]
+
+    def greedy(self) -> "Strategy":
+        """The strategy that always plays the most likely move. Ties are shared."""
+        if self._policy is not None:
+            return Strategy._of_policy(self._policy.greedy())
+        return Strategy._of_tables([{view: _likeliest(mix) for view, mix in table.items()} for table in self._tables])
 
     def __getitem__(self, view: Any) -> Mix:
         label = canonical(view)
@@ -112,6 +127,34 @@ class Strategy(Mapping[Any, Mix]):
 
     def _distinct_tables(self) -> list[Rows]:
         return list({id(table): table for table in self._tables}.values())
+
+
+def mix_over(actions: Sequence[Label], mix: Mapping[Label, float], view: Label) -> list[float]:
+    """The probabilities of `mix` in the order of `actions`."""
+    spellings = spellings_of(actions)
+    shares = [0.0] * len(actions)
+    for action, share in mix.items():
+        if action not in spellings:
+            raise InputError(
+                f"At view {literal(view)} the strategy plays {literal(action)}, but the actions there are "
+                f"{', '.join(map(literal, actions))}."
+            )
+        shares[spellings[action]] += share
+    return shares
+
+
+def look_up(table: Rows, view: Label, actions: Sequence[Label]) -> list[float] | None:
+    """The probability of each action, if the table has the view or the text that stands for it."""
+    for spelling in (view, text(view), literal(view)):
+        if spelling in table:
+            return mix_over(actions, table[spelling], view)
+    return None
+
+
+def _likeliest(mix: Mapping[Label, float]) -> dict[Label, float]:
+    most = max(mix.values())
+    ties = sum(share == most for share in mix.values())
+    return {action: (share == most) / ties for action, share in mix.items()}
 
 
 def describe_mix(mix: Mapping[Label, float]) -> str:

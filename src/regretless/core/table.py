@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core.arrays import Arrays
-from regretless.core.labels import Label, text
+from regretless.core.labels import Label, canonical, text
 from regretless.core.policy import Layout
 
 _ROWS_PRINTED = 200
@@ -32,13 +31,8 @@ class Table:
 
     def entries(self) -> list[tuple[int, Label, Label]]:
         """The player, view and action of each entry. A shared table files all under player 0."""
-        layout = self._layout
-        views = layout.view_labels(np.arange(layout.views.rows))
-        return [
-            (player, view, action)
-            for row, (player, view) in enumerate(zip(layout.views.seats.tolist(), views, strict=True))
-            for action in layout.action_labels(row)
-        ]
+        rows = enumerate(self._layout.seated_views())
+        return [(player, view, action) for row, (player, view) in rows for action in self._layout.action_labels(row)]
 
     def __repr__(self) -> str:
         return f"<Table of {' and '.join(self.columns)} for {self._layout.views.rows:,} views>"
@@ -60,6 +54,12 @@ class Table:
             if len(rows) > most:
                 lines.append(f"... and {len(rows) - most:,} more")
         return "\n".join(lines)
+
+    def _excerpt(self, views: list[tuple[int, Any]]) -> str:
+        """The rows of these players' views."""
+        rows = {seated: row for row, seated in enumerate(self._layout.seated_views())}
+        wanted = dict.fromkeys((0 if self._layout.shared else seat, canonical(view)) for seat, view in views)
+        return "\n".join(f"{text(key[1])} | {self._row_text(rows[key]) if key in rows else 'new'}" for key in wanted)
 
     def _row_text(self, row: int) -> str:
         slots = self._layout.slots(row)

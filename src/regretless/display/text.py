@@ -14,6 +14,7 @@ _STOPS = {
     "target": "reached the target",
     "iterations": "reached the iteration limit",
     "seconds": "reached the time limit",
+    "solved": "solved exactly",
     "interrupt": "interrupted",
 }
 

@@ -8,10 +8,21 @@ from typing import Any
 from regretless.core.checks import known_options
 from regretless.core.compiled import CompiledGame
 from regretless.core.errors import InputError, unknown
+from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
 from regretless.games.liars_dice import LiarsDice
+from regretless.games.narration import (
+    BoardNarrator,
+    DiceNarrator,
+    KuhnNarrator,
+    Narrator,
+    PokerNarrator,
+    SticksNarrator,
+)
+from regretless.games.sticks import Sticks
+from regretless.games.tic_tac_toe import TicTacToe
 from regretless.games.toy_poker import ToyPoker
 
 
@@ -20,13 +31,18 @@ class Entry:
     rules: Callable[..., Machine]
     options: dict[str, Any]
     summary: str
+    narrator: type[Narrator]
 
 
 GAMES = {
-    "toy_poker": Entry(ToyPoker, {"ranks": "QKA", "raises": 2}, "One card each, one round of betting"),
-    "kuhn": Entry(Kuhn, {"players": 2}, "Kuhn poker, for 2 to 10 players"),
-    "leduc": Entry(Leduc, {"players": 2}, "Leduc hold'em, for 2 to 10 players"),
-    "liars_dice": Entry(LiarsDice, {"dice": (1, 1), "sides": 6}, "Bid on hidden dice, or call the last bid"),
+    "toy_poker": Entry(ToyPoker, {"ranks": "QKA", "raises": 2}, "One card each, one round of betting", PokerNarrator),
+    "kuhn": Entry(Kuhn, {"players": 2}, "Kuhn poker, for 2 to 10 players", KuhnNarrator),
+    "leduc": Entry(Leduc, {"players": 2}, "Leduc hold'em, for 2 to 10 players", PokerNarrator),
+    "liars_dice": Entry(
+        LiarsDice, {"dice": (1, 1), "sides": 6}, "Bid on hidden dice, or call the last bid", DiceNarrator
+    ),
+    "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
+    "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
 }
 
 
@@ -52,6 +68,10 @@ def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
         raise InputError(f"Too many options: the game is {spell(family, defaults)}.")
     merged = defaults | positional | options
     return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
+
+
+def narrator_of(game: Game) -> Narrator:
+    return GAMES[game.family].narrator(game) if isinstance(game, BuiltInGame) else Narrator(game)
 
 
 def spell(family: str, options: dict[str, Any]) -> str:

@@ -16,12 +16,12 @@ cdef Py_ssize_t PADDING = 32  # keeps threads' small tables out of each other's 
 
 @cython.final
 cdef class Counters:
-    def __cinit__(self, Views views not None, Counters base=None):
+    def __cinit__(self, Views views not None, int width, Counters base=None):
         """An overlay whose views are its base's holds every cell, and must never meet a new view."""
-        self.views, self.base = views, base
-        self._cells = Column(np.float64, 2 * views.slots + PADDING)
+        self.views, self.width, self.base = views, width, base
+        self._cells = Column(np.float64, width * views.slots + PADDING)
         if base is not None:
-            self._origins = Column(np.float64, 2 * views.slots + PADDING)
+            self._origins = Column(np.float64, width * views.slots + PADDING)
             self.base_rows = Column(np.int32, views.rows)
             self.base_rows.storage[:] = ABSENT
 
@@ -31,14 +31,15 @@ cdef class Counters:
         cdef Py_ssize_t first = self.views.slots
         if source != ABSENT:
             actions, count = self.base.views.menu(source), self.base.views.count(source)
-        self._cells.reserve(2 * (first + count))
+        cdef size_t size = count * self.width * sizeof(double)
+        self._cells.reserve(self.width * (first + count))
         if source != ABSENT:
-            memcpy(self.at(first), self.base.at(self.base.views.first(source)), count * sizeof(Cell))
+            memcpy(self.at(first), self.base.at(self.base.views.first(source)), size)
         else:
-            memset(self.at(first), 0, count * sizeof(Cell))
+            memset(self.at(first), 0, size)
         if self.base is not None:
-            self._origins.reserve(2 * (first + count))
-            memcpy(<Cell*>self._origins.data + first, self.at(first), count * sizeof(Cell))
+            self._origins.reserve(self.width * (first + count))
+            memcpy(<double*>self._origins.data + first * self.width, self.at(first), size)
             self.base_rows.reserve(self.views.rows + 1)
             (<int32_t*>self.base_rows.data)[self.views.rows] = <int32_t>source
         return self.views.add(seat, key, actions, count)
@@ -53,22 +54,22 @@ cdef class Counters:
                 if self.views.find(seat, other.key(row)) == ABSENT:
                     self.add(seat, other.key(row), other.menu(row), other.count(row))
 
-    def merge_into(self, Counters target not None):
-        """Add what this overlay has gained to its base, or to a copy of it."""
-        cdef Py_ssize_t row
+    def merge_into(self, Counters target not None, double share):
+        """Add a share of what this overlay has gained to its base, or to a copy of it."""
+        cdef Py_ssize_t row, slot
         if self.views is self.base.views:
-            target.cells[:] += self.cells - self.origins
+            with nogil:
+                for slot in range(self.views.slots):
+                    self.merge_cell(slot, target.at(slot), share)
             return
         with nogil:
             for row in range(self.views.rows):
-                self.merge_row(row, target)
+                self.merge_row(row, target, share)
 
-    cdef int merge_row(self, Py_ssize_t row, Counters target) except -1 nogil:
+    cdef int merge_row(self, Py_ssize_t row, Counters target, double share) except -1 nogil:
         cdef Py_ssize_t match = (<int32_t*>self.base_rows.data)[row], first = self.views.first(row)
         cdef const int* actions = self.views.menu(row)
         cdef int index, count = self.views.count(row)
-        cdef const Cell* origins = <Cell*>self._origins.data + first
-        cdef Cell* cell
         if match < 0:
             match = target.views.find(self.views.seat(row), self.views.key(row))
             if match == ABSENT:
@@ -77,10 +78,18 @@ cdef class Counters:
                 with gil:
                     raise RulesError("One view has offered two sets of actions. rl.check(game) shows where.")
         for index in range(count):
-            cell = target.at(target.views.slot(match, actions[index], index))
-            cell.score += self.at(first + index).score - origins[index].score
-            cell.weight += self.at(first + index).weight - origins[index].weight
+            self.merge_cell(first + index, target.at(target.views.slot(match, actions[index], index)), share)
         return 0
+
+    cdef void merge_cell(self, Py_ssize_t slot, double* target, double share) noexcept nogil:
+        cdef const double* cell = self.at(slot)
+        cdef const double* origin = <double*>self._origins.data + slot * self.width
+        cdef int column
+        target[0] += share * (cell[0] - origin[0])
+        target[1] += share * (cell[1] - origin[1])
+        for column in range(2, self.width):  # estimates do not add up, so the last to change one wins
+            if cell[column] != origin[column]:
+                target[column] = cell[column]
 
     def refresh(self):
         """Start this overlay again from its base."""
@@ -91,15 +100,15 @@ cdef class Counters:
 
     @property
     def cells(self):
-        return self._cells.storage[:2 * self.views.slots].reshape(-1, 2)
+        return self._cells.storage[:self.width * self.views.slots].reshape(-1, self.width)
 
     @property
     def origins(self):
-        return self._origins.storage[:2 * self.views.slots].reshape(-1, 2)
+        return self._origins.storage[:self.width * self.views.slots].reshape(-1, self.width)
 
     @property
     def size_in_bytes(self):
-        return self.views.size_in_bytes() + self.views.slots * sizeof(Cell) * (1 if self.base is None else 2)
+        return self.views.size_in_bytes() + self.cells.nbytes * (1 if self.base is None else 2)
 
     def arrays(self):
         arrays = {"cells": self.cells}
@@ -110,22 +119,23 @@ cdef class Counters:
         return arrays
 
     @staticmethod
-    def from_arrays(arrays, Counters base=None):
+    def from_arrays(arrays, int width, Counters base=None):
         """The inverse of arrays(). It checks them, since they may come from a file."""
         views = base.views if base is not None and "views/keys" not in arrays else None
-        cdef Counters counters = Counters(views or Views.from_arrays(under("views", arrays)), base)
+        cdef Counters counters = Counters(views or Views.from_arrays(under("views", arrays)), width, base)
         if base is not None and base.views.words != counters.views.words:
             raise FormatError("its tables have keys of different sizes")
-        counters._cells.adopt(checked_cells(arrays["cells"], counters.views))
+        counters._cells.adopt(checked_cells(arrays["cells"], counters))
         if base is not None:
-            counters._origins.adopt(checked_cells(arrays["origins"], counters.views))
+            counters._origins.adopt(checked_cells(arrays["origins"], counters))
         return counters
 
     def copy(self):
-        return Counters.from_arrays({name: array.copy() for name, array in self.arrays().items()})
+        return Counters.from_arrays({name: array.copy() for name, array in self.arrays().items()}, self.width)
 
 
-cdef checked_cells(cells, Views views):
-    if cells.shape != (views.slots, 2) or cells.dtype != np.float64 or not np.isfinite(cells.sum()):
+cdef checked_cells(cells, Counters counters):
+    shape = counters.views.slots, counters.width
+    if cells.shape != shape or cells.dtype != np.float64 or not np.isfinite(cells.sum()):
         raise FormatError("its counters do not fit its views")
     return cells

@@ -1,5 +1,6 @@
 """Runs a sampled learner on one thread or many."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,15 +13,18 @@ from regretless.core.errors import FormatError, TooLargeError
 from regretless.core.machine import Machine
 from regretless.core.nodes import Nodes
 from regretless.core.policy import Layout
+from regretless.core.python_machine import PythonMachine
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.core.views import Views
 from regretless.sampled.counters import Counters
-from regretless.sampled.learners import Learner, Options
+from regretless.sampled.methods import Method, learned_strategy
+from regretless.sampled.sampler import Rule
 from regretless.sampled.walker import Walker
 
 _SMALLEST_BATCH = 64
-_BATCHES_PER_DOUBLING = 32
+_WORTH_A_THREAD = 150e-6  # seconds
+_BYTES_PER_LABEL = 200  # roughly, for a short tuple or string and its place in a dict
 
 
 class SampledEngine(Engine):
@@ -31,14 +35,14 @@ class SampledEngine(Engine):
     """
 
     def __init__(
-        self, machine: Machine, tree: Nodes | None, learner: Learner, options: Options, seed: int, threads: int
+        self, machine: Machine, tree: Nodes | None, method: Method, rule: Rule, seed: int, threads: int
     ) -> None:
         """`tree` is the enumerated game, where it is small enough to be walked in place of the rules."""
         self.iterations, self.threads = 0, threads
         self._machine, self._tree, self._seed = machine, tree, seed
-        self._learner, self._options = learner, options
-        self._rule = learner.rule(machine.players, **options)
-        self._bind(Counters(Views(machine.view_words)), [])
+        self._method, self._rule = method, rule
+        self._pace = 0.0  # the seconds that one thread spends for each iteration of a batch
+        self._bind(Counters(Views(machine.view_words), rule.width), [])
 
     def _bind(self, counters: Counters, overlays: list[Counters]) -> None:
         machine = self._machine
@@ -46,7 +50,9 @@ class SampledEngine(Engine):
         tree = None if slots is None else self._tree
         if self.threads > 1 and not overlays:
             for _ in range(self.threads):
-                overlays.append(Counters(counters.views if tree else Views(machine.view_words), counters))
+                overlays.append(
+                    Counters(counters.views if tree else Views(machine.view_words), counters.width, counters)
+                )
                 overlays[-1].refresh()
         if any((overlay.views is counters.views) != bool(tree) for overlay in overlays):
             raise FormatError("its unfinished batch does not fit this game")
@@ -58,7 +64,8 @@ class SampledEngine(Engine):
 
     def advance(self, count: int) -> None:
         stop = self.iterations + count
-        self._check_memory()
+        if not self._views_are_fixed:
+            check_memory([self._counters, *self._overlays], labelled=isinstance(self._machine, PythonMachine))
         try:
             if self.threads == 1:
                 self._samplers[0].run_until(stop)
@@ -73,42 +80,40 @@ class SampledEngine(Engine):
         with ThreadPoolExecutor(len(others)) as pool:
             while done < stop:
                 boundary = self._batch_end(done)
-                done = min(stop, boundary)
-                running = [pool.submit(sampler.run_until, done) for sampler in others]
+                count, done = min(stop, boundary) - done, min(stop, boundary)
+                # Waking a thread costs more than a tiny batch does, and who plays it changes nothing.
+                together = count * self._pace > _WORTH_A_THREAD
+                running = [pool.submit(sampler.run_until, done) for sampler in others if together]
+                began = time.perf_counter()
                 first.run_until(done)
+                self._pace = (time.perf_counter() - began) / count
                 for future in running:
                     future.result()
+                for sampler in others:
+                    sampler.run_until(done)
                 if done == boundary:
-                    for overlay in self._overlays:
-                        overlay.merge_into(self._counters)
+                    merged(self._rule, self._counters, self._overlays)
                     for overlay in self._overlays:
                         overlay.refresh()
 
     def _batch_end(self, done: int) -> int:
         """Batches grow with the run, so that threads are never far behind each other's learning."""
-        size = (1 << done.bit_length()) // (2 * _BATCHES_PER_DOUBLING)
-        size = min(max(size, _SMALLEST_BATCH), self._learner.largest_batch)
+        size = min(max((1 << done.bit_length()) // 64, _SMALLEST_BATCH), self._method.largest_batch)
         return (done // size + 1) * size
-
-    def _check_memory(self) -> None:
-        if not self._views_are_fixed:
-            check_memory(sum(table.size_in_bytes for table in [self._counters, *self._overlays]), self._counters)
 
     def _snapshot(self) -> tuple[Layout, Counters]:
         """The table with any unfinished batch added, on views that further training will not change."""
         machine, counters = self._machine, self._counters
         if self._overlays:
-            counters = merged(counters.copy(), self._overlays)
+            counters = merged(self._rule, counters.copy(), self._overlays)
         views = counters.views if self._overlays or self._views_are_fixed else counters.views.copy()
         return Layout(views, machine, machine.players, machine.shared_views), counters
 
     def strategy(self) -> Strategy:
-        layout, counters = self._snapshot()
-        return self._learner.strategy(layout, counters.cells, self._options)
+        return learned_strategy(self._rule, *self._snapshot())
 
     def table(self) -> Table:
-        layout, counters = self._snapshot()
-        return self._learner.table(layout, counters.cells)
+        return self._method.table(*self._snapshot())
 
     def arrays(self) -> Arrays:
         arrays = self._counters.arrays()
@@ -117,7 +122,7 @@ class SampledEngine(Engine):
         return arrays | {"upcoming": np.array([sampler.upcoming for sampler in self._samplers], np.int64)}
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
-        counters, overlays = read_counters(arrays)
+        counters, overlays = read_counters(arrays, self._rule.width)
         upcoming = [whole("an iteration", number, iterations) for number in arrays["upcoming"].tolist()]
         if counters.views.words != self._machine.view_words:
             raise FormatError("its views are not those of this game")
@@ -135,24 +140,28 @@ class SampledEngine(Engine):
         self.iterations = iterations
 
 
-def read_counters(arrays: Arrays) -> tuple[Counters, list[Counters]]:
+def read_counters(arrays: Arrays, width: int) -> tuple[Counters, list[Counters]]:
     """A saved table, and the overlays of its unfinished batch."""
-    counters = Counters.from_arrays(arrays)
+    counters = Counters.from_arrays(arrays, width)
     overlays: list[Counters] = []
     while own := under(f"batch{len(overlays)}", arrays):
-        overlays.append(Counters.from_arrays(own, counters))
+        overlays.append(Counters.from_arrays(own, width, counters))
     return counters, overlays
 
 
-def merged(counters: Counters, overlays: list[Counters]) -> Counters:
+def merged(rule: Rule, counters: Counters, overlays: list[Counters]) -> Counters:
+    """Counts add up. Regrets are averaged: each thread has already corrected the whole of a mistake, so their
+    sum would overshoot, and exploitability would stall."""
     for overlay in overlays:
-        overlay.merge_into(counters)
+        overlay.merge_into(counters, 1 if rule.keeps_counts else 1 / len(overlays))
     return counters
 
 
-def check_memory(used: int, counters: Counters) -> None:
-    limit = memory.budget() // 2  # a strategy is a second copy
-    if used > limit:
+def check_memory(tables: list[Counters], labelled: bool) -> None:
+    """`tables` is a table and its overlays. With `labelled`, each view also has a label in Python."""
+    counters = tables[0]
+    used = sum(table.size_in_bytes for table in tables) + labelled * _BYTES_PER_LABEL * counters.views.rows
+    if used > memory.budget() // 2:  # a strategy is a second copy
         raise TooLargeError(
             f"The table has grown to {counters.views.rows:,} views and {memory.format_size(used)}, past half "
             f"of the memory allowed. What it has learned can still be saved. Use a coarser view, or raise "

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from regretless.core.column cimport Column
 from regretless.core.rng cimport Rng
-from regretless.sampled.counters cimport Cell
+from regretless.core.update cimport positive_part
 from regretless.sampled.walker cimport Decision, Walker
 
 
@@ -15,6 +15,7 @@ cdef class Sampler:
     cdef uint64_t seed
     cdef char[128] padding  # so that two threads' samplers share no cache line
 
+    # `iteration` counts this thread's own, so that every thread trains every seat.
     cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil
 
 
@@ -26,20 +27,49 @@ cdef struct Trail:
     double* policies  # for rules that record them: each decision's probabilities, end to end
 
 
-cdef class EpisodeRule:
-    # A learner that needs nothing but choices and results, so it serves rl.Learner too.
+cdef class Rule:
+    # How a learner reads and writes its cells. It holds only options, so all threads share one.
     cdef readonly int players
+    cdef readonly int width  # of a cell
     cdef readonly bint uses_stacks
+    cdef readonly bint keeps_counts  # rather than regrets
+
+    # Write what the learned strategy plays at one view, on any scale. By default, each cell's second number.
+    cdef void learned(self, const double* cells, int count, double* weights) noexcept nogil
+
+
+cdef class EpisodeRule(Rule):
+    # A learner that needs nothing but choices and results, so it serves rl.Learner too.
 
     # Set decision.chosen. `policy` has room for a probability for each action.
     cdef void choose(
-        self, int64_t game, Decision* decision, const Cell* cells, double* policy, Rng* rng
+        self, int64_t game, Decision* decision, const double* cells, double* policy, Rng* rng
     ) noexcept nogil
-    # Update the table, whose slot 0 is at `cells`, for a finished game.
-    cdef void learn(self, const Trail* trail, const double* results, Cell* cells) noexcept nogil
+    # Update the whole table for a finished game.
+    cdef void learn(self, const Trail* trail, const double* results, double* table) noexcept nogil
 
 
 @cython.final
 cdef class EpisodeSampler(Sampler):
     cdef EpisodeRule rule
     cdef Column decisions, policies
+
+
+cdef inline void normalise(double* weights, int count) noexcept nogil:
+    """Scale weights to add up to 1. Zeros become uniform."""
+    cdef double padding, total = 0
+    cdef int action
+    for action in range(count):
+        total += weights[action]
+    padding = total < 1e-300
+    total = 1 / (total + padding * count)
+    for action in range(count):
+        weights[action] = (weights[action] + padding) * total
+
+
+cdef inline void match_regrets(const double* cells, int width, int count, double* policy) noexcept nogil:
+    """Play in proportion to positive regret, the first number of each cell."""
+    cdef int action
+    for action in range(count):
+        policy[action] = positive_part(cells[action * width])
+    normalise(policy, count)

@@ -1,3 +1,5 @@
+from regretless.core.arrays import Floats
+from regretless.sampled.counters import Counters
 from regretless.sampled.walker import Walker
 
 class Sampler:
@@ -5,7 +7,12 @@ class Sampler:
     upcoming: int
     def run_until(self, stop: int) -> None: ...
 
-class EpisodeRule:
+class Rule:
     players: int
+    width: int
     uses_stacks: bool
+    keeps_counts: bool
     def sampler(self, walker: Walker, seed: int, first: int, stride: int) -> Sampler: ...
+    def probabilities(self, counters: Counters) -> Floats: ...
+
+class EpisodeRule(Rule): ...

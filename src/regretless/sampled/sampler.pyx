@@ -4,6 +4,7 @@ cimport cython
 
 from regretless.core.machine cimport END
 from regretless.core.rng cimport stream
+from regretless.sampled.counters cimport Counters
 
 import numpy as np
 
@@ -16,21 +17,42 @@ cdef class Sampler:
         return 0
 
     def run_until(self, int64_t stop):
+        cdef int64_t own = self.upcoming // self.stride
         cdef Rng rng
         with nogil:
             while self.upcoming < stop:
                 rng = stream(self.seed, self.upcoming)
-                self.iterate(self.upcoming, &rng)
+                self.iterate(own, &rng)
+                own += 1
                 self.upcoming += self.stride
 
 
-cdef class EpisodeRule:
+cdef class Rule:
+    cdef void learned(self, const double* cells, int count, double* weights) noexcept nogil:
+        cdef int action
+        for action in range(count):
+            weights[action] = max(cells[action * self.width + 1], 0.0)
+
+    def probabilities(self, Counters counters not None):
+        """The learned strategy, by slot."""
+        result = np.empty(counters.views.slots)
+        cdef double[::1] slots = result
+        cdef Py_ssize_t row, first
+        with nogil:
+            for row in range(counters.views.rows):
+                first = counters.views.first(row)
+                self.learned(counters.at(first), counters.views.count(row), &slots[first])
+                normalise(&slots[first], counters.views.count(row))
+        return result
+
+
+cdef class EpisodeRule(Rule):
     cdef void choose(
-        self, int64_t game, Decision* decision, const Cell* cells, double* policy, Rng* rng
+        self, int64_t game, Decision* decision, const double* cells, double* policy, Rng* rng
     ) noexcept nogil:
         decision.chosen = 0
 
-    cdef void learn(self, const Trail* trail, const double* results, Cell* cells) noexcept nogil:
+    cdef void learn(self, const Trail* trail, const double* results, double* table) noexcept nogil:
         pass
 
     def sampler(self, walker, seed, first, stride):

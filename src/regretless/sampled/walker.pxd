@@ -15,6 +15,7 @@ cdef struct Decision:
     int player
     int chosen
     double stack  # the player's chips at the time, or 0
+    double weight  # for the learner's own use
 
 
 @cython.final

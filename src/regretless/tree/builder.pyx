@@ -9,11 +9,13 @@ from regretless.core.column cimport Column
 from regretless.core.machine cimport CHANCE, END, Machine
 from regretless.core.nodes cimport Node, Nodes
 from regretless.core.referee cimport Referee
+from regretless.core.rng cimport Rng, stream
 from regretless.core.views cimport ABSENT
 
 import numpy as np
 
 MAX_NODES = INT32_MAX // 2
+cdef int PROBED_MOVES = 2000
 
 
 cdef struct Frame:
@@ -21,9 +23,13 @@ cdef struct Frame:
     int32_t next_child
 
 
-def enumerate_nodes(Referee referee not None, Py_ssize_t limit, bint with_stacks):
-    """The game's nodes, or None if there are more than `limit`."""
-    cdef Builder builder = Builder(referee, with_stacks)
+class HiddenState(Exception):
+    """One player's view stands for two different states, so equal views cannot be merged."""
+
+
+def enumerate_nodes(Referee referee not None, Py_ssize_t limit, bint with_stacks, bint merge=False):
+    """The game's nodes, or None if there are more than `limit`. With `merge`, each view is expanded once."""
+    cdef Builder builder = Builder(referee, with_stacks, merge)
     cdef Py_ssize_t most = min(limit, MAX_NODES)
     cdef bint finished = False
     while not finished and builder.tree.size <= most:
@@ -40,10 +46,16 @@ cdef class Builder:
     cdef Nodes tree
     cdef Column frames  # Frame [depth]: the line from the start to the current node
 
-    def __cinit__(self, Referee referee not None, bint with_stacks):
+    # Only when merging.
+    cdef Py_ssize_t finished_count
+    cdef list states  # [row]
+    cdef list expansions  # [row]: its first child, once all below it is done
+
+    def __cinit__(self, Referee referee not None, bint with_stacks, bint merge):
         self.referee = referee
         self.machine = referee.machine
-        self.tree = Nodes(self.machine, with_stacks and self.machine.has_stacks)
+        self.tree = Nodes(self.machine, with_stacks and self.machine.has_stacks, merge)
+        self.states, self.expansions = [], []
         self.frames = Column(np.int64)
         self.tree.size = 1
         referee.start()
@@ -64,10 +76,12 @@ cdef class Builder:
                 frame.next_child += 1
                 self.referee.play(self.tree.move(node, child))
                 self.expand(node.first + child)
-            elif self.referee.depth:
-                self.referee.depth -= 1
             else:
-                return True
+                if self.tree.finished is not None:
+                    self.finish(frame.node)
+                if self.referee.depth == 0:
+                    return True
+                self.referee.depth -= 1
         return False
 
     cdef int expand(self, int32_t index) except -1 nogil:
@@ -79,11 +93,35 @@ cdef class Builder:
             self.record_chance(&node)
         else:
             self.record_decision(&node, index)
-        self.tree.nodes.reserve(self.tree.size + node.count)
-        self.tree.size += node.count
+        cdef bint repeated = node.turn >= 0 and self.tree.finished is not None and self.merge(&node)
+        if not repeated:
+            self.tree.nodes.reserve(self.tree.size + node.count)
+            self.tree.size += node.count
         self.tree.at(index)[0] = node
         self.frames.reserve(self.referee.depth + 1)
-        (<Frame*>self.frames.data)[self.referee.depth] = Frame(index, 0)
+        (<Frame*>self.frames.data)[self.referee.depth] = Frame(index, node.count if repeated else 0)
+        return 0
+
+    cdef int merge(self, Node* node) except -1 with gil:
+        """If the decision's view has been expanded before, point the node at those children."""
+        if node.data == len(self.states):
+            self.states.append(self.referee.identity())
+            self.expansions.append(None)
+            return False
+        if not same_state(self.states[node.data], self.referee.identity()):
+            raise HiddenState
+        if self.expansions[node.data] is None:
+            self.referee.fail("The game can go on for ever: it comes back to an earlier state")
+        node.first = self.expansions[node.data]
+        return True
+
+    cdef int finish(self, int32_t index) except -1 with gil:
+        cdef const Node* node = self.tree.at(index)
+        if node.turn >= 0:
+            self.expansions[node.data] = node.first
+        self.tree.finished.reserve(self.finished_count + 1)
+        (<int32_t*>self.tree.finished.data)[self.finished_count] = index
+        self.finished_count += 1
         return 0
 
     cdef int record_ending(self, Node* node) except -1 nogil:
@@ -129,3 +167,30 @@ cdef class Builder:
             self.tree.stacks.reserve(self.tree.size)
             self.referee.stack(node.turn, <double*>self.tree.stacks.data + index)
         return 0
+
+
+def hides_state(Referee referee not None):
+    """Whether some random games show one view for two states. It saves most games a fruitless merge."""
+    cdef Rng rng = stream(0, 0)
+    cdef int turn
+    states = {}
+    referee.start()
+    for _ in range(PROBED_MOVES):
+        turn = referee.turn()
+        if turn == END:
+            referee.start()
+            continue
+        if turn != CHANCE:
+            referee.look(turn)
+            state, key = referee.identity(), (<char*>referee.key)[:8 * referee.machine.view_words]
+            if not same_state(states.setdefault((turn, key), state), state):
+                return True
+        referee.play_randomly(turn, &rng)
+    return False
+
+
+cdef same_state(one, other):
+    try:
+        return bool(one == other)
+    except ValueError:  # they hold NumPy arrays
+        return False if type(one) is not np.ndarray else np.array_equal(one, other)

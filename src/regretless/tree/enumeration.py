@@ -5,7 +5,7 @@ from regretless.core.errors import TooLargeError
 from regretless.core.machine import Machine
 from regretless.core.nodes import Nodes
 from regretless.core.referee import Referee
-from regretless.tree.builder import MAX_NODES, enumerate_nodes
+from regretless.tree.builder import MAX_NODES, HiddenState, enumerate_nodes, hides_state
 from regretless.tree.estimate import estimate_nodes
 
 _ESTIMATE_MARGIN = 2  # an estimate this far over the limit is believed; a nearer one is put to the test
@@ -18,6 +18,15 @@ def bytes_per_node(players: int) -> int:
 
 def node_limit(players: int) -> int:
     return min(memory.budget() // bytes_per_node(players), MAX_NODES)
+
+
+def enumerate_states(machine: Machine, limit: int) -> Nodes | None:
+    """The game with equal states merged, if player and view pin down the state and it fits the limit."""
+    referee = Referee(machine)
+    try:
+        return None if hides_state(referee) else enumerate_nodes(referee, limit, True, merge=True)
+    except HiddenState:
+        return None
 
 
 def enumerate_within(machine: Machine, limit: int, with_stacks: bool = False) -> Nodes:

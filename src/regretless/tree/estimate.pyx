@@ -19,24 +19,30 @@ cdef int MOVES_ALLOWED = 30_000
 cdef double ASTRONOMICAL = 1e200
 
 
-def estimate_nodes(Referee referee not None):
+def estimate_nodes(Referee referee not None, branching=None):
+    """`branching` lists the players, and CHANCE, whose every move counts; the rest are sampled. Default: all."""
     cdef double total = 0
     cdef int kind, moves = 0, probes = 0
     cdef Rng rng = stream(0, 0)
     while probes < 3 * ROUNDS and moves < MOVES_ALLOWED:
         for kind in (UNIFORM, EARLY, LATE):
-            total += probe(referee, kind, &rng)
+            total += probe(referee, kind, branching, &rng)
             moves += referee.depth
             probes += 1
     return min(total / probes, ASTRONOMICAL)
 
 
-cdef double probe(Referee referee, int kind, Rng* rng) except -1:
+cdef double probe(Referee referee, int kind, branching, Rng* rng) except -1:
     cdef double evenly = 1, early = 1, late = 1, nodes = 1
     cdef int count, index
     referee.start()
     cdef int turn = referee.turn()
     while turn != END:
+        if branching is not None and turn not in branching:
+            nodes += 1 / max((evenly + early + late) / 3, 1 / ASTRONOMICAL)
+            referee.play_randomly(turn, rng)
+            turn = referee.turn()
+            continue
         count = referee.list_chances() if turn == CHANCE else referee.list_actions()
         nodes += count / max((evenly + early + late) / 3, 1 / ASTRONOMICAL)
         if turn == CHANCE or kind == UNIFORM:

@@ -26,9 +26,7 @@ class TreeForm:
     def __init__(self, nodes: Nodes) -> None:
         self.players = nodes.machine.players
         self.size = nodes.size
-        self.largest_payoff = float(max(nodes.payoffs.max(), -nodes.payoffs.min()))
-        totals = np.einsum("ep->e", nodes.payoffs)
-        self.constant_sum = bool(np.ptp(totals) <= 1e-9 * self.largest_payoff)
+        self.largest_payoff, self.constant_sum = nodes.payoff_range()
 
         found = Sequences(nodes)
         self.forgetfulness = found.forgetful and _show_forgetting(nodes, *found.forgetful)

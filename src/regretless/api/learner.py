@@ -1,0 +1,101 @@
+"""A bot for game software that only asks for choices and reports results."""
+
+from typing import Any
+
+from regretless.api.algorithms import Settings, checked_settings
+from regretless.api.saving import SavedRun, write_run
+from regretless.core.checks import flag, whole
+from regretless.core.errors import FormatError, InputError
+from regretless.core.machine import MAX_PLAYERS
+from regretless.core.names import LabelBook, StoredNames
+from regretless.core.policy import Layout
+from regretless.core.strategy import Strategy
+from regretless.core.table import Table
+from regretless.core.views import Views
+from regretless.formats.archive import reading
+from regretless.formats.files import PathLike
+from regretless.sampled.counters import Counters
+from regretless.sampled.episode import Brain, Episode
+from regretless.sampled.methods import METHODS, learned_strategy
+from regretless.sampled.sampler import EpisodeRule
+
+
+class Learner:
+    """Learns by `results`, `hats` or `outcome`. Further keywords are the rule's options."""
+
+    def __init__(
+        self, algorithm: str = "outcome", players: int = 2, *, seed: int = 0, shared_views: bool = False, **options: Any
+    ) -> None:
+        self._settings: Settings = checked_settings(algorithm, options, seed, 1)
+        self._shared = flag("shared_views", shared_views)
+        method = METHODS.get(self._settings.algorithm)
+        rule = method and method.rule(whole("players", players, 1, MAX_PLAYERS), **self._settings.options)
+        if method is None or not isinstance(rule, EpisodeRule):
+            raise InputError(f"{algorithm} needs a game's rules. A Learner can use results, hats or outcome.")
+        self._method = method
+        self._brain = Brain(rule, Counters(Views(1), rule.width), LabelBook(), self._shared, self._settings.seed, 0)
+
+    @property
+    def algorithm(self) -> str:
+        return self._settings.algorithm
+
+    @property
+    def players(self) -> int:
+        return self._brain.rule.players
+
+    @property
+    def iterations(self) -> int:
+        """The episodes that it has learned from."""
+        return self._brain.finished
+
+    def __repr__(self) -> str:
+        return f"<Learner {self.algorithm} for {self.players} players, {self.iterations:,} episodes>"
+
+    def episode(self, learn: bool = True, greedy: bool = False) -> Episode:
+        """A new game. With `learn=False` it plays the learned strategy, or with `greedy` its likeliest moves."""
+        if learn and greedy:
+            raise InputError("A greedy episode cannot learn. Pass learn=False too.")
+        return self._brain.episode(learn, greedy)
+
+    def strategy(self) -> Strategy:
+        with self._brain.lock:
+            return learned_strategy(self._brain.rule, self._layout(), self._brain.counters)
+
+    def table(self) -> Table:
+        """A copy of the learner's counters."""
+        with self._brain.lock:
+            return self._method.table(self._layout(), self._brain.counters)
+
+    def save(self, path: PathLike) -> None:
+        """Save all that finished episodes have taught. `rl.load` gives the learner back."""
+        with self._brain.lock:
+            labels = StoredNames.from_book(self._brain.book).to_json()
+            game = {"name": "Learner", "players": self.players, "shared_views": self._shared, "labels": labels}
+            write_run(path, game, self._settings, self._brain.counters.arrays(), self.iterations)
+
+    def _layout(self) -> Layout:
+        return Layout(self._brain.counters.views.copy(), self._brain.book, self.players, self._shared)
+
+    @classmethod
+    def _from_saved(cls, saved: SavedRun) -> "Learner":
+        """The learner that was saved, or one that takes over a sampled trainer's table."""
+        settings = saved.settings
+        learner = cls(
+            settings.algorithm, saved.players, seed=settings.seed, shared_views=saved.shared_views, **settings.options
+        )
+        rule = learner._brain.rule
+        with reading(saved.path):
+            layout, counters = saved.counters(rule)
+            if saved.is_learner and isinstance(layout.names, StoredNames) and layout.views.words == 1:
+                book = layout.names.to_book()
+                learner._brain = Brain(rule, counters, book, saved.shared_views, settings.seed, saved.iterations)
+                return learner
+            if saved.is_learner:
+                raise FormatError("its views are not a Learner's")
+        brain = Brain(rule, learner._brain.counters, LabelBook(), saved.shared_views, settings.seed, saved.iterations)
+        for row, (seat, view) in enumerate(layout.seated_views()):
+            brain.preset(
+                seat, view, dict(zip(layout.action_labels(row), counters.cells[layout.slots(row)], strict=True))
+            )
+        learner._brain = brain
+        return learner

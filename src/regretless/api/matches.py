@@ -1,0 +1,100 @@
+"""Strategies against each other, over many games."""
+
+import time
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regretless.api.games import GameLike
+from regretless.api.model import Model
+from regretless.core.alignment import StrategyLike, aligned, tables_of
+from regretless.core.bot import Bot, LabelBot, PolicyBot
+from regretless.core.checks import whole
+from regretless.core.errors import GameWarning, InputError
+from regretless.core.machine import Machine
+from regretless.core.node_machine import NodeMachine
+from regretless.core.policy import Layout
+from regretless.core.python_machine import PythonMachine
+from regretless.core.strategy import Strategy
+from regretless.sampled.arena import Arena
+
+_STANDARD_ERRORS = 1.959964  # in half of a 95% interval
+_SLICE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Match:
+    """Each field but `games` has an entry for every strategy, in the order given."""
+
+    games: int
+    mean: tuple[float, ...]
+    """Payoff per game and seat."""
+    interval: tuple[tuple[float, float], ...]
+    """The 95% confidence interval of the mean."""
+    unseen: tuple[float, ...]
+    """The share of its decisions that were at views which it does not know, and so played uniformly."""
+
+
+def match(
+    game: GameLike, strategies: Sequence[StrategyLike], games: float = 100_000, seed: int = 0, greedy: bool = False
+) -> Match:
+    """Play `games` games, moving everyone on a seat after each. The last strategy fills any spare seats.
+
+    With `greedy`, each `Strategy` plays its most likely move.
+    """
+    model = Model(game)
+    if not isinstance(strategies, list | tuple) or not 1 <= len(strategies) <= model.players:
+        raise InputError(f"A match of {model.name} takes a list of 1 to {model.players} strategies.")
+    games, seed = whole("games", games, 2 * model.players), whole("seed", seed, 0, 2**64 - 1)
+    bots = [bot_for(model, strategy, greedy) for strategy in strategies]
+    entrants = [min(place, len(bots) - 1) for place in range(model.players)]
+    result = _played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
+    for number, unseen in enumerate(result.unseen):
+        if unseen == 1:
+            warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=2)
+    return result
+
+
+def self_play(model: Model, strategy: StrategyLike, seconds: float) -> Match:
+    """Each seat's payoff when all follow `strategy`, from as many games as the time allows."""
+    seats = list(range(model.players))
+    arena = Arena(model.machine, [bot_for(model, strategy)] * model.players, seats, False, 0)
+    return _played(arena, 2**62, seats, seconds)
+
+
+def quickest_machine(model: Model) -> Machine:
+    return model.machine if model.compiled or model.small_tree is None else NodeMachine(model.small_tree)
+
+
+def bot_for(model: Model, strategy: StrategyLike, greedy: bool = False) -> Bot:
+    if isinstance(strategy, str) and strategy == "uniform":
+        return Bot()
+    if not isinstance(strategy, Strategy):
+        strategy = Strategy._of_tables(tables_of(strategy, model.players))
+    strategy = strategy.greedy() if greedy else strategy
+    policy = strategy._policy
+    if policy and policy.layout.names is model.machine:
+        return PolicyBot(policy)
+    if nodes := model.small_tree:
+        return PolicyBot(aligned(strategy, Layout(nodes.views, model.machine, model.players)))
+    names = policy and policy.layout.names
+    if isinstance(names, Machine) and not isinstance(names, PythonMachine) and type(names) is not type(model.machine):
+        raise InputError(f"The strategy was made for another game than {model.name}.")
+    return LabelBot(tables_of(strategy, model.players))
+
+
+def _played(arena: Arena, games: int, entrants: list[int], seconds: float = np.inf) -> Match:
+    done, count, started = 0, 2 * len(entrants), time.perf_counter()
+    while done < games and (not done or time.perf_counter() - started < seconds):
+        began, stop = time.perf_counter(), min(done + count, games)
+        arena.play(done, stop)  # in slices, so that Ctrl-C is heard
+        done, count = stop, count * (2 if time.perf_counter() - began < _SLICE_SECONDS / 2 else 1)
+    played, seats = np.asarray(arena.games)[:, None], np.bincount(entrants)
+    mean = np.mean(arena.means, axis=0) / seats
+    error = np.sqrt(np.sum(arena.squares / (played * (played - 1.0)), axis=0)) / len(played) / seats
+    low, high = mean - _STANDARD_ERRORS * error, mean + _STANDARD_ERRORS * error
+    unseen = arena.unseen / np.maximum(arena.decisions, 1)
+    intervals = tuple(zip(low.tolist(), high.tolist(), strict=True))
+    return Match(done, tuple(mean.tolist()), intervals, tuple(unseen.tolist()))

@@ -1,0 +1,32 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from regretless.api.matches import match
+from regretless.cli.arguments import Game, Greedy, Json, Seed, given, number_option, print_json, strategy_argument
+from regretless.display.text import columns
+
+
+def command(
+    game: Game,
+    strategies: Annotated[
+        list[str], typer.Argument(metavar="STRATEGY...", help="Files, or `uniform`. The last fills spare seats.")
+    ],
+    games: Annotated[float | None, number_option("N", "Games to play (default 100,000).")] = None,
+    seed: Seed = None,
+    greedy: Greedy = False,
+    json: Json = False,
+) -> None:
+    """Play strategies against each other, rotating the seats."""
+    entrants = [strategy_argument(strategy) for strategy in strategies]
+    result = match(game, entrants, greedy=greedy, **given(games=games, seed=seed))
+    if json:
+        print_json({"strategies": strategies, **asdict(result)})
+        return
+    rows = [
+        [name, f"{mean:+.4f}", f"{low:+.4f} to {high:+.4f}", f"{unseen:.1%}"]
+        for name, mean, (low, high), unseen in zip(strategies, result.mean, result.interval, result.unseen, strict=True)
+    ]
+    print(columns([["Strategy", "Mean", "95% interval", "Unseen views"], *rows], "<>>>"))
+    print(f"{result.games:,} games")

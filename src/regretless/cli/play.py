@@ -1,0 +1,113 @@
+import itertools
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from regretless.api.learner import Learner
+from regretless.api.matches import bot_for
+from regretless.api.model import Model
+from regretless.api.saving import SavedRun, load_strategy
+from regretless.api.solving import new_trainer
+from regretless.cli.arguments import Game, Greedy, given, number_option
+from regretless.cli.terminal import Chooser, Quit, play_game
+from regretless.core.checks import whole
+from regretless.core.errors import InputError
+from regretless.core.strategy import Strategy
+from regretless.formats.files import check_writable
+from regretless.games.registry import narrator_of
+
+Play = Callable[[Chooser], Any]  # plays one game against a bot, and gives the last state
+_ROWS_SHOWN = 25
+
+
+def command(
+    game: Game,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The bot's strategy, or `uniform`. By default it trains one.")
+    ] = None,
+    algorithm: Annotated[str | None, typer.Option(metavar="A", help="To train by; with --learn, hats.")] = None,
+    seconds: Annotated[float | None, number_option("S", "How long to train first.")] = None,
+    learn: Annotated[bool, typer.Option("--learn", help="The bot learns from each game, and shows how.")] = False,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Save what the bot has learned.")] = None,
+    greedy: Greedy = False,
+    seat: Annotated[float | None, number_option("N", "Your seat, from 0. By default it rotates.")] = None,
+    games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
+    seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
+) -> None:
+    """Play against a bot. Type a move or its first letters; quit or Ctrl-D stops."""
+    model = Model(game)
+    rules, narrator = model.game, narrator_of(model.game)
+    fixed_seat = None if seat is None else whole("--seat", seat, 0, model.players - 1)
+    numbers = itertools.count() if games is None else range(whole("--games", games))
+    draw = random.Random(None if seed is None else whole("--seed", seed, 0, 2**64 - 1))
+    if out is not None:
+        check_writable(out)
+    if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
+        raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
+    if learn:
+        against = partial(_against_learner, model, _learner(model, strategy, algorithm, draw), out)
+    else:
+        fixed = _strategy(model, strategy, algorithm, seconds, out)
+        against = partial(_against_strategy, model, fixed.greedy() if greedy else fixed, draw)
+    total = 0.0
+    with suppress(Quit):
+        for number in numbers:
+            person = number % model.players if fixed_seat is None else fixed_seat
+            print(f"\nGame {number + 1}. You are in seat {person + 1} of {model.players}.")
+            last = against(partial(play_game, rules, narrator, person, draw))
+            payoff = float(rules.payoffs(last)[person])
+            total += payoff
+            print(f"You get {payoff:+g}, for {total:+g} in all.")
+
+
+def _strategy(
+    model: Model, file: str | None, algorithm: str | None, seconds: float | None, out: str | None
+) -> Strategy:
+    if file is not None:
+        strategy = Strategy([{}]) if file.lower() == "uniform" else load_strategy(file)
+        bot_for(model, strategy)  # refuses a strategy that does not fit the game
+        return strategy
+    print(f"Training a bot for {model.name}. Ctrl-C cuts it short.")
+    solution = new_trainer(model.game, {}, algorithm).run(seconds=seconds, out=out, progress=True)
+    if solution.exploitability is not None:
+        print(f"Its exploitability is {solution.exploitability:.2g}.")
+    return solution.strategy
+
+
+def _against_strategy(model: Model, strategy: Strategy, draw: random.Random, play: Play) -> Any:
+    rules = model.game
+    return play(lambda state, seat: strategy.choose(seat, rules.view(state, seat), rules.actions(state), draw))
+
+
+def _learner(model: Model, file: str | None, algorithm: str | None, draw: random.Random) -> Learner:
+    if file is None:
+        options = given(keep=None if algorithm else 1)
+        seed, shared = draw.getrandbits(64), model.machine.shared_views
+        return Learner(algorithm or "hats", model.players, seed=seed, shared_views=shared, **options)
+    learner = Learner._from_saved(SavedRun(file))
+    bot_for(model, learner.strategy())
+    return learner
+
+
+def _against_learner(model: Model, learner: Learner, out: str | None, play: Play) -> Any:
+    rules, episode = model.game, learner.episode()
+    with_stacks, met = model.machine.has_stacks and learner.algorithm == "results", []
+
+    def bot(state: Any, seat: int) -> Any:
+        met.append((seat, rules.view(state, seat)))
+        return episode.choose(*met[-1], rules.actions(state), rules.stack(state, seat) if with_stacks else None)
+
+    last, before = play(bot), learner.table()
+    episode.finish(
+        [rules.stack(last, seat) or 0 for seat in range(model.players)] if with_stacks else rules.payoffs(last)
+    )
+    after = learner.table()
+    for title, table in (("before", before), ("after", after)):
+        print(f"The bot's table {title}, where it moved:\n{table._excerpt(met[:_ROWS_SHOWN])}")
+    if out is not None:
+        learner.save(out)
+    return last

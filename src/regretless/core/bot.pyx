@@ -1,0 +1,86 @@
+"""Strategies in the form that compiled play needs."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from regretless.core.views cimport ABSENT, Views
+
+from regretless.core.strategy import look_up
+
+cdef enum:
+    LONGEST_KEY = 64
+
+
+cdef class Bot:
+    cdef int mix(
+        self, Machine game, const void* state, int player, const int* actions, int count, double* policy
+    ) except -1 nogil:
+        spread_evenly(policy, count)
+        return 0
+
+
+@cython.final
+cdef class PolicyBot(Bot):
+    """Plays a policy whose keys are the game's own."""
+
+    cdef Views views
+    cdef const double[::1] probabilities
+    cdef const unsigned char[::1] seen
+    cdef bint shared
+
+    def __init__(self, policy):
+        self.views, self.shared = policy.layout.views, policy.layout.shared
+        self.probabilities, self.seen = policy.probabilities, policy.seen
+
+    cdef int mix(
+        self, Machine game, const void* state, int player, const int* actions, int count, double* policy
+    ) except -1 nogil:
+        cdef uint64_t[LONGEST_KEY] key
+        cdef int index
+        look(game, state, player, key)
+        cdef Py_ssize_t row = self.views.find(0 if self.shared else player, key)
+        if row == ABSENT or not self.views.offers(row, actions, count):
+            spread_evenly(policy, count)
+            return 1
+        for index in range(count):
+            policy[index] = self.probabilities[self.views.slot(row, actions[index], index)]
+        return self.seen is not None and not self.seen[row]
+
+
+@cython.final
+cdef class LabelBot(Bot):
+    """Plays any strategy, by looking each view up by its label."""
+
+    cdef object tables
+
+    def __init__(self, tables):
+        self.tables = tables
+
+    cdef int mix(
+        self, Machine game, const void* state, int player, const int* actions, int count, double* policy
+    ) except -1 nogil:
+        cdef uint64_t[LONGEST_KEY] key
+        look(game, state, player, key)
+        return self.by_label(game, key, player, actions, count, policy)
+
+    cdef int by_label(
+        self, Machine game, const uint64_t* key, int player, const int* actions, int count, double* policy
+    ) except -1 with gil:
+        cdef int index
+        view = game.view_label(tuple([key[index] for index in range(game.view_words)]))
+        shares = look_up(self.tables[player], view, [game.action_label(actions[index]) for index in range(count)])
+        for index in range(count):
+            policy[index] = 1.0 / count if shares is None else shares[index]
+        return shares is None
+
+
+cdef inline int look(Machine game, const void* state, int player, uint64_t* key) except -1 nogil:
+    memset(key, 0, game.view_words * sizeof(uint64_t))
+    return game.view(state, player, key)
+
+
+cdef inline void spread_evenly(double* policy, int count) noexcept nogil:
+    cdef int index
+    for index in range(count):
+        policy[index] = 1.0 / count

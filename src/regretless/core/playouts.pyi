@@ -1,0 +1,3 @@
+from regretless.core.machine import Machine
+
+def check_playouts(machine: Machine, moves: int) -> int: ...

@@ -1,0 +1,98 @@
+"""Puts a game into words for a person who is playing it."""
+
+from typing import Any
+
+from regretless.core.game import CHANCE, Game
+from regretless.core.labels import text
+
+
+class Narrator:
+    """The plain narrator cannot know which moves are public, so it tells none until the game is over."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def situation(self, state: Any, player: int) -> str:
+        """What the player knows, when it is their turn."""
+        return f"You see: {text(self.game.view(state, player))}"
+
+    def action(self, state: Any, action: Any) -> str:
+        """An action as it appears in the menu."""
+        return text(action)
+
+    def announcement(self, state: Any, move: Any, player: int, names: list[str]) -> str | None:
+        """What `player` learns from a move, if anything."""
+        return None
+
+    def ending(self, line: list[tuple[Any, Any]], state: Any, player: int, names: list[str]) -> str | None:
+        """What is shown once the game is over. `line` has each earlier state, with its move."""
+        movers = [self.game.turn(before) for before, _ in line]
+        moves = [
+            f"chance {move}" if mover == CHANCE else f"{names[mover]} {self.action(before, move)}"
+            for mover, (before, move) in zip(movers, line, strict=True)
+        ]
+        return f"The game went: {'; '.join(moves)}."
+
+
+class OpenNarrator(Narrator):
+    """For games in which every action is made in the open."""
+
+    def announcement(self, state: Any, move: Any, player: int, names: list[str]) -> str | None:
+        mover = self.game.turn(state)
+        return None if mover in (CHANCE, player) else f"{names[mover]}: {self.action(state, move)}"
+
+    def ending(self, line: list[tuple[Any, Any]], state: Any, player: int, names: list[str]) -> str | None:
+        dealt = [move for before, move in line if self.game.turn(before) == CHANCE]
+        return "; ".join(f"{name} had {hand}" for name, hand in zip(names, dealt, strict=False)) or None
+
+
+class PokerNarrator(OpenNarrator):
+    """For one-card games whose actions are f, c and r."""
+
+    def situation(self, state: Any, player: int) -> str:
+        own, *rest = str(self.game.view(state, player)).split(" ")
+        if len(rest) > 1:
+            return f"You hold {own}. The board is {rest[1]}."
+        return f"You hold {own.rstrip('fcr') or own[0]}."
+
+    def action(self, state: Any, action: Any) -> str:
+        facing_bet = "f" in self.game.actions(state)
+        return {"f": "fold", "c": "call" if facing_bet else "check", "r": "raise" if facing_bet else "bet"}[action]
+
+
+class KuhnNarrator(OpenNarrator):
+    def situation(self, state: Any, player: int) -> str:
+        return f"You hold {str(self.game.view(state, player))[0]}."
+
+    def action(self, state: Any, action: Any) -> str:
+        facing_bet = "b" in str(self.game.view(state, self.game.turn(state)))
+        return {"p": "fold" if facing_bet else "check", "b": "call" if facing_bet else "bet"}[action]
+
+
+class DiceNarrator(OpenNarrator):
+    def situation(self, state: Any, player: int) -> str:
+        roll, *bids = str(self.game.view(state, player)).split()
+        last = f"The bid is {bids[-1]}." if bids else "A bid of 2x3 claims two threes. The highest face is wild."
+        return f"You rolled {roll}. {last}"
+
+
+class SticksNarrator(OpenNarrator):
+    def situation(self, state: Any, player: int) -> str:
+        left = int(str(self.game.view(state, player)))
+        return f"{'|' * min(left, 60)} {left} left. Whoever takes the last one loses."
+
+    def action(self, state: Any, action: Any) -> str:
+        return f"take {action}"
+
+
+class BoardNarrator(OpenNarrator):
+    def situation(self, state: Any, player: int) -> str:
+        return f"{self._board(state, numbered=True)}\nYou are {'XO'[player]}."
+
+    def ending(self, line: list[tuple[Any, Any]], state: Any, player: int, names: list[str]) -> str | None:
+        return self._board(state, numbered=False)
+
+    def _board(self, state: Any, numbered: bool) -> str:
+        marks = str(self.game.view(state, 0)).replace("/", "")
+        squares = [str(at + 1) if mark == "." and numbered else mark for at, mark in enumerate(marks)]
+        return "\n".join("  " + " ".join(squares[row : row + 3]) for row in (0, 3, 6))

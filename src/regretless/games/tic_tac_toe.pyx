@@ -1,0 +1,54 @@
+"""Tic-tac-toe. Squares are numbered 1 to 9, row by row, and X moves first."""
+
+from libc.stdint cimport uint16_t, uint64_t
+
+from regretless.core.machine cimport END, Machine, declare
+
+cdef int FULL = 0o777
+cdef int[8] LINES = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
+
+
+cdef struct Board:
+    uint16_t[2] marks  # a bit for each square
+    uint16_t mover
+    uint16_t won  # by the player who has just moved
+
+
+cdef class TicTacToe(Machine):
+    def __init__(self):
+        declare(self, 2, sizeof(Board), 1, 9, False, False)
+
+    def view_label(self, key):
+        squares = "".join([".XO"[(key[0] >> at & 1) + 2 * (key[0] >> 9 + at & 1)] for at in range(9)])
+        return f"{squares[:3]}/{squares[3:6]}/{squares[6:]}"
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        cdef const Board* board = <Board*>state
+        return END if board.won or board.marks[0] | board.marks[1] == FULL else board.mover
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        cdef int square, count = 0, taken = (<Board*>state).marks[0] | (<Board*>state).marks[1]
+        for square in range(9):
+            if not taken >> square & 1:
+                actions[count] = square + 1
+                count += 1
+        return count
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        cdef Board* board = <Board*>state
+        cdef int line
+        board.marks[board.mover] |= 1 << move - 1
+        for line in range(8):
+            board.won |= board.marks[board.mover] & LINES[line] == LINES[line]
+        board.mover ^= 1
+        return 0
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        key[0] = (<Board*>state).marks[0] | (<Board*>state).marks[1] << 9
+        return 0
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        cdef const Board* board = <Board*>state
+        payoffs[board.mover] = -<int>board.won
+        payoffs[1 - board.mover] = board.won
+        return 0

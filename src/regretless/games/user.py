@@ -1,0 +1,72 @@
+"""Finds a user's game from text such as `mygame.py:Nim` or `mypackage.games:Nim`."""
+
+import importlib
+import importlib.util
+import inspect
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from regretless.core.errors import InputError, PathError, nearest
+from regretless.core.game import Game
+from regretless.core.machine import Machine
+
+
+def user_game(place: str, name: str, values: list[Any], options: dict[str, Any]) -> Game | Machine:
+    """`name` is a class or function to call, a game already made, or empty for the module's only game class."""
+    module = _import_file(Path(place).expanduser()) if place.endswith(".py") else _import_module(place)
+    classes = [
+        key
+        for key, found in vars(module).items()
+        if isinstance(found, type) and issubclass(found, Game | Machine) and found.__module__ == module.__name__
+    ]
+    name = name or (classes[0] if len(classes) == 1 else "")
+    if not hasattr(module, name):
+        problem = f"{place} has no {name!r}.{nearest(name, classes)}" if name else f"Name a game, as {place}:NAME."
+        raise InputError(f"{problem} Its games are: {', '.join(classes) or 'none'}.")
+    game = getattr(module, name)
+    if callable(game) and not isinstance(game, Game | Machine):
+        _check_arguments(game, name, values, options)
+        game = game(*values, **options)
+    elif values or options:
+        raise InputError(f"{name} is already made, so it takes no options.")
+    if not isinstance(game, Game | Machine):
+        raise InputError(f"{name} in {place} is not an rl.Game.")
+    return game
+
+
+def _check_arguments(make: Any, name: str, values: list[Any], options: dict[str, Any]) -> None:
+    try:
+        inspect.signature(make).bind(*values, **options)
+    except TypeError as error:
+        raise InputError(f"The options do not fit {name}{inspect.signature(make)}: {error}.") from None
+    except ValueError:  # a compiled class has no signature to check
+        pass
+
+
+def _import_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"_regretless_game_{path.stem}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise PathError(f"There is no file {path}.")
+    _make_importable(path.resolve().parent)  # as for a script, so that it finds its neighbours
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _import_module(name: str) -> ModuleType:
+    _make_importable(Path.cwd())
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"{name!r} is neither a .py file nor a module's name.")
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise  # something that the user's module imports
+        raise InputError(f"There is no module {name!r}. A file is named as mygame.py:Nim.") from None
+
+
+def _make_importable(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

@@ -1,0 +1,81 @@
+"""The sampled algorithms by name: their options, and how their counters become a strategy and a table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regretless.core.arrays import Arrays, Floats, row_sums
+from regretless.core.labels import Label, text
+from regretless.core.policy import Layout, Policy
+from regretless.core.strategy import Strategy
+from regretless.core.table import Table, as_ratios
+from regretless.sampled.counters import Counters
+from regretless.sampled.hats import Hats
+from regretless.sampled.outcome import Outcome
+from regretless.sampled.results import Results
+from regretless.sampled.sampler import Rule
+from regretless.sampled.traversal import Traversal
+
+
+def _regrets(cells: Floats) -> Arrays:
+    return {"regrets": cells[:, 0].copy(), "strategy_sums": cells[:, 1].copy()}
+
+
+def _gains(cells: Floats) -> Arrays:
+    return {"gains": cells[:, 0].copy(), "games": cells[:, 1].astype(np.int64)}
+
+
+def _balls(cells: Floats) -> Arrays:
+    return {"balls": cells[:, 0].astype(np.int64) + 1}
+
+
+def _as_hat(cells: Mapping[Label, tuple[Any, ...]]) -> str:
+    return f"{{{', '.join(f'{text(action)}: {balls}' for action, (balls,) in cells.items())}}}"
+
+
+@dataclass(frozen=True)
+class Method:
+    summary: str
+    rule: Callable[..., Rule]  # takes the number of players, and the options
+    options: dict[str, Any]
+    columns: Callable[[Floats], Arrays] = _regrets
+    describe: Callable[[Mapping[Label, tuple[Any, ...]]], str] = as_ratios
+    converges: bool = True
+    nodes_per_iteration: int = 16
+    largest_batch: int = 1 << 18  # iterations between merges; 0 where threads' counts cannot be added
+
+    def table(self, layout: Layout, counters: Counters) -> Table:
+        return Table(self.columns(counters.cells), layout, self.describe)
+
+
+def learned_strategy(rule: Rule, layout: Layout, counters: Counters) -> Strategy:
+    visits = row_sums(counters.cells[:, 1], layout.views.firsts)
+    return Strategy._of_policy(Policy(layout, rule.probabilities(counters), visits > 0, visits))
+
+
+METHODS = {
+    "results": Method(
+        "the result table: play what has gained most", Results, {"explore": 0.01}, _gains, converges=False
+    ),
+    "hats": Method(
+        "a hat of balls for each view", Hats, {"keep": 0}, _balls, _as_hat, converges=False, largest_batch=0
+    ),
+    "outcome": Method("Monte Carlo CFR from whole games", Outcome, {"explore": 0.6, "linear": True, "baseline": 0.05}),
+    "external": Method(
+        "Monte Carlo CFR that samples chance and opponents",
+        partial(Traversal, samples_others=True),
+        {"linear": False},
+        nodes_per_iteration=512,
+        largest_batch=1 << 15,
+    ),
+    "cs": Method(
+        "Monte Carlo CFR that samples chance",
+        partial(Traversal, samples_others=False),
+        {"linear": False},
+        nodes_per_iteration=2048,
+        largest_batch=1 << 14,
+    ),
+}

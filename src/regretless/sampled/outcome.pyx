@@ -1,0 +1,96 @@
+"""Outcome-sampling Monte Carlo CFR: regrets estimated from one play of the game.
+
+Each action keeps a running mean of its value, its baseline. Only the surprise, the sampled value less the
+baseline, is scaled up by the chance of sampling it, which lowers the variance and adds no bias.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from regretless.core.rng cimport Rng, below, pick, uniform
+from regretless.sampled.sampler cimport EpisodeRule, Trail, match_regrets
+from regretless.sampled.walker cimport Decision
+
+from regretless.core.checks import between, flag
+
+# In a very long game these weights would overflow. Capping them biases only such games.
+cdef double HEAVIEST = 1e60
+cdef double LARGEST_SURPRISE = 1e160
+
+
+cdef struct Cell:
+    double regret
+    double strategy_sum
+    double baseline
+
+
+@cython.final
+cdef class Outcome(EpisodeRule):
+    """Seats take turns to explore and learn, one game each."""
+
+    cdef double explore, baseline_rate
+    cdef bint linear
+
+    def __init__(self, players, explore, linear, baseline):
+        self.players, self.width = players, 3
+        self.explore = between("explore", explore, 0.001, 1)
+        self.linear = flag("linear", linear)
+        self.baseline_rate = between("baseline", baseline, 0, 1)
+
+    cdef void choose(
+        self, int64_t game, Decision* decision, const double* cells, double* policy, Rng* rng
+    ) noexcept nogil:
+        match_regrets(cells, 3, decision.count, policy)
+        if decision.player == self.learner(game) and uniform(rng) < self.explore:
+            decision.chosen = below(rng, decision.count)
+        else:
+            decision.chosen = pick(rng, policy, decision.count)
+
+    cdef void learn(self, const Trail* trail, const double* payoffs, double* table) noexcept nogil:
+        cdef int action, learner = self.learner(trail.number)
+        cdef double weight = trail.number + 1 if self.linear else 1  # over the chance of sampling this far
+        cdef double own_reach = 1, value = payoffs[learner]
+        cdef const double* policy = trail.policies
+        cdef Decision* decision
+        cdef Py_ssize_t step
+        for step in range(trail.length):
+            decision = &trail.decisions[step]
+            # Others are sampled in proportion to their reach, which is the weight that an average needs.
+            if decision.player != learner or self.players == 1:
+                for action in range(decision.count):
+                    (<Cell*>table)[decision.slot + action].strategy_sum += weight * own_reach * policy[action]
+            if decision.player == learner:
+                decision.weight = weight
+                weight = min(weight / self.sampling(decision, policy), HEAVIEST)
+                if self.players == 1:
+                    own_reach *= policy[decision.chosen]
+            policy += decision.count
+        for step in range(trail.length - 1, -1, -1):
+            decision = &trail.decisions[step]
+            policy -= decision.count
+            if decision.player == learner:
+                value = self.regret(decision, policy, value, <Cell*>table + decision.slot)
+
+    cdef inline double regret(
+        self, const Decision* decision, const double* policy, double value, Cell* cells
+    ) noexcept nogil:
+        """Update one view, given the value of the action taken, and return the view's own value."""
+        cdef Cell* taken = &cells[decision.chosen]
+        cdef double surprise = (value - taken.baseline) / self.sampling(decision, policy)
+        surprise = min(max(surprise, -LARGEST_SURPRISE), LARGEST_SURPRISE)
+        cdef double mean = policy[decision.chosen] * surprise
+        cdef int action
+        for action in range(decision.count):
+            mean += policy[action] * cells[action].baseline
+        for action in range(decision.count):
+            cells[action].regret += decision.weight * (cells[action].baseline - mean)
+        taken.regret += decision.weight * surprise
+        taken.baseline += self.baseline_rate * (value - taken.baseline)
+        return mean
+
+    cdef inline double sampling(self, const Decision* decision, const double* policy) noexcept nogil:
+        """The probability with which the learning seat made its choice."""
+        return self.explore / decision.count + (1 - self.explore) * policy[decision.chosen]
+
+    cdef inline int learner(self, int64_t game) noexcept nogil:
+        return game & 1 if self.players == 2 else game % self.players  # a 64-bit division is slow
