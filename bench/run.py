@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import PeerMissing
 
-SUITES = ["tree", "results"]
+SUITES = ["tree", "results", "sampled"]
 PACKAGES = ["regretless", "numpy", "open-spiel"]
 
 

@@ -17,10 +17,10 @@ import regretless as rl
 from regretless.api.algorithms import ALGORITHMS
 from regretless.core.update_rules import UPDATE_RULES
 from regretless.formats.archive import read_archive, write_archive
-from regretless.sampled.learners import LEARNERS
+from regretless.sampled.methods import METHODS
 
-RUNS = [("leduc", name, 1) for name in [*UPDATE_RULES, *LEARNERS]]
-RUNS += [(game, name, 3) for name in LEARNERS for game in ("leduc", "kuhn(players=8)")]
+RUNS = [("leduc", name, 1) for name in [*UPDATE_RULES, *METHODS]]
+RUNS += [(game, name, 3) for name in METHODS for game in ("leduc", "kuhn(players=8)")]
 
 
 def assert_same_table(one, other):
@@ -113,7 +113,7 @@ def test_a_changed_byte_is_refused_or_harmless(saved):
 
 
 @pytest.mark.parametrize("name", ["views/firsts", "views/menus", "views/keys", "cells", "batch1/origins", "upcoming"])
-@pytest.mark.parametrize("spoil", [lambda a: a[:-1], lambda a: a + np.float32(0.5), lambda a: a[::-1] - 10**9 + np.inf])
+@pytest.mark.parametrize("spoil", [lambda a: a[:-1], lambda a: np.float32(a + 0.5), lambda a: a[::-1] - 10**9 + np.inf])
 def test_inconsistent_arrays_are_refused(saved, name, spoil):
     header, arrays = read_archive(saved)
     write_archive(saved, header, arrays | {name: spoil(arrays[name].astype(np.int64))})
