@@ -28,6 +28,8 @@ def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
         tables = Strategy(strategy)._tables
     else:
         raise KindError(f"Expected a Strategy, a mapping or 'uniform', not {type(strategy).__name__}.")
+    if 1 < len(tables) < players and isinstance(strategy, Strategy) and strategy._open_ended:
+        tables += ({},) * (players - len(tables))
     if len(tables) not in (1, players):
         raise InputError(f"The strategy is for {len(tables)} players, but the game has {players}.")
     return tables * (players // len(tables))

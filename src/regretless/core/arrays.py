@@ -30,6 +30,12 @@ def normalised(weights: Floats, firsts: Ints) -> Floats:
     return result
 
 
+def payoff_range(payoffs: Floats) -> tuple[float, bool]:
+    """For [ending][player]: the largest payoff in size, and whether all endings pay the same in total."""
+    largest = float(max(payoffs.max(), -payoffs.min()))
+    return largest, bool(np.ptp(np.einsum("ep->e", payoffs)) <= 1e-9 * largest)
+
+
 def nested(prefix: str, arrays: Arrays) -> Arrays:
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
 

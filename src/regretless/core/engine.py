@@ -1,7 +1,7 @@
 """What the run loop asks of an engine, and what evaluation asks of a form of the game."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from regretless.core.alignment import StrategyLike
 from regretless.core.arrays import Arrays
@@ -12,7 +12,6 @@ from regretless.core.table import Table
 class Engine(Protocol):
     iterations: int
     threads: int
-    finished: bool = False  # an exact solver has its answer
 
     def advance(self, count: int) -> None:
         """Run more iterations. After an exception the tables are still sound."""
@@ -27,6 +26,18 @@ class Engine(Protocol):
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         """Take over what arrays() once gave."""
+
+    def finished(self) -> bool:
+        """Whether an exact solver has its answer."""
+        return False
+
+    def details(self) -> dict[str, Any]:
+        """What this algorithm alone has to report."""
+        return {}
+
+    def saved_options(self) -> dict[str, Any]:
+        """In a form that JSON can hold, any options that may be given in one that it cannot."""
+        return {}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The engine of any algorithm that gets its answer in one step."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 
 import numpy as np
 
@@ -8,16 +10,30 @@ from regretless.core.arrays import Floats
 from regretless.core.policy import Layout
 from regretless.core.whole_game import WholeGameEngine
 
+_SLICE_SECONDS = 0.05
+
 
 class ExactEngine(WholeGameEngine):
+    """The step cannot be cut into slices, so it runs on a thread of its own while the run loop keeps watch."""
+
     def __init__(self, layout: Layout, solve: Callable[[], Floats]) -> None:
         super().__init__(layout, {"strategy_sums": np.zeros(layout.views.slots)})
         self._solve = solve
+        self._answer: Future[Floats] | None = None
 
-    @property
-    def finished(self) -> bool:  # type: ignore[override]
+    def finished(self) -> bool:
         return self.iterations > 0
 
     def advance(self, count: int) -> None:
-        self._tables["strategy_sums"] = self._solve()
-        self.iterations = 1
+        if self._answer is None:
+            self._answer = Future()
+            threading.Thread(target=self._work, args=[self._answer], daemon=True).start()
+        if wait([self._answer], _SLICE_SECONDS).done:
+            self._tables["strategy_sums"] = self._answer.result()
+            self.iterations = 1
+
+    def _work(self, answer: Future[Floats]) -> None:
+        try:
+            answer.set_result(self._solve())
+        except Exception as error:
+            answer.set_exception(error)

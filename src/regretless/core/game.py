@@ -19,6 +19,9 @@ class Game:
     players: int = 2
     shared_views: bool = False
 
+    _keeps_history = False  # no two lines of play reach equal states, so there is nothing to merge
+    _hides_chance = False  # play() draws random numbers itself, so the game can be sampled but not enumerated
+
     def start(self) -> Any:
         """The first state."""
         raise self._missing("start(self)")

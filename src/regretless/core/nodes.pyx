@@ -41,11 +41,6 @@ cdef class Nodes:
     def payoffs(self):
         return self._payoffs.storage[:self.endings * self.machine.players].reshape(self.endings, -1)
 
-    def payoff_range(self):
-        """The largest payoff in size, and whether all endings pay the same in total."""
-        largest = float(max(self.payoffs.max(), -self.payoffs.min()))
-        return largest, bool(np.ptp(np.einsum("ep->e", self.payoffs)) <= 1e-9 * largest)
-
     def history(self, Py_ssize_t index):
         """The moves that lead to a node, in words."""
         cdef Py_ssize_t parent

@@ -36,6 +36,7 @@ class Strategy(Mapping[Any, Mix]):
 
     _tables: tuple[Rows, ...]
     _policy: Policy | None = None  # the same strategy as arrays, where an engine made it
+    _open_ended = False  # it came from a CSV file, which cannot list a last player who never moves
 
     def __init__(self, players: Sequence[Mapping[Any, Mapping[Any, float]]]) -> None:
         if isinstance(players, str) or not isinstance(players, Sequence) or not players:

@@ -8,10 +8,12 @@ from typing import Any
 
 from regretless.core.errors import Error, FormatError
 from regretless.core.labels import texts
+from regretless.core.machine import MAX_PLAYERS
 from regretless.core.strategy import Strategy
-from regretless.formats.files import PathLike, read_text
+from regretless.formats.files import PathLike, as_path, read_text
+from regretless.formats.sheets import Sheet, as_cell, from_cell
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_COLUMNS = ("player", "view", "action", "probability")
 
 
 def as_text_tables(strategy: Strategy) -> list[dict[str, dict[str, float]]]:
@@ -28,30 +30,56 @@ def as_text_tables(strategy: Strategy) -> list[dict[str, dict[str, float]]]:
 def to_csv(strategy: Strategy) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["player", "view", "action", "probability"])
+    writer.writerow(_COLUMNS)
     for player, table in enumerate(as_text_tables(strategy)):
         for view, mix in table.items():
             writer.writerows([player, as_cell(view), as_cell(action), share] for action, share in mix.items())
     return out.getvalue()
 
 
-def as_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
-
-
-def read_json(path: PathLike) -> Strategy:
-    """Reads `{"players": [table, ...]}`, a bare list of tables, or one table for all the players."""
+def read_strategy(path: PathLike) -> Strategy:
+    """From JSON or CSV, told apart by their contents."""
     source = read_text(path)
+    is_json = source.lstrip().startswith(("{", "[")) or as_path(path).suffix.lower() == ".json"
+    try:
+        return _from_json(source) if is_json else _from_csv(source)
+    except Error as error:
+        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+
+
+def _from_json(source: str) -> Strategy:
+    """Reads `{"players": [table, ...]}`, a bare list of tables, or one table for all the players."""
     try:
         data = json.loads(source, object_pairs_hook=_without_repeats)
-        if isinstance(data, dict):
-            data = data["players"] if isinstance(data.get("players"), list) else [data]
-        return Strategy(data)
-    except Error as error:
-        raise FormatError(f"Cannot read {path}: {error}") from None
     except (ValueError, RecursionError) as error:
-        raise FormatError(f"Cannot read {path}: it is neither a saved run nor JSON ({error}).") from None
+        raise FormatError(str(error)) from None
+    if isinstance(data, dict):
+        data = data["players"] if isinstance(data.get("players"), list) else [data]
+    return Strategy(data)
+
+
+def _from_csv(source: str) -> Strategy:
+    """The columns may come in any order. Without `player`, one table serves all the players."""
+    sheet = Sheet(source)
+    names = [[cell.strip().lower() for cell in row.cells] for row in sheet.rows[:20]]
+    start = next((index for index, header in enumerate(names) if set(_COLUMNS[1:]) <= set(header)), None)
+    if start is None or start + 1 == len(sheet.rows):
+        raise FormatError(f"it is not a saved run, JSON, or CSV with the columns {', '.join(_COLUMNS)} and some rows")
+    tables: dict[int, dict[str, dict[str, float]]] = {}
+    for row in sheet.rows[start + 1 :]:
+        cells = dict(zip(names[start], row.cells, strict=True))
+        player, share = sheet.number(cells.get("player", "0"), row.line), sheet.number(cells["probability"], row.line)
+        if player is None or player not in range(MAX_PLAYERS) or share is None:
+            raise FormatError(f"line {row.line}: expected a player from 0 up and a probability, but found {row.cells}")
+        view, action = (from_cell(cells[name]) for name in ("view", "action"))
+        mix = tables.setdefault(int(player), {}).setdefault(view, {})
+        if action in mix:
+            raise FormatError(f"line {row.line}: view {view!r} has the action {action!r} twice")
+        mix[action] = share
+    players = max(*tables, 1) + 1 if "player" in names[start] else 1
+    strategy = Strategy([tables.get(player, {}) for player in range(players)])
+    strategy._open_ended = True
+    return strategy
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

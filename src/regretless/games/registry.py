@@ -13,6 +13,7 @@ from regretless.core.machine import Machine
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
 from regretless.games.liars_dice import LiarsDice
+from regretless.games.matrix import rock_paper_scissors
 from regretless.games.narration import (
     BoardNarrator,
     DiceNarrator,
@@ -43,6 +44,7 @@ GAMES = {
     ),
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
+    "rock_paper_scissors": Entry(rock_paper_scissors, {}, "A matrix game", Narrator),
 }
 
 

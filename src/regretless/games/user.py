@@ -15,7 +15,7 @@ from regretless.core.machine import Machine
 
 def user_game(place: str, name: str, values: list[Any], options: dict[str, Any]) -> Game | Machine:
     """`name` is a class or function to call, a game already made, or empty for the module's only game class."""
-    module = _import_file(Path(place).expanduser()) if place.endswith(".py") else _import_module(place)
+    module = import_place(place)
     classes = [
         key
         for key, found in vars(module).items()
@@ -34,6 +34,10 @@ def user_game(place: str, name: str, values: list[Any], options: dict[str, Any])
     if not isinstance(game, Game | Machine):
         raise InputError(f"{name} in {place} is not an rl.Game.")
     return game
+
+
+def import_place(place: str) -> ModuleType:
+    return _import_file(Path(place).expanduser()) if place.endswith(".py") else _import_module(place)
 
 
 def _check_arguments(make: Any, name: str, values: list[Any], options: dict[str, Any]) -> None:

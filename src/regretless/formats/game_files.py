@@ -1,0 +1,18 @@
+"""Game files, by their ending."""
+
+from regretless.core.errors import Error, FormatError
+from regretless.core.game import Game
+from regretless.formats.efg import read_efg
+from regretless.formats.files import PathLike, as_path, read_text
+from regretless.formats.matrix_csv import read_matrix_csv
+from regretless.formats.nfg import read_nfg
+
+READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": read_matrix_csv}
+
+
+def read_game(path: PathLike) -> Game:
+    source, file = read_text(path), as_path(path)
+    try:
+        return READERS[file.suffix.lower()](source, file.name)
+    except Error as error:
+        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None

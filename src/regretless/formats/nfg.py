@@ -1,0 +1,68 @@
+"""Gambit's normal-form files. In their lists, the first player's strategy varies fastest."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from regretless.core.compiled import CompiledGame
+from regretless.core.game import Game
+from regretless.core.labels import text
+from regretless.core.matrix import MatrixMachine
+from regretless.formats.tokens import Tokens, distinct, exact, writable
+
+
+def read_nfg(source: str, name: str) -> Game:
+    tokens = Tokens(source)
+    players = tokens.header("NFG", "1")
+    strategies = tokens.braced(lambda: tokens.braced(tokens.label) if tokens.next == "{" else tokens.whole("a count"))
+    counts = [own if isinstance(own, int) else len(own) for own in strategies]
+    if len(counts) != len(players) or not all(counts):
+        raise tokens.error(f"expected at least one strategy for each of {len(players)} players, but found {counts}")
+    if len(players) > 30:
+        raise tokens.error("a matrix game has at most 30 players")
+    tokens.optional_label()
+    read = _by_outcome if tokens.next == "{" else _by_payoff
+    cells = np.array(read(tokens, math.prod(counts), len(players)), np.float64)
+    matrices = np.ascontiguousarray(cells.reshape(*reversed(counts), len(players)).T)
+    labels = [distinct([""] * own if isinstance(own, int) else own) for own in strategies]
+    names = distinct(players) if any(players) else [f"Player {number + 1}" for number in range(len(players))]
+    return CompiledGame(MatrixMachine(matrices, names, labels), name)
+
+
+def _by_payoff(tokens: Tokens, cells: int, players: int) -> list[Fraction]:
+    payoffs = []
+    while tokens.next:
+        payoffs.append(tokens.number())
+    if len(payoffs) != cells * players:
+        raise tokens.error(f"expected {cells * players} payoffs, but found {len(payoffs)}")
+    return payoffs
+
+
+def _by_outcome(tokens: Tokens, cells: int, players: int) -> list[Fraction]:
+    def outcome() -> tuple[Fraction, ...]:
+        tokens.word("{")
+        tokens.optional_label()
+        payoffs = []
+        while tokens.next != "}":
+            payoffs.append(tokens.number())
+        tokens.word("}")
+        return tokens.payoffs(payoffs, players)
+
+    outcomes, numbers = [(Fraction(0),) * players, *tokens.braced(outcome)], []
+    while tokens.next:
+        numbers.append(tokens.whole("an outcome's number"))
+        if numbers[-1] >= len(outcomes):
+            raise tokens.error(f"there is no outcome {numbers[-1]}: the list has {len(outcomes) - 1}")
+    if len(numbers) != cells:
+        raise tokens.error(f"expected {cells} outcome numbers, but found {len(numbers)}")
+    return [payoff for number in numbers for payoff in outcomes[number]]
+
+
+def nfg_lines(machine: MatrixMachine, name: str) -> Iterator[str]:
+    yield f"NFG 1 R {writable([name])[0]} {{ {' '.join(writable(list(map(text, machine.names))))} }}"
+    strategies = " ".join(f"{{ {' '.join(writable(list(map(text, own))))} }}" for own in machine.labels)
+    yield f'{{ {strategies} }}\n""\n'
+    for payoffs in machine.matrices.T.reshape(-1, machine.players).tolist():
+        yield " ".join(str(exact(payoff)) for payoff in payoffs)
