@@ -12,8 +12,8 @@ from pathlib import Path
 
 from harness import PeerMissing
 
-SUITES = ["tree", "results", "sampled"]
-PACKAGES = ["regretless", "numpy", "open-spiel"]
+SUITES = ["tree", "results", "sampled", "matrix"]
+PACKAGES = ["regretless", "numpy", "scipy", "open-spiel"]
 
 
 def setting() -> str:

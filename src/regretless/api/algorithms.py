@@ -12,17 +12,21 @@ from regretless.core.checks import known_options, whole
 from regretless.core.engine import Engine
 from regretless.core.errors import InputError, TooLargeError, unknown
 from regretless.core.exact import ExactEngine
+from regretless.core.matrix import MatrixMachine
 from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
 from regretless.sampled.engine import SampledEngine
 from regretless.sampled.methods import METHODS, Method
-from regretless.sampled.traversal import MOST_NODES, Traversal
+from regretless.sampled.regret_matching import RegretMatching
+from regretless.sampled.traversal import Traversal
 from regretless.tree.builder import MAX_NODES
 from regretless.tree.cfr import TreeCfr
 from regretless.tree.estimate import estimate_nodes
+from regretless.tree.lp import linear_program
 from regretless.tree.states import StateForm
 
 _SMALL_GAME = 10_000  # information sets
+_LONGEST_TRAVERSAL = 10_000_000  # nodes; a hundredth of that through Python
 _QUICK_TRAVERSAL = 20_000  # nodes
 _PYTHON_NODES = 10_000_000  # enumerating more through Python takes minutes, so it is done only when asked for
 
@@ -63,14 +67,27 @@ def _start_backward(model: Model, settings: Settings) -> Engine:
     return ExactEngine(states.layout, states.solve)
 
 
+def _start_lp(model: Model, settings: Settings) -> Engine:
+    return ExactEngine(model.tree().layout, linear_program(model.tree()))
+
+
+def _start_regret_matching(model: Model, settings: Settings) -> Engine:
+    if not isinstance(model.machine, MatrixMachine):
+        raise InputError(f"regret-matching is for matrix games, and {model.name} is not one. Try outcome or dcfr.")
+    return RegretMatching(model.tree().layout, model.machine.matrices, settings.options["fixed"], settings.seed)
+
+
 def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
     rule = method.rule(model.players, **settings.options)
-    if isinstance(rule, Traversal) and (nodes := _traversal_size(model, rule.samples_others)) > MOST_NODES:
-        raise TooLargeError(
-            f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and the "
-            f"limit is {MOST_NODES:,}. Use 'outcome', which plays one game at a time."
-        )
-    threads = settings.threads if method.largest_batch and (model.compiled or model.small_tree) else 1
+    quick = model.compiled or model.small_tree
+    if isinstance(rule, Traversal):
+        rule.most_decisions = _LONGEST_TRAVERSAL if quick else _LONGEST_TRAVERSAL // 100
+        if (nodes := _traversal_size(model, rule.samples_others)) > rule.most_decisions:
+            raise TooLargeError(
+                f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and "
+                f"the limit is {rule.most_decisions:,}. Use 'outcome', which plays one game at a time."
+            )
+    threads = settings.threads if method.largest_batch and quick else 1
     return SampledEngine(model.machine, model.small_tree, method, rule, settings.seed, threads)
 
 
@@ -83,6 +100,10 @@ def _traversal_size(model: Model, samples_others: bool) -> float:
 ALGORITHMS = {
     **{name: Algorithm(rule.summary, rule.options, partial(_start_cfr, rule)) for name, rule in UPDATE_RULES.items()},
     "backward": Algorithm("backward induction, where nothing is hidden", {}, _start_backward, exact=True),
+    "lp": Algorithm("the exact linear program", {}, _start_lp, exact=True),
+    "regret-matching": Algorithm(
+        "sampled play of a matrix game", {"fixed": None}, _start_regret_matching, nodes_per_iteration=1024
+    ),
     **{
         name: Algorithm(
             method.summary,
@@ -122,7 +143,8 @@ def best_algorithm(model: Model) -> str:
     try:
         form = model.form(None if model.compiled else _PYTHON_NODES)
     except TooLargeError:
-        return "external" if _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL else "outcome"
+        quick = model.compiled and _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL
+        return "external" if quick else "outcome"
     if isinstance(form, StateForm):
         return "backward"
     return "pdcfr+" if form.infosets < _SMALL_GAME else "dcfr"

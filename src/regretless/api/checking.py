@@ -32,6 +32,6 @@ def check(game: GameLike) -> Report:
     model = Model(game)
     form = model.affordable_form
     views = check_playouts(model.machine, _RANDOM_MOVES * (20 if model.compiled else 1))
-    if not model.compiled:
+    if not (model.compiled or model.game._hides_chance):
         check_purity(model.game, _RANDOM_MOVES // 10)
     return Report(model.name, bool(form), form.infosets if form else views, tuple(caveats(model, form, None)))

@@ -8,15 +8,20 @@ from regretless.core.compiled import CompiledGame
 from regretless.core.errors import InputError, KindError
 from regretless.core.game import Game
 from regretless.core.machine import Machine
+from regretless.formats.game_files import READERS, read_game
 from regretless.games.registry import built_in
 from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
+from regretless.interop.openspiel import OpenSpielGame
 
 GameLike: TypeAlias = Game | Machine | str | os.PathLike[str]
 
 
 def game(name: GameLike, /, **options: Any) -> Game:
-    """A game by name, such as `game("leduc")`, `game("kuhn", players=3)` or `game("kuhn(players=3)")`."""
+    """A game by name, such as `game("leduc")`, `game("kuhn", players=3)` or `game("kuhn(players=3)")`.
+
+    A name may also be a file (.efg, .nfg or .csv), `mygame.py:Nim`, or `openspiel:NAME`.
+    """
     if isinstance(name, os.PathLike):
         name = os.fspath(name)
     if isinstance(name, str):
@@ -33,6 +38,17 @@ def game(name: GameLike, /, **options: Any) -> Game:
 
 
 def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
+    if spec.startswith("openspiel:"):
+        return OpenSpielGame(spec.removeprefix("openspiel:"), options)
+    if spec.startswith("pettingzoo:"):
+        raise InputError(
+            "A PettingZoo environment has no rules to look into. Use the commands solve and match, or "
+            "rl.train_pettingzoo and rl.match_pettingzoo."
+        )
+    if spec.lower().endswith(tuple(READERS)):
+        if options:
+            raise InputError("A game file takes no options.")
+        return read_game(spec)
     own = re.fullmatch(r"(.+\.py)(?::(.*))?|([^(:]+):(.*)", spec, re.DOTALL)
     name, values, written = parse_spec((own[2] or own[4] or "") if own else spec)
     if repeated := written.keys() & options.keys():

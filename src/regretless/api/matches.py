@@ -10,6 +10,7 @@ import numpy as np
 from regretless.api.games import GameLike
 from regretless.api.model import Model
 from regretless.core.alignment import StrategyLike, aligned, tables_of
+from regretless.core.arrays import Floats, Ints
 from regretless.core.bot import Bot, LabelBot, PolicyBot
 from regretless.core.checks import whole
 from regretless.core.errors import GameWarning, InputError
@@ -45,16 +46,21 @@ def match(
     With `greedy`, each `Strategy` plays its most likely move.
     """
     model = Model(game)
-    if not isinstance(strategies, list | tuple) or not 1 <= len(strategies) <= model.players:
-        raise InputError(f"A match of {model.name} takes a list of 1 to {model.players} strategies.")
+    entrants = seating(model.name, model.players, strategies)
     games, seed = whole("games", games, 2 * model.players), whole("seed", seed, 0, 2**64 - 1)
     bots = [bot_for(model, strategy, greedy) for strategy in strategies]
-    entrants = [min(place, len(bots) - 1) for place in range(model.players)]
     result = _played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
             warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=2)
     return result
+
+
+def seating(name: str, players: int, strategies: Sequence[StrategyLike]) -> list[int]:
+    """Which strategy has each place at the table."""
+    if not isinstance(strategies, list | tuple) or not 1 <= len(strategies) <= players:
+        raise InputError(f"A match of {name} takes a list of 1 to {players} strategies.")
+    return [min(place, len(strategies) - 1) for place in range(players)]
 
 
 def self_play(model: Model, strategy: StrategyLike, seconds: float) -> Match:
@@ -91,10 +97,15 @@ def _played(arena: Arena, games: int, entrants: list[int], seconds: float = np.i
         began, stop = time.perf_counter(), min(done + count, games)
         arena.play(done, stop)  # in slices, so that Ctrl-C is heard
         done, count = stop, count * (2 if time.perf_counter() - began < _SLICE_SECONDS / 2 else 1)
-    played, seats = np.asarray(arena.games)[:, None], np.bincount(entrants)
-    mean = np.mean(arena.means, axis=0) / seats
-    error = np.sqrt(np.sum(arena.squares / (played * (played - 1.0)), axis=0)) / len(played) / seats
+    return summarise(entrants, arena.games, arena.means, arena.squares, arena.decisions, arena.unseen)
+
+
+def summarise(entrants: list[int], games: Ints, means: Floats, squares: Floats, decisions: Ints, unseen: Ints) -> Match:
+    """The arguments are as in `Arena`."""
+    played, seats = np.asarray(games)[:, None], np.bincount(entrants)
+    mean = np.mean(means, axis=0) / seats
+    error = np.sqrt(np.sum(squares / (played * (played - 1.0)), axis=0)) / len(played) / seats
     low, high = mean - _STANDARD_ERRORS * error, mean + _STANDARD_ERRORS * error
-    unseen = arena.unseen / np.maximum(arena.decisions, 1)
+    shares = unseen / np.maximum(decisions, 1)
     intervals = tuple(zip(low.tolist(), high.tolist(), strict=True))
-    return Match(done, tuple(mean.tolist()), intervals, tuple(unseen.tolist()))
+    return Match(int(played.sum()), tuple(mean.tolist()), intervals, tuple(shares.tolist()))

@@ -1,5 +1,6 @@
 """A game, and the forms of it that engines work on, each built when first needed."""
 
+import hashlib
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,14 +14,19 @@ from regretless.core.errors import GameWarning, TooLargeError
 from regretless.core.fingerprint import fingerprint
 from regretless.core.game import Game
 from regretless.core.machine import Machine
+from regretless.core.matrix import MatrixMachine
 from regretless.core.names import LabelBook
 from regretless.core.nodes import Nodes
 from regretless.core.purity import check_purity
 from regretless.core.python_machine import PythonMachine
+from regretless.core.referee import Referee
 from regretless.games.registry import BuiltInGame
 from regretless.tree.enumeration import enumerate_states, enumerate_within, node_limit
-from regretless.tree.form import TreeForm
+from regretless.tree.estimate import estimate_nodes
+from regretless.tree.form import SequenceForm
+from regretless.tree.matrix import MatrixForm
 from regretless.tree.states import StateForm
+from regretless.tree.tree_form import TreeForm
 
 WALKED_NODES = 2_000_000  # up to here, sampled learners walk the enumerated game
 MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just to measure a sampled run
@@ -29,7 +35,7 @@ MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games 
 
 @dataclass
 class _Built:
-    tree: TreeForm | None = None
+    tree: SequenceForm | None = None
     states: StateForm | None = None
     states_tried: int = 0  # the largest limit under which merging has failed
     digest: str | None = None  # of all the nodes of a game that is not built in
@@ -48,20 +54,24 @@ class Model:
             self.name, self.machine = self.game.name, self.game.machine
             self._built = _kept.setdefault(self.game, _Built())
         else:
-            self.name, self.machine = type(self.game).__name__, PythonMachine(self.game, book or LabelBook())
-            self._built = _Built()
-            _ = self.fingerprint  # its games are refereed, so plain slips are explained before the next check
-            check_purity(self.game)
+            name = getattr(self.game, "name", None)
+            self.name = name if isinstance(name, str) else type(self.game).__name__
+            self.machine, self._built = PythonMachine(self.game, book or LabelBook()), _Built()
+            if not self.game._hides_chance:
+                _ = self.fingerprint  # its games are refereed, so plain slips are explained before the next check
+                check_purity(self.game)
         self.players = self.machine.players
         self.compiled = not isinstance(self.machine, PythonMachine)
 
     @property
     def digest(self) -> str | None:
+        if self._built.digest is None and isinstance(self.machine, MatrixMachine):
+            self._built.digest = hashlib.sha256(self.machine.matrices.astype("<f8", copy=False).data).hexdigest()
         return self._built.digest
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.machine)
+        return self.name if self.game._hides_chance else fingerprint(self.machine)
 
     def form(self, limit: int | None = None) -> Form:
         """The form that gives exact answers, from a tree of at most `limit` nodes."""
@@ -75,7 +85,9 @@ class Model:
             warnings.warn(tree.forgetfulness, GameWarning, stacklevel=2)
         return tree
 
-    def tree(self, limit: int | None = None) -> TreeForm:
+    def tree(self, limit: int | None = None) -> SequenceForm:
+        if self._built.tree is None and isinstance(self.machine, MatrixMachine):
+            self._built.tree = MatrixForm(self.machine)
         if self._built.tree is None:
             at_hand = None if self._built.states else vars(self).get("small_tree")
             self._built.tree = TreeForm(at_hand or self._enumerate(limit, with_stacks=False))
@@ -84,10 +96,15 @@ class Model:
     def states(self, limit: int | None = None) -> StateForm | None:
         """The game as a graph of states, where player and view pin down the state."""
         built, limit = self._built, limit or MERGED_NODES * (10 if self.compiled else 1)
-        if built.states is None and built.states_tried < limit:
+        if built.states is None and built.states_tried < limit and self._may_merge(limit):
             nodes = enumerate_states(self.machine, min(limit, node_limit(self.players) // 2))
             built.states, built.states_tried = StateForm(self._noted(nodes)) if nodes else None, limit
         return built.states
+
+    def _may_merge(self, limit: int) -> bool:
+        if self.game._hides_chance or isinstance(self.machine, MatrixMachine):
+            return False
+        return not self.game._keeps_history or estimate_nodes(Referee(self.machine)) < 2 * limit
 
     @cached_property
     def affordable_form(self) -> Form | None:
@@ -104,10 +121,14 @@ class Model:
         return None
 
     def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
+        if self.game._hides_chance:
+            raise TooLargeError(
+                f"{self.name} does not list its chance events, so only a sampled algorithm can play it."
+            )
         room = node_limit(self.players)
         return self._noted(enumerate_within(self.machine, min(room, limit or room), with_stacks))
 
     def _noted(self, nodes: Nodes) -> Nodes:
-        if self._built.digest is None and not isinstance(self.game, BuiltInGame):
+        if self.digest is None and not isinstance(self.game, BuiltInGame):
             self._built.digest = nodes.digest()
         return nodes

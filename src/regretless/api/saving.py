@@ -25,7 +25,7 @@ from regretless.core.views import Views
 from regretless.core.whole_game import average_strategy, regret_table
 from regretless.formats.archive import is_archive, read_archive, reading, write_archive
 from regretless.formats.files import PathLike
-from regretless.formats.strategy_text import read_json
+from regretless.formats.strategy_text import read_strategy
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.sampled.counters import Counters
 from regretless.sampled.engine import merged, read_counters
@@ -148,5 +148,5 @@ class SavedRun:
 
 
 def load_strategy(path: PathLike) -> Strategy:
-    """The strategy in a saved run or a JSON file. It needs neither the game nor the trainer."""
-    return SavedRun(path).contents()[0] if is_archive(path) else read_json(path)
+    """The strategy in a saved run or a JSON or CSV file. It needs neither the game nor the trainer."""
+    return SavedRun(path).contents()[0] if is_archive(path) else read_strategy(path)

@@ -1,7 +1,7 @@
 """What a run returns."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from regretless.core.strategy import Strategy
 
@@ -32,3 +32,6 @@ class Solution:
     """Whatever limits the meaning of these figures, in sentences."""
     strategy: Strategy = field(repr=False)
     history: tuple[Measurement, ...] = field(repr=False)
+    details: dict[str, Any] = field(repr=False)
+    """What this algorithm alone reports, by name."""
+    _course: tuple[tuple[int, Strategy, Strategy], ...] = field(repr=False)  # iteration, current and average

@@ -37,9 +37,12 @@ class Trainer:
         self._model = model
         self._algorithm = ALGORITHMS[settings.algorithm]
         self._engine = self._algorithm.start(model, settings)
-        self._settings = replace(settings, threads=self._engine.threads)
+        self._settings = replace(
+            settings, threads=self._engine.threads, options=settings.options | self._engine.saved_options()
+        )
         self._seconds = 0.0
         self._history: list[Measurement] = []
+        self._course: list[tuple[int, Strategy, Strategy]] = []
         self._latest: tuple[int, Evaluation] | None = None
         self._slice = 1
         self._lock = threading.RLock()
@@ -118,7 +121,11 @@ class Trainer:
         if form and limits.target:
             if limits.target < _ROUNDING * form.largest_payoff:
                 raise InputError(f"A target of {limits.target:g} is finer than rounding lets this game reach.")
-            if self._algorithm.converges and not lacks_guarantee(self._model, form):
+            if (
+                self._algorithm.converges
+                and not self._settings.options.get("fixed")
+                and not lacks_guarantee(self._model, form)
+            ):
                 return limits, []
             note = f"The target may be out of reach, so the run was limited to {UNGUARANTEED_SECONDS:g} s."
             return replace(limits, seconds=UNGUARANTEED_SECONDS), [note]
@@ -141,7 +148,7 @@ class Trainer:
         deadline = started + (limits.seconds or float("inf"))
         due = first if first and watched else self._next_measurement(watched)
         while True:
-            if self._engine.finished:
+            if self._engine.finished():
                 return "solved"
             if watched and self.iterations == due:
                 exploitability = self._measure(watched).exploitability
@@ -183,7 +190,10 @@ class Trainer:
 
     def _measure(self, form: Form) -> Evaluation:
         if self._latest is None or self._latest[0] != self.iterations:
-            self._latest = self.iterations, form.evaluate(self._engine.strategy())
+            strategy = self._engine.strategy()
+            self._latest = self.iterations, form.evaluate(strategy)
+            if (current := self._engine.details().get("current")) is not None:
+                self._course.append((self.iterations, current, strategy))
         exploitability = self._latest[1].exploitability
         if exploitability is not None and not (self._history and self._history[-1][0] == self.iterations):
             self._history.append(Measurement(self.iterations, self._seconds, exploitability))
@@ -212,4 +222,6 @@ class Trainer:
             notes=tuple(notes),
             strategy=strategy,
             history=tuple(self._history),
+            details=self._engine.details(),
+            _course=tuple(self._course),
         )

@@ -11,6 +11,7 @@ from regretless.api.saving import load_strategy
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
+from regretless.formats.strategy_text import as_text_tables
 from regretless.games.spec import parse_value
 
 INTERRUPTED = 130
@@ -32,7 +33,12 @@ def number_option(metavar: str, help: str) -> Any:
     return typer.Option(parser=number, metavar=metavar, help=help, show_default=False)
 
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="Such as leduc, 'kuhn(players=3)' or mygame.py:Nim.")]
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="Such as leduc, 'kuhn(players=3)', mygame.py:Nim, model.efg, matrix.csv or openspiel:NAME."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Greedy = Annotated[bool, typer.Option("--greedy", help="Bots play their most likely move.")]
 Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
@@ -62,7 +68,11 @@ def strategy_argument(text: str) -> Strategy | str:
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:
-    return {name: value for name, value in vars(solution).items() if name not in ("strategy", "history")}
+    left_out = ("strategy", "history", "details", "_course")
+    fields = {name: value for name, value in vars(solution).items() if name not in left_out} | solution.details
+    if "current" in fields:
+        fields["average"] = solution.strategy
+    return {name: as_text_tables(value) if isinstance(value, Strategy) else value for name, value in fields.items()}
 
 
 def print_json(data: dict[str, Any]) -> None:

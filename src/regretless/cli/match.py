@@ -3,9 +3,11 @@ from typing import Annotated
 
 import typer
 
+from regretless.api.environments import match_pettingzoo
 from regretless.api.matches import match
 from regretless.cli.arguments import Game, Greedy, Json, Seed, given, number_option, print_json, strategy_argument
 from regretless.display.text import columns
+from regretless.interop.pettingzoo import PREFIX
 
 
 def command(
@@ -13,14 +15,15 @@ def command(
     strategies: Annotated[
         list[str], typer.Argument(metavar="STRATEGY...", help="Files, or `uniform`. The last fills spare seats.")
     ],
-    games: Annotated[float | None, number_option("N", "Games to play (default 100,000).")] = None,
+    games: Annotated[float | None, number_option("N", "Games to play (default 100,000; in PettingZoo, 1,000).")] = None,
     seed: Seed = None,
     greedy: Greedy = False,
     json: Json = False,
 ) -> None:
     """Play strategies against each other, rotating the seats."""
     entrants = [strategy_argument(strategy) for strategy in strategies]
-    result = match(game, entrants, greedy=greedy, **given(games=games, seed=seed))
+    play = match_pettingzoo if game.startswith(PREFIX) else match
+    result = play(game, entrants, greedy=greedy, **given(games=games, seed=seed))
     if json:
         print_json({"strategies": strategies, **asdict(result)})
         return

@@ -9,10 +9,12 @@ from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
 from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
+from regretless.cli.solve_environment import solve_environment
 from regretless.core.errors import InputError
 from regretless.display import plots
 from regretless.display.text import strategy_text, summary
 from regretless.formats.files import check_writable
+from regretless.interop.pettingzoo import PREFIX
 
 _VIEWS_SHOWN = 20
 _TABLE_TITLES = {"results": "Gains/games", "hats": "Hats"}
@@ -46,6 +48,11 @@ def command(
     if plot is not None:
         plots.check_plottable(plot)
     options, chosen = arguments.algorithm_options(option), given(algorithm=algorithm, seed=seed, threads=threads)
+    if game.startswith(PREFIX):
+        if given(target=target, threads=threads, plot=plot):
+            raise InputError("An environment can only be played, so --target, --threads and --plot do not apply.")
+        run = given(games=iterations, seconds=seconds, out=out, checkpoint=checkpoint)
+        return solve_environment(game, resume, chosen | options, run, json)
     trainer = new_trainer(game, options, **chosen) if resume is None else _resumed(resume, game, options, chosen)
     solution = trainer.run(
         iterations,
@@ -63,6 +70,10 @@ def command(
     else:
         if solution.algorithm in _TABLE_TITLES and solution.infosets <= 2 * _VIEWS_SHOWN:
             print(f"{_TABLE_TITLES[solution.algorithm]}\n{trainer.table()}\n")
+        if "current" in solution.details:
+            print(
+                f"Current strategy\n{strategy_text(solution.details['current'], _VIEWS_SHOWN, '')}\n\nAverage strategy"
+            )
         hint = f"`regretless show {out}` lists them" if out else "save them with --out"
         print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
         if out is not None:

@@ -6,9 +6,12 @@ from typing import Any
 
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError, import_extra
+from regretless.core.labels import text
+from regretless.core.table import abbreviate
 from regretless.formats.files import PathLike, as_path, check_writable, replacing
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+_MOST_PANELS, _MOST_LINES = 5, 8
 _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -23,8 +26,11 @@ _STYLE = {
 def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path: PathLike) -> None:
     """Draw exploitability against training time on log-log axes. A mapping names the curves.
 
-    The solutions need a history, which runs with `history=True` or a target record.
+    The solutions need a history, which runs with `history=True` or a target record. One solution of
+    regret-matching is drawn as each player's current and average strategy over time.
     """
+    if isinstance(solutions, Solution) and len(solutions._course) > 1:
+        return _plot_course(solutions, path)
     if isinstance(solutions, Solution):
         solutions = [solutions]
     curves = list(solutions.items()) if isinstance(solutions, Mapping) else [(s.algorithm, s) for s in solutions]
@@ -43,6 +49,26 @@ def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path
             axis.set_major_formatter("{x:g}")
             axis.set_minor_formatter(ticker.LogFormatter())
         axes.legend()
+
+
+def _plot_course(solution: Solution, path: PathLike) -> None:
+    players = range(min(solution.strategy.players, _MOST_PANELS))
+    rounds = [number for number, _, _ in solution._course]
+    with figure(path, (max(7, 3.6 * len(players)), 5.6)) as drawing:
+        panels = drawing.subplots(2, len(players), sharex=True, sharey=True, squeeze=False)
+        for player in players:
+            ((view, final),) = solution.strategy.player(player).items()
+            shown = set(sorted(final, key=final.__getitem__, reverse=True)[:_MOST_LINES])
+            for row, kind in enumerate(("current", "average")):
+                mixes = [strategies[row].player(player)[view] for _, *strategies in solution._course]
+                for action in filter(shown.__contains__, final):
+                    panels[row, player].semilogx(rounds, [mix[action] for mix in mixes], label=text(action), lw=1.2)
+                panels[row, player].set(title=f"{text(view)}: {kind} strategy", ylim=(-0.03, 1.03))
+                panels[row, 0].set_ylabel("probability")
+            panels[1, player].set_xlabel("rounds")
+            panels[1, player].xaxis.set_major_formatter(lambda number, _: abbreviate(number))
+            panels[1, player].legend(ncols=1 + len(shown) // 5)
+        drawing.suptitle(f"Regret matching on {solution.game}")
 
 
 def check_plottable(path: PathLike) -> str:

@@ -66,11 +66,21 @@ def figures(value: Sequence[float] | None, exploitability: float | None) -> Iter
     yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}"]
 
 
+def _listed(numbers: int | list[float]) -> str:
+    values = numbers if isinstance(numbers, list) else [numbers]
+    return "  ".join(f"{value:,}" if isinstance(value, int) else f"{value:.3g}" for value in values)
+
+
 def summary(solution: Solution) -> str:
     work = f"{solution.iterations:,} iterations in {solution.seconds:.3g} s"
     rows = [
         ["Game", f"{solution.game}, {solution.infosets:,} information sets"],
         ["Algorithm", f"{solution.algorithm}, {work}: {_STOPS[solution.stopped_by]}"],
         *figures(solution.value, solution.exploitability),
+        *(
+            [name.capitalize(), _listed(value)]
+            for name, value in solution.details.items()
+            if isinstance(value, int | list)
+        ),
     ]
     return "\n".join([columns(rows, "<<"), *solution.notes])

@@ -14,8 +14,6 @@ import numpy as np
 from regretless.core.checks import flag
 from regretless.core.errors import TooLargeError
 
-MOST_NODES = 5_000_000  # expected in one traversal
-cdef int64_t GIVE_UP_AT = 10 * MOST_NODES
 
 
 cdef struct Cell:
@@ -26,10 +24,12 @@ cdef struct Cell:
 cdef class Traversal(Rule):
     cdef bint linear
     cdef readonly bint samples_others
+    cdef public int64_t most_decisions  # in one traversal; estimates of its size can fall far short
 
     def __init__(self, players, linear, samples_others):
         self.players, self.width = players, 2
         self.linear, self.samples_others = flag("linear", linear), samples_others
+        self.most_decisions = 10**7
 
     def sampler(self, walker, seed, first, stride):
         return TraversalSampler(self, walker, seed, first, stride)
@@ -50,6 +50,7 @@ cdef class TraversalSampler(Sampler):
     cdef Traversal rule
     cdef Column forks, scratch
     cdef Py_ssize_t depth, scratch_used
+    cdef int64_t decisions
     cdef double reach, weight
     cdef int learner
 
@@ -61,18 +62,19 @@ cdef class TraversalSampler(Sampler):
 
     cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil:
         cdef int learner
-        cdef int64_t endings
         self.weight = iteration + 1 if self.rule.linear else 1
         for learner in range(self.rule.players):
-            self.learner, self.depth, self.scratch_used, self.reach, endings = learner, 0, 0, 1, 0
+            self.learner, self.depth, self.scratch_used, self.reach, self.decisions = learner, 0, 0, 1, 0
             self.walker.start()
             self.descend(rng)
             while self.ascend(self.walker.results()[learner]):
                 self.descend(rng)
-                endings += 1
-                if endings == GIVE_UP_AT:
+                if self.decisions > self.rule.most_decisions:
                     with gil:
-                        raise TooLargeError("One traversal of this game does not finish. Use 'outcome'.")
+                        raise TooLargeError(
+                            f"One traversal was still going after {self.decisions:,} decisions. "
+                            "Use 'outcome', which plays one game at a time."
+                        )
         return 0
 
     cdef int descend(self, Rng* rng) except -1 nogil:
@@ -83,6 +85,7 @@ cdef class TraversalSampler(Sampler):
         cdef int action, player = self.walker.next_player(rng)
         cdef int averaged = self.learner + 1 if self.learner + 1 < self.rule.players else 0
         while player != END:
+            self.decisions += 1
             self.forks.reserve(self.depth + 1)
             fork = <Fork*>self.forks.data + self.depth
             self.walker.locate(player, &fork.decision)

@@ -5,12 +5,12 @@ import numpy as np
 from regretless.core.arrays import Arrays, normalised
 from regretless.core.update_rules import UpdateRule
 from regretless.core.whole_game import WholeGameEngine
-from regretless.tree.form import TreeForm
+from regretless.tree.form import SequenceForm
 from regretless.tree.seat import Iterator
 
 
 class TreeCfr(WholeGameEngine):
-    def __init__(self, form: TreeForm, rule: UpdateRule) -> None:
+    def __init__(self, form: SequenceForm, rule: UpdateRule) -> None:
         views = form.layout.views
         uniform = form.by_sequence(normalised(np.zeros(views.slots), views.firsts))
         tables = {"regrets": np.zeros(views.slots), "strategy_sums": np.zeros(views.slots), "current": uniform}

@@ -60,6 +60,18 @@ cdef class PanelMatrix(Payoffs):
                 multiply(8, panel.columns, sequences, cells, reach, values)
             sequences += panel.rows + panel.columns
 
+    def entries(self):
+        rows, columns, amounts = [], [], []
+        start = 0
+        for first_cell, height, width in self.panels.storage[:self.panel_count].tolist():
+            cells = self.cells.storage[first_cell:first_cell + height * width]
+            (filled,) = np.nonzero(cells)
+            rows.append(self.sequences.storage[start + filled % height])
+            columns.append(self.sequences.storage[start + height + filled // height])
+            amounts.append(cells[filled])
+            start += height + width
+        return np.concatenate(rows), np.concatenate(columns), np.concatenate(amounts)
+
 
 cdef extern from "regretless/tree/pair.h" nogil:
     ctypedef struct Pair:

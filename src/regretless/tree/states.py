@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from regretless.core.alignment import StrategyLike, aligned
-from regretless.core.arrays import Floats
+from regretless.core.arrays import Floats, payoff_range
 from regretless.core.engine import Evaluation
 from regretless.core.nodes import Nodes
 from regretless.core.policy import Layout, Policy
@@ -20,7 +20,7 @@ class StateForm:
         self.nodes = nodes
         self.layout = Layout(nodes.views, nodes.machine, nodes.machine.players)
         self.infosets, self.size = nodes.views.rows, nodes.size
-        self.largest_payoff, self.constant_sum = nodes.payoff_range()
+        self.largest_payoff, self.constant_sum = payoff_range(nodes.payoffs)
 
     def solve(self) -> Floats:
         """A subgame-perfect equilibrium, which shares each choice among the best actions."""

@@ -1,0 +1,5 @@
+from regretless.core.arrays import Floats, Ints
+from regretless.tree.payoffs import Payoffs
+
+class DenseMatrix(Payoffs):
+    def __init__(self, payoffs: Floats, firsts: Ints, player: int) -> None: ...

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+import regretless as rl
+
+pettingzoo = pytest.importorskip("pettingzoo")
+spaces = pytest.importorskip("gymnasium.spaces")
+
+
+class Errands(pettingzoo.AECEnv):
+    """Zed moves twice and then Amy once. Each move pays both of them, and actions are numbered from 5."""
+
+    possible_agents = ("amy", "zed")
+
+    def __init__(self, mask_in):
+        super().__init__()
+        self.mask_in = mask_in
+
+    def action_space(self, agent):
+        return spaces.Discrete(3, start=5)
+
+    def reset(self, seed=None, options=None):
+        self.agents, self.agent_selection, self.moves = list(self.possible_agents), "zed", 0
+        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0), dict.fromkeys(self.agents, 0)
+        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.infos = {agent: {"action_mask": [1, 1, 0]} if self.mask_in == "info" else {} for agent in self.agents}
+
+    def observe(self, agent):
+        seen = np.array([self.moves])
+        return {"observation": seen, "action_mask": np.array([1, 1, 0])} if self.mask_in == "observation" else seen
+
+    def step(self, action):
+        mover = self.agent_selection
+        if self.terminations[mover]:
+            return self._was_dead_step(action)
+        self._cumulative_rewards[mover] = 0
+        self.rewards = {agent: action if agent == mover else 100 for agent in self.agents}
+        self._accumulate_rewards()
+        self.moves += 1
+        self.agent_selection = "amy" if self.moves == 2 else "zed"
+        self.terminations = dict.fromkeys(self.agents, self.moves == 3)
+
+
+@pytest.mark.parametrize(("mask_in", "best"), [("observation", 6), ("info", 6), (None, 7)])
+def test_masks_rewards_and_seats(mask_in, best):
+    learner = rl.train_pettingzoo(Errands(mask_in), "results", games=2000, explore=0.5)
+    strategy = learner.strategy().greedy()
+    assert [len(strategy.player(seat)) for seat in (0, 1)] == [1, 2]
+    assert all(mix[best] == 1 for mix in strategy.values())
+    assert rl.match_pettingzoo(Errands(mask_in), [strategy], games=4).mean == ((300 + 3 * best) / 2,)
+
+
+def test_tic_tac_toe_improves_and_resumes(cli):
+    name = "pettingzoo:tictactoe_v3"
+    cli("solve", name, "--iterations", 1000, "--out", "bot.rgl")
+    data = cli("solve", name, "--resume", "bot.rgl", "--iterations", 2000, "--out", "bot.rgl", "--json").json
+    assert (data["iterations"], data["algorithm"]) == (3000, "outcome")
+    result = cli("match", name, "bot.rgl", "uniform", "--greedy", "--games", 500, "--json").json
+    assert result["interval"][0][0] > 0.05
+
+
+def test_a_view_function():
+    learner = rl.train_pettingzoo(Errands(None), games=10, view=lambda observation: "anywhere")
+    assert list(learner.strategy()) == ["anywhere"]
+
+
+def test_what_cannot_be_played_is_refused(cli):
+    env = Errands(None)
+    env.action_space = lambda agent: spaces.Box(0, 1)
+    with pytest.raises(rl.Error, match="Discrete"):
+        rl.train_pettingzoo(env)
+    with pytest.raises(rl.Error, match="not a turn-based"):
+        rl.train_pettingzoo(object())
+    cli("solve", "pettingzoo:tictactoe_v99").refuses("no module")
+    cli("solve", "pettingzoo:tictactoe_v3", "--target", 0.1).refuses("do not apply")
+    cli("eval", "pettingzoo:tictactoe_v3", "uniform").refuses("no rules")
