@@ -1,0 +1,93 @@
+"""Exact all-in equity."""
+
+import math
+from functools import cache
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretless.cards.deck import (
+    CLASS_OF_HAND,
+    CLASS_SIZES,
+    FIRST_OF_CLASS,
+    HAND_MASKS,
+    HANDS,
+    CardsLike,
+    format_cards,
+    hand_index,
+    parse_board,
+)
+from regretless.cards.ranges import Range, RangeLike
+from regretless.cards.runouts import Runouts
+from regretless.core.arrays import Floats, Ints
+from regretless.core.errors import InputError
+
+TABLE = Path(__file__).with_name("preflop.npz")  # written by scripts/preflop_table.py
+BOARDS = math.comb(48, 5)
+
+
+def equity(one: RangeLike, other: RangeLike, board: CardsLike = "") -> tuple[float, float]:
+    """Each range's share of the pot over all deals and all run-outs. A hand such as `AhKh` is a range too."""
+    cards = parse_board(board)
+    own, theirs = (_live_weights(Range(hands), cards) for hands in (one, other))
+    rows, columns = np.flatnonzero(own), np.flatnonzero(theirs)
+    possible = (HAND_MASKS[rows, None] & HAND_MASKS[columns]) == 0
+    deals = np.einsum("r,rc,c->", own[rows], possible, theirs[columns])
+    if not deals:
+        raise InputError("No deal is possible: every hand of one range shares a card with every hand of the other.")
+    if cards:
+        wins = Runouts(HANDS, own, theirs, cards).wins / math.comb(48 - len(cards), 5 - len(cards))
+    else:
+        wins = np.einsum("r,rc,c->", own, preflop_equities(), theirs)
+    share = min(max(float(wins / deals), 0.0), 1.0)
+    return share, 1 - share
+
+
+def _live_weights(hands: Range, board: list[int]) -> Floats:
+    weights = hands.without(board).weights
+    if not weights.any():
+        cause = f"The board {format_cards(board)} leaves no hand in {hands}" if hands else "A range has no hands"
+        raise InputError(f"{cause}.")
+    return np.asarray(weights / weights.max())
+
+
+@cache
+def preflop_conflicts() -> NDArray[np.bool_]:
+    """1326 × 1326, in the order of `HANDS`: whether two hands share a card."""
+    conflicts: NDArray[np.bool_] = (HAND_MASKS[:, None] & HAND_MASKS) != 0
+    conflicts.flags.writeable = False
+    return conflicts
+
+
+@cache
+def preflop_equities() -> Floats:
+    """1326 × 1326, in the order of `HANDS`: the row's equity against the column, and 0 where they conflict."""
+    renamings = suit_renamings()
+    to_first = np.argmax(renamings == FIRST_OF_CLASS[CLASS_OF_HAND], axis=0)
+    equities: Floats = _first_hands()[CLASS_OF_HAND[:, None], renamings[to_first]]
+    equities.flags.writeable = False
+    return equities
+
+
+@cache
+def class_matchups() -> tuple[Floats, Floats]:
+    """169 × 169, in the order of `CLASSES`: the probability of each pair, and the row's equity in it."""
+    order, starts = np.argsort(CLASS_OF_HAND, kind="stable"), np.cumsum(CLASS_SIZES) - CLASS_SIZES
+    possible = ((HAND_MASKS[FIRST_OF_CLASS, None] & HAND_MASKS) == 0) * 1.0
+    deals, wins = (np.add.reduceat(table[:, order], starts, axis=1) for table in (possible, _first_hands()))
+    return deals * CLASS_SIZES[:, None] / (1326 * 1225), wins / deals
+
+
+def suit_renamings() -> Ints:
+    """24 × 1326: the hand that each hand becomes under each renaming of the suits."""
+    renamed = HANDS // 4 * 4 + np.array(list(permutations(range(4))))[:, HANDS % 4]
+    return np.asarray(hand_index(renamed[..., 0], renamed[..., 1]))
+
+
+@cache
+def _first_hands() -> Floats:
+    """169 × 1326: the equity of each class's first hand against every hand."""
+    with np.load(TABLE) as table:
+        return np.asarray(table["half_pots"] / (2 * BOARDS))

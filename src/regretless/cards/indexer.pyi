@@ -1,0 +1,9 @@
+from collections.abc import Sequence
+
+from regretless.core.arrays import Ints
+
+class Indexer:
+    size: int
+    def __init__(self, counts: Sequence[int]) -> None: ...
+    def index(self, deals: Ints, indices: Ints) -> None: ...
+    def deal(self, indices: Ints, deals: Ints, weights: Ints) -> None: ...

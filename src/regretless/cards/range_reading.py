@@ -1,0 +1,120 @@
+"""Reads ranges in the notations that poker tools paste."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, hand_index, parse_cards, plain_text
+from regretless.core.arrays import Floats, Ints
+from regretless.core.errors import GameWarning, InputError
+
+LONGEST = 1_000_000
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%?)", re.ASCII | re.IGNORECASE)
+_TOKEN = re.compile(r"\[[^\[\]]*\]|[\[\]]|[^ ,;\[\]]+")
+_CLASS = re.compile(rf"([{RANKS}])([{RANKS}])([SO]?)")
+_EXAMPLES = "Write hands such as AA, AKs, 77+, A5s-A2s, AhKh or AQo:0.5."
+
+
+def read_range(text: str) -> Floats:
+    """A weight for each hand. Where a hand is named twice, the first mention wins."""
+    if len(text) > LONGEST:
+        raise InputError(f"A range may be at most {LONGEST:,} characters long.")
+    tokens = _tokens(text)
+    if not tokens:
+        raise InputError(f"The range is empty. {_EXAMPLES}")
+    if len(tokens) > 169 and all(map(_NUMBER.fullmatch, tokens)):
+        if len(tokens) != 1326:
+            raise InputError(f"A range of numbers needs 1,326 of them, one for each hand, not {len(tokens):,}.")
+        return np.array([_weight(token, token, percent=False) for token in tokens])
+    weights, overruled = np.full(1326, np.nan), []
+    for token, weight in dict.fromkeys(_weighted(tokens)):
+        hands = _hands(token)
+        is_new = np.isnan(weights[hands])
+        if (weights[hands[~is_new]] != weight).any():
+            overruled.append(token)
+        weights[hands[is_new]] = weight
+    if overruled:
+        message = f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep."
+        warnings.warn(message, GameWarning, stacklevel=3)
+    weights[np.isnan(weights)] = 0
+    return weights
+
+
+def _tokens(text: str) -> list[str]:
+    text = " ".join(plain_text(text).split())
+    if decimal_comma := re.search(r"\w{0,4}: ?0,\d+(?![\w+:-])", text):
+        raise InputError(f"In {decimal_comma[0]!r}, write a weight with a point, or put a space after the comma.")
+    return _TOKEN.findall(re.sub(r" (?=[+%:-])", "", text).replace(": ", ":").replace("- ", "-"))
+
+
+def _weighted(tokens: list[str]) -> Iterator[tuple[str, float]]:
+    """Each item's hands as text, and their weight."""
+    opened, group_weight = "", 1.0
+    for token in tokens:
+        inside = token[1:-1].replace(" ", "")
+        if token in "[]":
+            raise InputError(f"A bracket {token} has no partner. Write a group as [50]AA,KK[/50].")
+        if token[0] != "[":
+            hands, colon, weight = token.partition(":")
+            if colon and opened:
+                raise InputError(f"{token!r} has a weight of its own inside {opened}. Give it only one.")
+            yield hands, _weight(weight, token, percent=False) if colon else group_weight
+        elif not inside.startswith("/"):
+            if opened:
+                raise InputError(f"{token} begins before {opened} is closed.")
+            opened, group_weight = token, _weight(inside, token, percent=True)
+        elif not opened or (inside != "/" and _weight(inside[1:], token, percent=True) != group_weight):
+            raise InputError(f"{token} does not close {opened or 'anything'}.")
+        else:
+            opened, group_weight = "", 1.0
+    if opened:
+        raise InputError(f"{opened} is never closed. End it with [/{opened[1:]}.")
+
+
+def _weight(text: str, token: str, percent: bool) -> float:
+    found = _NUMBER.fullmatch(text)
+    weight = float(found[1]) / (100 if percent or found[2] else 1) if found else np.nan
+    if not 0 <= weight <= 1:
+        right = "a percentage from 0 to 100" if percent else "from 0 to 1, or a percentage such as 50%"
+        raise InputError(f"The weight in {token[:40]!r} must be {right}.")
+    return weight + 0.0
+
+
+def _hands(token: str) -> Ints:
+    item = token.upper().replace("10", "T")
+    if item in ("ANY", "ALL", "RANDOM"):
+        return np.arange(1326)
+    if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", item):
+        if item[:2] == item[2:]:
+            raise InputError(f"{token!r} has one card twice.")
+        return np.array([hand_index(*parse_cards(item))])
+    start, dash, end = item.partition("-")
+    high, low, kind = _class(start if dash else item.removesuffix("+"), token)
+    other = _class(end, token) if dash else (high, low, kind)
+    if not dash and item.endswith("+"):  # pairs and connectors climb whole; other hands, by their kicker
+        other = (12, 12 - high + low, kind) if high - low < 2 else (high, high - 1, kind)
+    same_gap, same_high = high - low == other[0] - other[1], high == other[0] and high not in (low, other[1])
+    if kind != other[2] or not (same_gap or same_high):
+        raise InputError(f"The ends of {token!r} must be alike: as in QQ-88, A5s-A2s or 98s-65s.")
+    kickers = range(min(low, other[1]), max(low, other[1]) + 1)
+    names = {
+        class_name(kicker + high - low if same_gap else high, kicker, k) for kicker in kickers for k in kind or "so"
+    }
+    return np.concatenate([_members(name) for name in names])
+
+
+def _class(text: str, token: str) -> tuple[int, int, str]:
+    if not (found := _CLASS.fullmatch(text)):
+        raise InputError(f"{token[:40]!r} is not a hand. {_EXAMPLES}")
+    low, high = sorted(map(RANKS.index, found.group(1, 2)))
+    if high == low and found[3]:
+        raise InputError(f"{token!r} is not a hand: a pair is neither suited nor offsuit. Write {text[:2]}.")
+    return high, low, found[3].lower()
+
+
+@cache
+def _members(name: str) -> Ints:
+    return np.flatnonzero(CLASSES.index(name) == CLASS_OF_HAND)

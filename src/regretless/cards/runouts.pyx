@@ -1,0 +1,101 @@
+"""Showdowns between two ranges over every way to complete a board."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
+
+from regretless.cards.evaluator cimport Cards, Tables, plus, strength, tables
+
+import numpy as np
+
+
+cdef struct Hand:
+    Cards cards
+    double own, other  # its weight in each range
+    int first, second  # its cards
+
+
+@cython.final
+cdef class Runouts:
+    """Each board costs one sort and one sweep, not a visit to every pair of hands."""
+
+    cdef const Tables* table
+    cdef Hand[1326] hands
+    cdef uint32_t[1326] ranked, spare  # strength << 11 | hand
+    cdef int size
+    cdef readonly double wins  # the weight of the deals that the first range wins, with ties as half
+
+    def __cinit__(self, const uint8_t[:, ::1] hands, const double[::1] own, const double[::1] other, board):
+        cdef Cards so_far = Cards(0, 0)
+        cdef int index, card
+        self.table = tables()
+        for index in np.flatnonzero(np.maximum(own, other)):
+            self.hands[self.size] = Hand(
+                plus(self.table.cards[hands[index, 0]], self.table.cards[hands[index, 1]]),
+                own[index], other[index], hands[index, 0], hands[index, 1],
+            )
+            self.size += 1
+        for card in board:
+            so_far = plus(so_far, self.table.cards[card])
+        self.complete(so_far, 5 - len(board), 52)
+
+    cdef int complete(self, Cards board, int missing, int below) except -1:
+        cdef int card
+        if not missing:
+            with nogil:
+                self.sweep(self.rank(board))
+            return PyErr_CheckSignals()
+        for card in range(below):
+            if not board.bits & self.table.cards[card].bits:
+                self.complete(plus(board, self.table.cards[card]), missing - 1, card)
+        return 0
+
+    cdef int rank(self, Cards board) noexcept nogil:
+        """List the hands that the board allows from weakest to strongest, and count them."""
+        cdef int index, count = 0
+        for index in range(self.size):
+            if not board.bits & self.hands[index].cards.bits:
+                self.ranked[count] = strength(self.table, plus(board, self.hands[index].cards)) << 11 | index
+                count += 1
+        sort_by_digit(self.ranked, self.spare, count, 11)
+        sort_by_digit(self.spare, self.ranked, count, 18)
+        return count
+
+    cdef void sweep(self, int count) noexcept nogil:
+        """Running totals of the other range, overall and by card, take out the hands that share a card."""
+        cdef double[52] by_card
+        cdef double total = 0, doubled = 0
+        cdef int index, start = 0, stop
+        cdef const Hand* hand
+        memset(by_card, 0, sizeof(by_card))
+        while start < count:
+            stop = start
+            while stop < count and self.ranked[stop] >> 11 == self.ranked[start] >> 11:
+                hand = &self.hands[self.ranked[stop] & 2047]
+                doubled += hand.own * (total - by_card[hand.first] - by_card[hand.second])  # those it beats
+                stop += 1
+            for index in range(start, stop):
+                hand = &self.hands[self.ranked[index] & 2047]
+                total += hand.other
+                by_card[hand.first] += hand.other
+                by_card[hand.second] += hand.other
+            for index in range(start, stop):  # those it beats or ties; its twin is taken out twice
+                hand = &self.hands[self.ranked[index] & 2047]
+                doubled += hand.own * (total - by_card[hand.first] - by_card[hand.second] + hand.other)
+            start = stop
+        self.wins += doubled / 2
+
+
+cdef inline void sort_by_digit(const uint32_t* source, uint32_t* target, int count, int shift) noexcept nogil:
+    cdef int[129] starts
+    cdef int index, digit
+    memset(starts, 0, sizeof(starts))
+    for index in range(count):
+        starts[(source[index] >> shift & 127) + 1] += 1
+    for digit in range(128):
+        starts[digit + 1] += starts[digit]
+    for index in range(count):
+        digit = source[index] >> shift & 127
+        target[starts[digit]] = source[index]
+        starts[digit] += 1
