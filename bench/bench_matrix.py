@@ -1,20 +1,20 @@
 """Matrix games beside HiGHS and a NumPy loop."""
 
+import math
+import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
-from harness import Row, best_times, faster, seconds
+from harness import Row, best_times, duration, faster, in_new_process, seconds
 
 import regretless as rl
 
 
-def highs_seconds(matrix: np.ndarray) -> tuple[float, str]:
-    """The time of HiGHS's quickest method on a zero-sum game, and its name."""
-    from scipy.optimize import linprog
-
+def _matrix_program(matrix: np.ndarray) -> dict[str, object]:
     rows, columns = matrix.shape
-    program = {
+    return {
         "c": -np.eye(rows + 1)[rows],
         "A_ub": np.hstack([-matrix.T, np.ones((columns, 1))]),
         "b_ub": np.zeros(columns),
@@ -22,6 +22,12 @@ def highs_seconds(matrix: np.ndarray) -> tuple[float, str]:
         "b_eq": [1],
         "bounds": [(0, None)] * rows + [(None, None)],
     }
+
+
+def quickest_highs(program: dict[str, object]) -> tuple[float, str]:
+    """The time of HiGHS's quickest method on a linear program, and its name."""
+    from scipy.optimize import linprog
+
     interior = seconds(lambda: linprog(**program, method="highs-ipm"))
     simplex = seconds(lambda: linprog(**program, method="highs-ds", options={"time_limit": 1.1 * interior}))
     return min((interior, "HiGHS interior point"), (simplex, "HiGHS simplex"))
@@ -30,7 +36,7 @@ def highs_seconds(matrix: np.ndarray) -> tuple[float, str]:
 def large_matrix(_: Namespace) -> Iterator[Row]:
     matrix = np.random.default_rng(0).uniform(-1, 1, (1000, 1000))
     (ours,) = best_times(lambda: rl.solve(rl.matrix_game(matrix), target=1e-4))
-    theirs, name = highs_seconds(matrix)
+    theirs, name = quickest_highs(_matrix_program(matrix))
     yield faster("Random 1000 × 1000 matrix to 1e-4, set-up and checks included", ours, name, theirs, 30)
 
 
@@ -56,4 +62,44 @@ def regret_matching(_: Namespace) -> Iterator[Row]:
     yield faster("`regret-matching` round, rock_paper_scissors", ours / 1e7, "NumPy loop", plain / 1e4, 100)
 
 
-BENCHMARKS = [large_matrix, regret_matching]
+def _write_efg(path: Path, nodes: int) -> None:
+    """A tree with ten actions at each decision, whose players see only their own moves."""
+    lines = ['EFG 2 R "" { "A" "B" }']
+    actions = " ".join(f'"a{action}"' for action in range(10))
+    depth, numbers, pending = round(math.log10(nodes)), {}, [""]
+    while pending:
+        line = pending.pop()
+        if len(line) == depth:
+            outcome = int(line) % 101 + 1  # few outcomes, since pygambit takes minutes over many
+            lines.append(f't "" {outcome} "o{outcome}" {{ {outcome}/7, {-outcome} }}')
+            continue
+        player = len(line) % 2
+        number = numbers.setdefault((player, line[player::2]), len(numbers) + 1)
+        lines.append(f'p "" {player + 1} {number} "v{number}" {{ {actions} }} 0')
+        pending += [line + digit for digit in "0123456789"]
+    path.write_text("\n".join(lines))
+
+
+def _reading_seconds(path: Path, ours: bool) -> float:
+    if ours:
+        return seconds(lambda: rl.game(path))
+    import pygambit
+
+    return seconds(lambda: pygambit.read_efg(str(path)))
+
+
+def reading_efg(_: Namespace) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = Path(folder, "small.efg"), Path(folder, "large.efg")
+        _write_efg(small, 10**5)
+        _write_efg(large, 10**6)
+        few, many = (in_new_process(_reading_seconds, path, True) for path in (small, large))
+        what = "Reading an .efg, time per node at 1,111,111 nodes"
+        yield Row(
+            what, duration(many / 1111111), f"111,111 nodes: {duration(few / 111111)}", many / few / 10, at_most=1.5
+        )
+        theirs = in_new_process(_reading_seconds, small, False)
+        yield faster("Reading an .efg of 111,111 nodes", few, "pygambit", theirs, 1)
+
+
+BENCHMARKS = [large_matrix, regret_matching, reading_efg]

@@ -127,6 +127,15 @@ def test_faults_are_named_with_their_line(read, text, message):
         read(text)
 
 
+def test_the_limits_of_depth_and_size(read, tmp_path):
+    with pytest.raises(rl.Error, match="deeper than the limit of 100,000"):
+        read(EFG + 'p "" 1 1 "" { "a" } 0\n' + 'p "" 1 1 0\n' * 100_000 + 't "" 0')
+    with (tmp_path / "huge.efg").open("wb") as sparse:
+        sparse.truncate(10**9)
+    with pytest.raises(rl.Error, match="at most 500 MB"):
+        rl.game(tmp_path / "huge.efg")
+
+
 def test_export_from_the_command_line(cli):
     assert cli("export", "kuhn", "kuhn.efg").code == 0
     assert cli("solve", "kuhn.efg", "--algorithm", "lp", "--json").json["value"][0] == pytest.approx(-1 / 18)

@@ -182,6 +182,7 @@ def test_a_sheet_of_pairs_is_general_sum(encoding, tmp_path):
         ("1.234;2", "more than one way"),
         ('1,"(1, 2)"', "expected a number"),
         ("1 2\n3 4", "found '3 4'"),
+        (",L,R\nU,1,2\nD,3,4\nTotal,4,6", "'Total' looks like a summary"),
         ("1e999,0", "not within"),
     ],
 )
@@ -205,7 +206,7 @@ def test_any_text_survives_csv(tmp_path, labels):
 
 
 def test_a_strategy_typed_into_a_spreadsheet(cli):
-    Path("s.csv").write_text("My plan;;\nAction;View;Probability\nb;K;0,75\np;K;25%\n")
+    Path("s.csv").write_text("My plan;;\nAction;View;Probability\nb;K ;0,75\np;K;25%\n")
     assert rl.load_strategy("s.csv")["K"] == {"b": 0.75, "p": 0.25}
     assert cli("eval", "kuhn", "s.csv", "--json").json["unseen"] == 11
     Path("s.csv").write_text("view,action,probability\nK,b,1\nK,b,1\n")

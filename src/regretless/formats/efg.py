@@ -1,11 +1,13 @@
 """Gambit's extensive-form files."""
 
+import operator
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from regretless.core.game import CHANCE, END, Game
 from regretless.core.labels import Label, canonical, text
+from regretless.core.referee import LONGEST_GAME
 from regretless.formats.tokens import Tokens, distinct, exact, writable
 from regretless.games.explicit import ExplicitGame, Infoset, Node
 
@@ -34,6 +36,8 @@ class _Reader:
             if len(parent.children) == len(parent.infoset.actions):
                 unfinished.pop()
                 continue
+            if len(unfinished) > LONGEST_GAME:
+                raise self.tokens.error(f"the tree is deeper than the limit of {LONGEST_GAME:,} moves")
             parent.children.append(len(nodes))
             nodes.append(self.node(parent.payoffs))
             unfinished.append(nodes[-1])
@@ -49,7 +53,9 @@ class _Reader:
         self.tokens.label()
         infoset = _ENDING if kind == "t" else self.infoset(CHANCE if kind == "c" else self.player())
         won = self.outcome()
-        return Node(infoset, tuple(map(sum, zip(so_far, won, strict=True))) if any(won) else so_far)  # type: ignore[arg-type]
+        if won is self.outcomes[0] or so_far is self.outcomes[0]:  # adding fractions is slow, and seldom needed
+            return Node(infoset, won if so_far is self.outcomes[0] else so_far)
+        return Node(infoset, tuple(map(operator.add, so_far, won)))
 
     def player(self) -> int:
         number = self.tokens.whole("a player's number")

@@ -2,16 +2,16 @@
 
 import codecs
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from regretless.core.errors import FormatError, KindError, PathError, nearest
+from regretless.core.errors import FormatError, KindError, PathError, TooLargeError, nearest
 
 PathLike: TypeAlias = str | os.PathLike[str]
+LARGEST_TEXT = 500 * 10**6  # bytes; reading a game file takes some 20 times its size in memory
 
 
 def as_path(path: PathLike) -> Path:
@@ -38,7 +38,8 @@ def opened(path: PathLike) -> Iterator[BinaryIO]:
 def read_text(path: PathLike) -> str:
     """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
     with opened(path) as file:
-        data = file.read()
+        if os.fstat(file.fileno()).st_size > LARGEST_TEXT or len(data := file.read(LARGEST_TEXT + 1)) > LARGEST_TEXT:
+            raise TooLargeError(f"Cannot read {path}: a text file may be at most {LARGEST_TEXT // 10**6} MB.")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data:
@@ -79,7 +80,7 @@ def check_writable(path: PathLike) -> None:
 @contextmanager
 def _temporary_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
     target = Path(os.path.realpath(as_path(path)))
-    temporary = target.parent / f".{target.name[:50]}.{secrets.token_hex(4)}.tmp"
+    temporary = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"
     try:
         if os.fspath(path).endswith(("/", os.sep)) or (target.exists() and not target.is_file()):
             raise OSError("it is a folder or a device, not a file")

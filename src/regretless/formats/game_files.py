@@ -1,5 +1,7 @@
 """Game files, by their ending."""
 
+import gc
+
 from regretless.core.errors import Error, FormatError
 from regretless.core.game import Game
 from regretless.formats.efg import read_efg
@@ -12,7 +14,12 @@ READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": 
 
 def read_game(path: PathLike) -> Game:
     source, file = read_text(path), as_path(path)
+    collecting = gc.isenabled()
+    gc.disable()  # it would scan the growing tree again and again, and find nothing
     try:
         return READERS[file.suffix.lower()](source, file.name)
     except Error as error:
         raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+    finally:
+        if collecting:
+            gc.enable()

@@ -12,6 +12,7 @@ from regretless.formats.tokens import distinct
 from regretless.games.matrix import matrix_machine
 
 _PAIR = re.compile(r"\s*(?:\(([^,;]+)[,;]([^,;]+)\)|([^,;]+)(?:, +|,(?=[-−])|;)([^,;]+))\s*")
+_SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean"}
 _MISSING = re.compile(r"nan|[+-]?inf(inity)?|n/?a|null|none|#.*[!?]|#n/a|-+|\?", re.IGNORECASE)
 
 
@@ -35,6 +36,9 @@ def read_matrix_csv(source: str, name: str) -> Game:
     matrices = np.moveaxis(np.array(cells), 2, 0)
     names = [row.cells[0].strip() for row in body] if has_names else None
     header = [cell.strip() for cell in rows[0].cells[has_names:]] if has_header else None
+    for last in (own[-1] for own in (names, header) if own):
+        if last.lower().rstrip(":") in _SUMMARIES:
+            raise FormatError(f"{last!r} looks like a summary, not an action. Remove it, or give it another name")
     labels = [
         distinct(own) if own else list(range(n)) for own, n in zip((names, header), matrices.shape[1:], strict=True)
     ]

@@ -63,12 +63,12 @@ class Sheet:
 
 
 def as_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    """Text that a spreadsheet will not run as a formula, and whose outer spaces reading will keep."""
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) or text != text.strip() else text
 
 
 def from_cell(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    return cell[1:] if cell and as_cell(cell[1:]) == cell else cell.strip()
 
 
 def _split(source: str, delimiter: str) -> list[Row]:

@@ -4,64 +4,67 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import TypeVar
 
 from regretless.core.errors import FormatError
 from regretless.core.machine import MAX_PLAYERS
 
 Item = TypeVar("Item")
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}"]|[^\s{}",]+', re.DOTALL)
+_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}"]|[^\s{}",]+', re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(\d{1,400}/\d{1,400}|(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][+-]?\d{1,3})?)", re.ASCII)
 
 
 class Tokens:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._matches = _TOKEN.finditer(text)
-        self._position = self._last = 0
-        self.next = ""  # empty at the end of the file
-        self._advance()
+        self._tokens = [*_TOKEN.findall(text), ""]
+        self._position = 0
+        self.next: str = self._tokens[0]  # empty at the end of the file
+        self._numbers: dict[str, Fraction] = {}  # making a Fraction is slow, and files repeat theirs
 
     def _advance(self) -> str:
-        taken, match = self.next, next(self._matches, None)
-        self._last = self._position
-        self.next, self._position = (match[0], match.start()) if match else ("", self._position)
+        taken = self.next
+        self._position += 1
+        self.next = self._tokens[self._position]
         return taken
 
-    def error(self, problem: str) -> FormatError:
+    def error(self, problem: str, back: int = 1) -> FormatError:
         """About the token just read."""
-        return FormatError(f"line {self._text.count(chr(10), 0, self._last) + 1}: {problem}")
+        match = next(islice(_TOKEN.finditer(self._text), max(self._position - back, 0), None), None)
+        line = self._text.count("\n", 0, match.start() if match else len(self._text.rstrip())) + 1
+        return FormatError(f"line {line}: {problem}")
 
     def unexpected(self, wanted: str) -> FormatError:
         found = {"": "the end of the file", '"': "a quote that is never closed"}.get(self.next, repr(self.next[:40]))
-        self._last = self._position
-        return self.error(f"expected {wanted}, but found {found}")
+        return self.error(f"expected {wanted}, but found {found}", back=0)
 
     def word(self, *allowed: str) -> str:
-        if self.next.upper() not in map(str.upper, allowed):
+        if self.next not in allowed and self.next.swapcase() not in allowed:
             raise self.unexpected(" or ".join(allowed))
         return self._advance().lower()
 
-    def at_label(self) -> bool:
-        return len(self.next) > 1 and self.next[0] == '"'
+    def optional_label(self) -> str | None:
+        if len(self.next) < 2 or self.next[0] != '"':
+            return None
+        label = self._advance()[1:-1].strip()
+        return re.sub(r'\\(["\\])', r"\1", label) if "\\" in label else label
 
     def label(self) -> str:
-        if not self.at_label():
+        if (label := self.optional_label()) is None:
             raise self.unexpected("a label in quotes")
-        return re.sub(r'\\(["\\])', r"\1", self._advance()[1:-1]).strip()
-
-    def optional_label(self) -> str | None:
-        return self.label() if self.at_label() else None
+        return label
 
     def number(self) -> Fraction:
-        if not _NUMBER.fullmatch(self.next) or re.search("/0+$", self.next):
-            raise self.unexpected("a number such as 2, -0.5 or 1/3")
-        if abs(value := Fraction(self._advance())) > 10**100:
-            raise self.error("a number is larger than 1e100")
-        return value
+        if self.next not in self._numbers:
+            if not _NUMBER.fullmatch(self.next) or re.search("/0+$", self.next):
+                raise self.unexpected("a number such as 2, -0.5 or 1/3")
+            if abs(self._numbers.setdefault(self.next, Fraction(self.next))) > 10**100:
+                raise self.unexpected("a number within ±1e100")
+        return self._numbers[self._advance()]
 
     def whole(self, what: str) -> int:
-        if not re.fullmatch(r"\+?\d{1,18}", self.next, re.ASCII):
+        if not (self.next.removeprefix("+").isdecimal() and len(self.next) < 19):
             raise self.unexpected(what)
         return int(self._advance())
 
