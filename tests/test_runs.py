@@ -115,5 +115,5 @@ def test_time_left_is_to_the_nearest_limit():
 
 
 def test_importing_loads_no_extra():
-    loaded = run_python("import regretless, sys; print(*sys.modules)").split()
+    loaded = run_python("from regretless import *; import sys; print(*sys.modules)").split()
     assert not {"matplotlib", "scipy", "pyspiel", "pettingzoo", "rich", "typer"} & set(loaded)

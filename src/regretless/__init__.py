@@ -1,56 +1,44 @@
 """Learn and solve games of hidden information by self-play. docs/api.md describes these names."""
 
-from regretless.api.checking import Report, check
-from regretless.api.environments import match_pettingzoo, train_pettingzoo
-from regretless.api.evaluation import BestResponse, best_response, exploitability, value
-from regretless.api.exporting import save_game, save_strategy, to_openspiel
-from regretless.api.games import game
-from regretless.api.learner import Learner
-from regretless.api.matches import Match, match
-from regretless.api.saving import load_strategy
-from regretless.api.solution import Solution
-from regretless.api.solving import load, solve, trainer
-from regretless.api.trainer import Trainer
-from regretless.core.errors import Error, GameWarning
-from regretless.core.game import CHANCE, END, Game
-from regretless.core.strategy import Strategy
-from regretless.core.table import Table
-from regretless.display.plots import plot
-from regretless.games.matrix import matrix_game
-from regretless.sampled.episode import Episode
+import importlib
+from typing import Any
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "CHANCE",
-    "END",
-    "BestResponse",
-    "Episode",
-    "Error",
-    "Game",
-    "GameWarning",
-    "Learner",
-    "Match",
-    "Report",
-    "Solution",
-    "Strategy",
-    "Table",
-    "Trainer",
-    "best_response",
-    "check",
-    "exploitability",
-    "game",
-    "load",
-    "load_strategy",
-    "match",
-    "match_pettingzoo",
-    "matrix_game",
-    "plot",
-    "save_game",
-    "save_strategy",
-    "solve",
-    "to_openspiel",
-    "train_pettingzoo",
-    "trainer",
-    "value",
-]
+# Each name is imported on first use, which keeps `import regretless` quick.
+_HOMES = {
+    "api.checking": ["Report", "check"],
+    "api.environments": ["match_pettingzoo", "train_pettingzoo"],
+    "api.evaluation": ["BestResponse", "best_response", "exploitability", "value"],
+    "api.exporting": ["save_game", "save_strategy", "to_openspiel"],
+    "api.games": ["game"],
+    "api.learner": ["Learner"],
+    "api.matches": ["Match", "match"],
+    "api.saving": ["load_strategy"],
+    "api.solution": ["Solution"],
+    "api.solving": ["load", "solve", "trainer"],
+    "api.trainer": ["Trainer"],
+    "core.errors": ["Error", "GameWarning"],
+    "core.game": ["CHANCE", "END", "Game"],
+    "core.strategy": ["Strategy"],
+    "core.table": ["Table"],
+    "display.plots": ["plot"],
+    "games.matrix": ["matrix_game"],
+    "poker.push_fold": ["PushFold", "PushFoldTable", "push_fold", "push_fold_table"],
+    "sampled.episode": ["Episode"],
+}
+
+__all__ = sorted(["cards", *(name for names in _HOMES.values() for name in names)])
+
+
+def __getattr__(name: str) -> Any:
+    if name == "cards":
+        return importlib.import_module("regretless.cards")
+    for home, names in _HOMES.items():
+        if name in names:
+            return globals().setdefault(name, getattr(importlib.import_module(f"regretless.{home}"), name))
+    raise AttributeError(f"module 'regretless' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

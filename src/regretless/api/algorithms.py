@@ -1,21 +1,25 @@
 """Every algorithm by name, and the engine that runs it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from regretless.api.model import Model
-from regretless.core.checks import known_options, whole
+from regretless.api.model import WALKED_NODES, Model
+from regretless.core.checks import flag, known_options, whole
 from regretless.core.engine import Engine
 from regretless.core.errors import InputError, TooLargeError, unknown
 from regretless.core.exact import ExactEngine
 from regretless.core.matrix import MatrixMachine
+from regretless.core.policy import Layout
 from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
+from regretless.games.push_fold import PushFold
 from regretless.sampled.engine import SampledEngine
+from regretless.sampled.linear_q import LinearQ
 from regretless.sampled.methods import METHODS, Method
 from regretless.sampled.regret_matching import RegretMatching
 from regretless.sampled.traversal import Traversal
@@ -28,7 +32,6 @@ from regretless.tree.states import StateForm
 _SMALL_GAME = 10_000  # information sets
 _LONGEST_TRAVERSAL = 10_000_000  # nodes; a hundredth of that through Python
 _QUICK_TRAVERSAL = 20_000  # nodes
-_PYTHON_NODES = 10_000_000  # enumerating more through Python takes minutes, so it is done only when asked for
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,17 @@ def _start_regret_matching(model: Model, settings: Settings) -> Engine:
     return RegretMatching(model.tree().layout, model.machine.matrices, settings.options["fixed"], settings.seed)
 
 
+def _start_linear_q(model: Model, settings: Settings) -> Engine:
+    features, rate, decay, always_asks = settings.options.values()
+    machine = model.machine
+    if isinstance(machine, PushFold):
+        played = machine.for_linear_q(flag("always_asks", always_asks))
+        return LinearQ(played, None, model.tree().layout, features or machine.features, rate, decay, settings.seed)
+    if (tree := model.small_tree) is None:
+        raise TooLargeError(f"linear-q needs a game of at most {WALKED_NODES:,} nodes, and {model.name} is larger.")
+    return LinearQ(machine, tree, Layout(tree.views, machine, model.players), features, rate, decay, settings.seed)
+
+
 def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
     rule = method.rule(model.players, **settings.options)
     quick = model.compiled or model.small_tree
@@ -101,6 +115,13 @@ ALGORITHMS = {
     **{name: Algorithm(rule.summary, rule.options, partial(_start_cfr, rule)) for name, rule in UPDATE_RULES.items()},
     "backward": Algorithm("backward induction, where nothing is hidden", {}, _start_backward, exact=True),
     "lp": Algorithm("the exact linear program", {}, _start_lp, exact=True),
+    "linear-q": Algorithm(
+        "action values that are linear in some features",
+        {"features": None, "rate": 1e-4, "decay": 10**7, "always_asks": True},
+        _start_linear_q,
+        nodes_per_iteration=1,
+        converges=False,
+    ),
     "regret-matching": Algorithm(
         "sampled play of a matrix game", {"fixed": None}, _start_regret_matching, nodes_per_iteration=1024
     ),
@@ -140,11 +161,14 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
 
 def best_algorithm(model: Model) -> str:
     """The measurements behind this choice are in docs/algorithms.md."""
-    try:
-        form = model.form(None if model.compiled else _PYTHON_NODES)
-    except TooLargeError:
+    form = None
+    with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request
+        form = model.form() if model.compiled else model.affordable_form
+    if form is None:
         quick = model.compiled and _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL
         return "external" if quick else "outcome"
     if isinstance(form, StateForm):
         return "backward"
+    if isinstance(model.machine, PushFold):
+        return "dcfr+"
     return "pdcfr+" if form.infosets < _SMALL_GAME else "dcfr"

@@ -20,11 +20,12 @@ from regretless.core.nodes import Nodes
 from regretless.core.purity import check_purity
 from regretless.core.python_machine import PythonMachine
 from regretless.core.referee import Referee
+from regretless.games.push_fold import PushFold
 from regretless.games.registry import BuiltInGame
 from regretless.tree.enumeration import enumerate_states, enumerate_within, node_limit
 from regretless.tree.estimate import estimate_nodes
 from regretless.tree.form import SequenceForm
-from regretless.tree.matrix import MatrixForm
+from regretless.tree.one_shot import MatrixForm, OneShotForm
 from regretless.tree.states import StateForm
 from regretless.tree.tree_form import TreeForm
 
@@ -88,6 +89,8 @@ class Model:
     def tree(self, limit: int | None = None) -> SequenceForm:
         if self._built.tree is None and isinstance(self.machine, MatrixMachine):
             self._built.tree = MatrixForm(self.machine)
+        if self._built.tree is None and isinstance(self.machine, PushFold):
+            self._built.tree = OneShotForm(self.machine, *self.machine.one_shot())
         if self._built.tree is None:
             at_hand = None if self._built.states else vars(self).get("small_tree")
             self._built.tree = TreeForm(at_hand or self._enumerate(limit, with_stacks=False))
@@ -102,7 +105,7 @@ class Model:
         return built.states
 
     def _may_merge(self, limit: int) -> bool:
-        if self.game._hides_chance or isinstance(self.machine, MatrixMachine):
+        if self.game._hides_chance or isinstance(self.machine, MatrixMachine | PushFold):
             return False
         return not self.game._keeps_history or estimate_nodes(Referee(self.machine)) < 2 * limit
 

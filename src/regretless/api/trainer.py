@@ -1,5 +1,6 @@
 """The one run loop: limits, measurements, progress and checkpoints around any engine."""
 
+import math
 import threading
 import time
 from dataclasses import replace
@@ -105,7 +106,7 @@ class Trainer:
             with catching_interrupt() as interrupt:
                 try:
                     with progress_bar(self.algorithm, limits, progress) as report:
-                        stopped_by = self._train(limits, watched, out, checkpoint, report, interrupt)
+                        stopped_by = self._train(limits, watched, history, out, checkpoint, report, interrupt)
                     return self._solution(form, stopped_by, defaults)
                 finally:
                     if out is not None:
@@ -118,6 +119,8 @@ class Trainer:
         """Limits that are sure to end the run, and a note on any that had to be added."""
         if limits.iterations or limits.seconds or self._algorithm.exact:
             return limits, []
+        if limits.target is None and (planned := self._settings.options.get("decay", 0) - self.iterations) > 0:
+            return Limits(math.ceil(planned)), ["No limit was given, so the run was to stop when exploration did."]
         if form and limits.target:
             if limits.target < _ROUNDING * form.largest_payoff:
                 raise InputError(f"A target of {limits.target:g} is finer than rounding lets this game reach.")
@@ -138,6 +141,7 @@ class Trainer:
         self,
         limits: Limits,
         watched: Form | None,
+        closely: bool,
         out: PathLike | None,
         checkpoint: float,
         report: Report,
@@ -146,7 +150,7 @@ class Trainer:
         first, started, saved_at = self.iterations, self._seconds, time.monotonic()
         last = first + (limits.iterations or 2**62)
         deadline = started + (limits.seconds or float("inf"))
-        due = first if first and watched else self._next_measurement(watched)
+        due = first if first and watched else self._next_measurement(watched, closely)
         while True:
             if self._engine.finished():
                 return "solved"
@@ -154,7 +158,7 @@ class Trainer:
                 exploitability = self._measure(watched).exploitability
                 if limits.target and exploitability is not None and exploitability <= limits.target:
                     return "target"
-                due = self._next_measurement(watched)
+                due = self._next_measurement(watched, closely)
             if self.iterations >= last:
                 return "iterations"
             if self._seconds >= deadline:
@@ -179,12 +183,12 @@ class Trainer:
         fitting = int(count * _SLICE_SECONDS / max(elapsed, 1e-9))
         self._slice = max(1, min(fitting, max(8 * count, self._slice)))
 
-    def _next_measurement(self, form: Form | None) -> int:
+    def _next_measurement(self, form: Form | None, closely: bool) -> int:
         """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible."""
         if form is None:
             return 2**63
         cost = self._algorithm.nodes_per_iteration
-        least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1
+        least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1 if closely else 16
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from regretless import __version__
-from regretless.cli import check, compare, evaluate, export, games, match, play, show, solve
+from regretless.cli import check, compare, equity, evaluate, export, games, match, play, pushfold, show, solve
 from regretless.core.errors import Error
 
 app = typer.Typer(
@@ -28,6 +28,8 @@ app.command("play")(play.command)
 app.command("compare")(compare.command)
 app.command("check")(check.command)
 app.command("export")(export.command)
+app.command("equity")(equity.command)
+app.command("pushfold")(pushfold.command)
 
 
 def _print_version(wanted: bool) -> None:

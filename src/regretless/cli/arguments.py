@@ -40,6 +40,10 @@ Game = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Algorithm = Annotated[
+    str | None, typer.Option(metavar="A", help="See `regretless games`. By default, the best for the game.")
+]
+Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="An algorithm's option. Repeatable.")]
 Greedy = Annotated[bool, typer.Option("--greedy", help="Bots play their most likely move.")]
 Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
 Threads = Annotated[float | None, number_option("N", "Threads for sampled algorithms (default 1).")]

@@ -8,7 +8,7 @@ from regretless.api.saving import SavedRun
 from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
-from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
+from regretless.cli.arguments import Algorithm, Game, Json, Options, Plot, Seed, Threads, given, number_option
 from regretless.cli.solve_environment import solve_environment
 from regretless.core.errors import InputError
 from regretless.display import plots
@@ -22,12 +22,8 @@ _TABLE_TITLES = {"results": "Gains/games", "hats": "Hats"}
 
 def command(
     game: Game,
-    algorithm: Annotated[
-        str | None, typer.Option(metavar="A", help="See `regretless games`. By default, the best for the game.")
-    ] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the algorithm. Repeatable.")
-    ] = None,
+    algorithm: Algorithm = None,
+    option: Options = None,
     target: Annotated[float | None, number_option("X", "Stop at this exploitability.")] = None,
     iterations: Annotated[float | None, number_option("N", "Stop after this many more iterations.")] = None,
     seconds: Annotated[float | None, number_option("S", "Stop after this much more training.")] = None,

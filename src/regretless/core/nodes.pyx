@@ -41,6 +41,17 @@ cdef class Nodes:
     def payoffs(self):
         return self._payoffs.storage[:self.endings * self.machine.players].reshape(self.endings, -1)
 
+    def odds_before(self):
+        """For each chance branch, the total probability of the branches before it at its node."""
+        cdef double[::1] totals = np.zeros(self.branches)
+        cdef Py_ssize_t index, child
+        cdef const Node* node
+        for index in range(self.size):
+            node = self.at(index)
+            for child in range(1, node.count if node.turn == CHANCE else 0):
+                totals[node.data + child] = totals[node.data + child - 1] + self.odds_at(node)[child - 1]
+        return totals
+
     def history(self, Py_ssize_t index):
         """The moves that lead to a node, in words."""
         cdef Py_ssize_t parent

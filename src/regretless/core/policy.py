@@ -45,7 +45,6 @@ class Policy:
     layout: Layout
     probabilities: Floats
     seen: NDArray[np.bool_] | None = None  # by row: whether training reached it. None means all
-    visits: Floats | None = None  # by row: how much of training it had, on any scale
 
     def greedy(self) -> "Policy":
         firsts = self.layout.views.firsts

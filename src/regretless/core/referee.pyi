@@ -1,5 +1,7 @@
 from regretless.core.machine import Machine
 
+LONGEST_GAME: int
+
 class Referee:
     machine: Machine
     def __init__(self, machine: Machine) -> None: ...

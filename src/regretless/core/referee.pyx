@@ -12,7 +12,8 @@ import numpy as np
 from regretless.core.errors import RulesError
 from regretless.core.labels import literal
 
-cdef int LONGEST_GAME = 100_000
+LONGEST_GAME = 100_000
+cdef int longest_game = LONGEST_GAME
 cdef double CHANCE_TOLERANCE = 1e-6
 cdef double LARGEST_PAYOFF = 1e100  # leaves sums over any run far from overflow
 
@@ -115,7 +116,7 @@ cdef class Referee:
 
     cdef int play(self, int move) except -1 nogil:
         cdef Py_ssize_t word, words = self.state_words
-        if self.depth == LONGEST_GAME:
+        if self.depth == longest_game:
             with gil:
                 self.fail(f"The game seems never to end: it is still going at move {LONGEST_GAME:,}")
         self.line.reserve(self.depth + 1)

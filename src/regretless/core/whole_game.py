@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regretless.core.arrays import Arrays, nested, normalised, row_sums, under
+from regretless.core.arrays import Arrays, nested, normalised, under
 from regretless.core.engine import Engine
 from regretless.core.errors import FormatError
 from regretless.core.policy import Layout, Policy
@@ -40,7 +40,7 @@ class WholeGameEngine(Engine):
 
 def average_strategy(layout: Layout, tables: Arrays) -> Strategy:
     sums, firsts = tables["strategy_sums"], layout.views.firsts
-    return Strategy._of_policy(Policy(layout, normalised(sums, firsts), visits=row_sums(sums, firsts)))
+    return Strategy._of_policy(Policy(layout, normalised(sums, firsts)))
 
 
 def regret_table(layout: Layout, tables: Arrays) -> Table:

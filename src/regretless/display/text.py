@@ -19,16 +19,16 @@ _STOPS = {
 }
 
 
-def columns(rows: Sequence[Sequence[str]], align: str) -> str:
+def columns(rows: Sequence[Sequence[str]], align: str, gap: str = "  ") -> str:
     """`align` has a < or > for each column."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, side: str, width: int) -> str:
-        gap = " " * (width - cell_len(cell))
-        return cell + gap if side == "<" else gap + cell
+        padding = " " * (width - cell_len(cell))
+        return cell + padding if side == "<" else padding + cell
 
-    return "\n".join("  ".join(map(padded, row, align, widths)).rstrip() for row in rows)
+    return "\n".join(gap.join(map(padded, row, align, widths)).rstrip() for row in rows)
 
 
 def printable(cell: str) -> str:
@@ -83,4 +83,6 @@ def summary(solution: Solution) -> str:
             if isinstance(value, int | list)
         ),
     ]
+    weights = solution.details.get("weights", {})
+    rows += [[f"Weight of {name}", f"{weight:+.4f}"] for name, weight in weights.items()]
     return "\n".join([columns(rows, "<<"), *solution.notes])

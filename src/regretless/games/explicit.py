@@ -14,7 +14,7 @@ class Infoset:
     odds: list[Fraction]  # for chance alone
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     infoset: Infoset
     payoffs: tuple[Fraction, ...]  # all that has been won on the way here

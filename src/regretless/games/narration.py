@@ -76,6 +76,12 @@ class DiceNarrator(OpenNarrator):
         return f"You rolled {roll}. {last}"
 
 
+class PushFoldNarrator(OpenNarrator):
+    def situation(self, state: Any, player: int) -> str:
+        hand, stack = str(self.game.view(state, player))[3:], self.game.stack(state, player)
+        return f"You hold {hand} in the {('small', 'big')[player]} blind, with {stack:g} big blinds behind."
+
+
 class SticksNarrator(OpenNarrator):
     def situation(self, state: Any, player: int) -> str:
         left = int(str(self.game.view(state, player)))

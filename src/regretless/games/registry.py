@@ -20,8 +20,10 @@ from regretless.games.narration import (
     KuhnNarrator,
     Narrator,
     PokerNarrator,
+    PushFoldNarrator,
     SticksNarrator,
 )
+from regretless.games.push_fold import PushFold
 from regretless.games.sticks import Sticks
 from regretless.games.tic_tac_toe import TicTacToe
 from regretless.games.toy_poker import ToyPoker
@@ -45,6 +47,7 @@ GAMES = {
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
     "rock_paper_scissors": Entry(rock_paper_scissors, {}, "A matrix game", Narrator),
+    "push_fold": Entry(PushFold, {"stack": 10, "ante": 0}, "Hold'em, all in or fold", PushFoldNarrator),
 }
 
 

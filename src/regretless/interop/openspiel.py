@@ -6,6 +6,8 @@ from typing import Any
 from regretless.core.errors import InputError, import_extra, unknown
 from regretless.core.game import CHANCE, END, Game
 
+_CANNOT_BE_COPIED = {"morpion_solitaire"}  # as of OpenSpiel 2.0.2
+
 
 class Position:
     """One of OpenSpiel's states. Its own == compares printed forms, which may leave hidden cards out."""
@@ -31,6 +33,8 @@ class OpenSpielGame(Game):
         kind, dynamics = game.get_type(), pyspiel.GameType.Dynamics
         if kind.dynamics == dynamics.MEAN_FIELD:
             raise InputError(f"{spec} is a mean-field game. Only turn-based and simultaneous games can be played.")
+        if getattr(kind, "action_structs_only", False):
+            raise InputError(f"{spec} does not list its actions, so there is nothing to choose among.")
         self.rules = pyspiel.convert_to_turn_based(game) if kind.dynamics == dynamics.SIMULTANEOUS else game
         self.name, self.players = f"openspiel:{spec}", game.num_players()
         self._keeps_history = True
@@ -74,6 +78,8 @@ def _load(pyspiel: Any, spec: str, options: dict[str, Any]) -> tuple[str, Any]:
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
         raise unknown("OpenSpiel game", name, sorted(kinds))
+    if name in _CANNOT_BE_COPIED:
+        raise InputError(f"{name} cannot be played: OpenSpiel crashes when it copies this game's states.")
     if spec.count("(") != spec.count(")"):
         raise InputError(f"The brackets in {spec!r} do not match.")
     try:

@@ -52,8 +52,8 @@ class Method:
 
 
 def learned_strategy(rule: Rule, layout: Layout, counters: Counters) -> Strategy:
-    visits = row_sums(counters.cells[:, 1], layout.views.firsts)
-    return Strategy._of_policy(Policy(layout, rule.probabilities(counters), visits > 0, visits))
+    seen = row_sums(counters.cells[:, 1], layout.views.firsts) > 0
+    return Strategy._of_policy(Policy(layout, rule.probabilities(counters), seen))
 
 
 METHODS = {

@@ -15,7 +15,6 @@ from regretless.core.checks import flag
 from regretless.core.errors import TooLargeError
 
 
-
 cdef struct Cell:
     double regret
     double strategy_sum

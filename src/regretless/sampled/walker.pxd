@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from regretless.core.machine cimport CHANCE
 from regretless.core.nodes cimport Node, Nodes
 from regretless.core.referee cimport Referee
-from regretless.core.rng cimport Rng, below, pick
+from regretless.core.rng cimport Rng, below, uniform
 from regretless.sampled.counters cimport Counters
 
 
@@ -31,6 +31,7 @@ cdef class Walker:
     cdef const Node* nodes  # NULL where the game is played
     cdef const Node* node
     cdef const int32_t[::1] first_slots  # [row of the tree's views]
+    cdef const double[::1] odds_before  # [chance branch]: the total of the odds of those before it at its node
     cdef char[128] padding  # so that two threads' walkers share no cache line
 
     cdef int next_played(self, Rng* rng) except -3 nogil
@@ -48,10 +49,20 @@ cdef class Walker:
         cdef const Node* node = self.node
         while node.turn == CHANCE:
             node = self.nodes + node.first + (
-                below(rng, node.count) if node.even else pick(rng, self.tree.odds_at(node), node.count)
+                below(rng, node.count) if node.even else self.uneven(node, rng)
             )
         self.node = node
         return node.turn
+
+    cdef inline int uneven(self, const Node* node, Rng* rng) noexcept nogil:
+        cdef const double* before = &self.odds_before[node.data]
+        cdef double point = uniform(rng)
+        cdef int half, low = 0, left = node.count
+        while left > 1:  # a binary search, written so that it has no branch to mispredict
+            half = left // 2
+            low += half * (before[low + half] <= point)
+            left -= half
+        return low
 
     cdef inline int locate(self, int player, Decision* decision) except -1 nogil:
         """Describe the decision at hand. This may move the counters."""

@@ -15,6 +15,7 @@ cdef class Walker:
         self.with_stacks = with_stacks and machine.has_stacks
         if tree is not None:
             self.tree, self.nodes, self.first_slots = tree, tree.at(0), slots
+            self.odds_before = tree.odds_before()
 
     cdef int next_played(self, Rng* rng) except -3 nogil:
         cdef int turn = self.referee.turn()

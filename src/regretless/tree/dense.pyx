@@ -1,53 +1,74 @@
-"""A matrix game's payoffs, as dense products."""
+"""Payoffs as dense products."""
 
 cimport cython
+from libc.string cimport memset
 
 from regretless.tree.payoffs cimport Payoffs
 
 import numpy as np
 
+cdef enum:
+    STRIP = 1024  # totals kept at once
+
 
 @cython.final
 cdef class DenseMatrix(Payoffs):
-    """One row for each joint choice of the others. Rows that they never play are not even read."""
+    """A row for each joint choice of the others, and a column for each of the player's own sequences.
+
+    Rows that the others never play are not even read.
+    """
 
     cdef const double[:, ::1] rows
-    cdef const Py_ssize_t[::1] starts, counts  # for each other player: their first sequence, and how many
-    cdef Py_ssize_t start
+    cdef const Py_ssize_t[::1] own  # [column]: its sequence
+    cdef const Py_ssize_t[::1] others  # each other player's sequences, end to end
+    cdef const Py_ssize_t[::1] starts  # [other player]: where theirs begin, with one more entry at the end
 
-    def __cinit__(self, payoffs, firsts, player):
-        others = np.arange(payoffs.ndim) != player
+    def __cinit__(self, payoffs, sequences, player):
+        """`payoffs` has an axis for each player, and `sequences` gives the sequences along each axis."""
+        others = [*sequences[:player], *sequences[player + 1:]]
         self.rows = np.ascontiguousarray(np.moveaxis(payoffs, player, -1)).reshape(-1, payoffs.shape[player])
-        self.starts = np.asarray(firsts, np.intp)[:payoffs.ndim][others]
-        self.counts = np.asarray(payoffs.shape, np.intp)[others]
-        self.start = firsts[player]
+        self.own = np.asarray(sequences[player], np.intp)
+        self.others = np.concatenate([np.zeros(0, np.intp), *others], dtype=np.intp)
+        self.starts = np.cumsum([0, *map(len, others)], dtype=np.intp)
 
     cdef void gather(self, const double* reach, double* values) noexcept nogil:
+        cdef double[STRIP] totals
+        cdef Py_ssize_t column, size, start = 0
+        while start < self.own.shape[0]:
+            size = min(<Py_ssize_t>STRIP, self.own.shape[0] - start)
+            self.multiply(reach, start, size, totals)
+            for column in range(size):
+                values[self.own[start + column]] = totals[column]
+            start += size
+
+    cdef void multiply(self, const double* reach, Py_ssize_t start, Py_ssize_t size, double* totals) noexcept nogil:
         cdef const double* batch[4]
         cdef double[4] weights
         cdef Py_ssize_t row, waiting = 0
+        memset(totals, 0, size * sizeof(double))
         for row in range(self.rows.shape[0]):
-            batch[waiting], weights[waiting] = &self.rows[row, 0], self.joint_reach(row, reach)
+            batch[waiting], weights[waiting] = &self.rows[row, start], self.joint_reach(row, reach)
             waiting += weights[waiting] != 0
             if waiting == 4:
-                add_four(batch, weights, self.rows.shape[1], values + self.start)
+                add_four(batch, weights, size, totals)
                 waiting = 0
         if waiting:
             for row in range(waiting, 4):
                 batch[row], weights[row] = batch[0], 0
-            add_four(batch, weights, self.rows.shape[1], values + self.start)
+            add_four(batch, weights, size, totals)
 
     cdef inline double joint_reach(self, Py_ssize_t row, const double* reach) noexcept nogil:
         cdef double product = 1
-        cdef Py_ssize_t other
-        for other in range(self.counts.shape[0] - 1, 0, -1):
-            product *= reach[self.starts[other] + row % self.counts[other]]
-            row //= self.counts[other]
-        return product * reach[self.starts[0] + row] if self.counts.shape[0] else 1
+        cdef Py_ssize_t other, count
+        for other in range(self.starts.shape[0] - 2, 0, -1):
+            count = self.starts[other + 1] - self.starts[other]
+            product *= reach[self.others[self.starts[other] + row % count]]
+            row //= count
+        return product * reach[self.others[row]] if self.others.shape[0] else 1
 
     def entries(self):
-        columns, rows = np.nonzero(self.rows)
-        return rows + self.start, columns + self.starts[0], np.asarray(self.rows)[columns, rows]
+        rows, columns = np.nonzero(self.rows)
+        return np.take(self.own, columns), np.take(self.others, rows), np.asarray(self.rows)[rows, columns]
 
 
 cdef inline void add_four(const double** rows, const double* weights, Py_ssize_t size, double* totals) noexcept nogil:

@@ -1,0 +1,1 @@
+"""Poker answers, in the form that players ask for them."""

@@ -1,0 +1,158 @@
+"""Push/fold charts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from regretless.api.solution import Solution
+from regretless.api.solving import solve
+from regretless.cards.deck import CLASS_OF_HAND, CLASS_SIZES, CLASSES
+from regretless.cards.equities import class_matchups
+from regretless.cards.ranges import Range
+from regretless.core.arrays import Floats
+from regretless.core.checks import positive
+from regretless.core.errors import InputError
+from regretless.display.charts import Cell, Chart, Charted
+from regretless.games.registry import built_in
+
+MOST_STACKS = 2000
+_DECIMALS = 3  # of a frequency; finer than this is what an unfinished solve leaves behind
+
+
+@dataclass(frozen=True)
+class PushFold(Charted):
+    """Amounts are in big blinds. Dictionaries are by class of hand, such as "A5s"."""
+
+    stack: float
+    ante: float
+    value: float
+    """The small blind's expected winnings."""
+    exploitability: float
+    shove: float
+    """The share of all hands with which the small blind goes all in."""
+    call: float
+    shove_range: Range
+    call_range: Range
+    shove_gains: dict[str, float] = field(repr=False)
+    """What going all in wins beyond folding, against the other player's strategy."""
+    call_gains: dict[str, float] = field(repr=False)
+    solution: Solution = field(repr=False)
+
+    def _charts(self) -> list[Chart]:
+        sides = [
+            (f"Small blind shoves {self.shove:.1%}", self.shove_range, self.shove_gains),
+            (f"Big blind calls {self.call:.1%}", self.call_range, self.call_gains),
+        ]
+        return [
+            Chart(
+                title,
+                [Cell(share, f"{gains[name]:+.2f}") for name, share in zip(CLASSES, _by_class(hands), strict=True)],
+            )
+            for title, hands, gains in sides
+        ]
+
+    def _caption(self) -> str:
+        ante = f", ante {self.ante:g}" if self.ante else ""
+        return (
+            f"{self.stack:g} big blinds{ante}, by {self.solution.algorithm}: exploitability "
+            f"{self.exploitability:.2g}. Figures are the gain over folding, in big blinds."
+        )
+
+
+@dataclass(frozen=True)
+class PushFoldTable(Charted):
+    """For each class of hand, the runs of stacks at which it is played at least half of the time."""
+
+    stacks: tuple[float, ...] = field(repr=False)
+    ante: float
+    exploitability: float
+    """The largest of any stack."""
+    shove: dict[str, list[tuple[float, float]]] = field(repr=False)
+    call: dict[str, list[tuple[float, float]]] = field(repr=False)
+
+    def _charts(self) -> list[Chart]:
+        return [self._chart("Small blind shoves up to", self.shove), self._chart("Big blind calls up to", self.call)]
+
+    def _chart(self, title: str, runs: dict[str, list[tuple[float, float]]]) -> Chart:
+        cells, notes = [], []
+        for name, own in runs.items():
+            share = sum(low <= stack <= high for low, high in own for stack in self.stacks) / len(self.stacks)
+            if len(own) > 1 or (own and own[0][0] > self.stacks[0]):
+                notes.append(f"* {name}: {', '.join(f'{low:g} to {high:g}' for low, high in own)}")
+                cells.append(Cell(share, "*"))
+            else:
+                cells.append(Cell(share, f"{own[0][1]:g}{'+' * (share == 1)}" if own else "-"))
+        return Chart(title, cells, notes)
+
+    def _caption(self) -> str:
+        return (
+            f"{len(self.stacks)} stacks from {self.stacks[0]:g} to {self.stacks[-1]:g} big blinds, ante "
+            f"{self.ante:g}: exploitability at most {self.exploitability:.2g}."
+        )
+
+
+def push_fold(stack: float = 10, ante: float = 0, algorithm: str | None = None, **options: Any) -> PushFold:
+    """Solve one stack. Further keywords go to `rl.solve`; by default the target is 1e-6 big blinds."""
+    game = built_in("push_fold", stack=stack, ante=ante)
+    if algorithm is None and all(options.get(limit) is None for limit in ("target", "iterations", "seconds")):
+        options["target"] = 1e-6
+    solution = solve(game, algorithm, **options)
+    shoves, calls = (
+        np.array([solution.strategy._tables[seat][f"{blind}:{name}"][action] for name in CLASSES])
+        for seat, (blind, action) in enumerate([("SB", "shove"), ("BB", "call")])
+    )
+    shove_gains, call_gains = _gains(float(stack), float(ante), shoves, calls)
+    return PushFold(
+        stack=float(stack),
+        ante=float(ante),
+        value=solution.value[0],
+        exploitability=solution.exploitability or 0.0,
+        shove=float(shoves @ CLASS_SIZES / 1326),
+        call=float(calls @ CLASS_SIZES / 1326),
+        shove_range=Range(shoves.round(_DECIMALS)[CLASS_OF_HAND]),
+        call_range=Range(calls.round(_DECIMALS)[CLASS_OF_HAND]),
+        shove_gains=dict(zip(CLASSES, shove_gains.tolist(), strict=True)),
+        call_gains=dict(zip(CLASSES, call_gains.tolist(), strict=True)),
+        solution=solution,
+    )
+
+
+def push_fold_table(
+    stacks: Iterable[float], ante: float = 0, algorithm: str | None = None, **options: Any
+) -> PushFoldTable:
+    """Solve each of `stacks`, and gather the stacks at which each hand is played."""
+    ordered = sorted(
+        {round(positive("stack", stack), 9) for stack, _ in zip(stacks, range(10 * MOST_STACKS), strict=False)}
+    )
+    if not 0 < len(ordered) <= MOST_STACKS:
+        raise InputError(f"A table has 1 to {MOST_STACKS:,} stacks.")
+    results = []
+    for stack in ordered:
+        results.append(push_fold(stack, ante, algorithm, **options))
+        if results[-1].solution.stopped_by == "interrupt":
+            raise KeyboardInterrupt
+    shove, call = (
+        {name: _runs(ordered, shares) for name, shares in zip(CLASSES, np.transpose(side), strict=True)}
+        for side in ([_by_class(one.shove_range) for one in results], [_by_class(one.call_range) for one in results])
+    )
+    return PushFoldTable(tuple(ordered), float(ante), max(one.exploitability for one in results), shove, call)
+
+
+def _gains(stack: float, ante: float, shoves: Floats, calls: Floats) -> tuple[Floats, Floats]:
+    odds, equities = class_matchups()
+    showdown = stack * (2 * equities - 1)
+    shoved = np.average(calls * showdown + (1 - calls) * (1 + ante), axis=1, weights=odds)
+    facing = odds * (shoves if shoves.any() else np.ones(169))[:, None]  # with no shove to face, any two cards
+    return shoved + 0.5 + ante, np.average(-showdown, axis=0, weights=facing) + 1 + ante
+
+
+def _by_class(hands: Range) -> list[float]:
+    return (np.bincount(CLASS_OF_HAND, hands.weights) / CLASS_SIZES).tolist()  # type: ignore[no-any-return]
+
+
+def _runs(stacks: list[float], shares: Floats) -> list[tuple[float, float]]:
+    groups = groupby(zip(stacks, shares >= 0.5, strict=True), key=lambda pair: pair[1])
+    return [(run[0][0], run[-1][0]) for played, (*run,) in groups if played]
