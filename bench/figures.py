@@ -1,5 +1,6 @@
-"""Redraws the pictures in docs/images, and prints the tables that go with them."""
+"""Redraws the pictures in docs/images, and prints the tables that go with them. Arguments pick functions."""
 
+import sys
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -63,4 +64,5 @@ def push_fold() -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     for draw in (update_rules, sampling_options, results_against_outcome, push_fold):
-        draw()
+        if draw.__name__ in sys.argv or len(sys.argv) == 1:
+            draw()

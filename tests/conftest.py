@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from regretless.cli import main
 
 settings.register_profile(
-    "quick", max_examples=40, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+    "quick", max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 

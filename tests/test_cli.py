@@ -108,6 +108,7 @@ def test_a_missing_extra_says_what_to_install(cli, monkeypatch):
         ("solve kuhn --target nan", "target must be"),
         ("solve kuhn --option gamma", "NAME=VALUE"),
         ("solve kuhn --option seed=1", "Unknown"),
+        ("solve kuhn --seconds 999 --out strategy.json", "is not text"),
         ("solve kuhn --checkpoint 5", "--out"),
         ("solve kuhn --seconds 999 --out nowhere/run.rgl", "no folder"),
         ("solve kuhn --seconds 999 --plot picture.txt", ".png"),

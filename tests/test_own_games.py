@@ -153,6 +153,10 @@ def test_shared_views_must_offer_the_same_actions_in_every_seat():
             use(game)
 
 
+def test_an_attribute_named_stack_is_not_taken_for_the_method():
+    assert rl.solve(variant(stack=100), "results", iterations=10).iterations == 10
+
+
 def test_a_missing_method_is_named():
     with pytest.raises(rl.Error, match=r"needs a method start\(self\)"):
         rl.check(type("Empty", (rl.Game,), {})())

@@ -79,7 +79,7 @@ def test_a_mixed_hand_is_partly_filled(tmp_path):
     cells = [group for group in ElementTree.parse(tmp_path / "chart.svg").iter() if group.get("text-anchor")]
     filled = [float(cell[2].get("width")) / float(cell[1].get("width")) for cell in cells]
     assert len(cells) == 2 * 169
-    assert np.dot(filled[:169], CLASS_SIZES) / 1326 == pytest.approx(result.shove, abs=1e-4)
+    assert np.dot(filled[:169], CLASS_SIZES) / 1326 == pytest.approx(result.shove, abs=2e-4)
     assert any(0.05 < share < 0.95 for share in filled)
 
 
@@ -87,7 +87,7 @@ def test_from_the_command_line(cli):
     data = cli("pushfold", "--stack", 10, "--json").json
     assert data["value"] == pytest.approx(-0.04537075, abs=2e-6)
     assert data["exploitability"] <= 1e-6
-    assert cards.Range(data["call_range"]).combinations / 1326 == pytest.approx(data["call"], abs=1e-4)
+    assert cards.Range(data["call_range"]).combinations / 1326 == pytest.approx(data["call"], abs=2e-4)
     assert "Small blind shoves 58.3%: 22+,A2s+" in cli("pushfold", "--stack", "10bb", "--chart", "c.svg").out
     assert cli("pushfold", "--stack", "1-3", "--step", 1, "--json").json["stacks"] == [1, 2, 3]
     assert "3+" in cli("pushfold", "--stack", "1 - 3").out

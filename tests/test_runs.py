@@ -34,6 +34,7 @@ def test_with_no_limit_the_solution_says_which_was_used():
 def test_a_target_that_may_be_out_of_reach_cannot_hang(monkeypatch):
     monkeypatch.setattr(run_loop, "UNGUARANTEED_SECONDS", 0.05)
     assert rl.solve("toy_poker", "results", target=1e-9).stopped_by == "seconds"
+    assert rl.solve("tic_tac_toe", "outcome", target=1e-9).stopped_by == "seconds"
     with pytest.raises(rl.Error, match="finer than rounding"):
         rl.solve("kuhn", target=1e-30)
 

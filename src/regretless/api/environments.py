@@ -11,12 +11,13 @@ from regretless.api.learner import Learner
 from regretless.api.limits import DEFAULT_SECONDS, Limits, catching_interrupt
 from regretless.api.matches import Match, seating, summarise
 from regretless.api.progress import progress_bar
+from regretless.api.saving import check_run_path
 from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.checks import positive, whole
 from regretless.core.errors import InputError
 from regretless.core.labels import canonical
 from regretless.core.strategy import Strategy, look_up
-from regretless.formats.files import PathLike, check_writable
+from regretless.formats.files import PathLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
 
 
@@ -44,7 +45,7 @@ def train_pettingzoo(
     elif options or learner.players != environment.players:
         raise InputError(f"A learner to go on with takes no options, and must have {environment.players} players.")
     if out is not None:
-        check_writable(out)
+        check_run_path(out)
     started = saved_at = time.monotonic()
     with catching_interrupt() as interrupt, progress_bar(learner.algorithm, limits, progress) as report:
         try:

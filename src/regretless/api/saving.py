@@ -24,13 +24,25 @@ from regretless.core.table import Table
 from regretless.core.views import Views
 from regretless.core.whole_game import average_strategy, regret_table
 from regretless.formats.archive import is_archive, read_archive, reading, write_archive
-from regretless.formats.files import PathLike
+from regretless.formats.files import PathLike, as_path, check_writable
 from regretless.formats.strategy_text import read_strategy
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.sampled.counters import Counters
 from regretless.sampled.engine import merged, read_counters
 from regretless.sampled.methods import METHODS, learned_strategy
 from regretless.sampled.sampler import Rule
+
+_TEXT_ENDINGS = (".json", ".csv", ".tsv", ".efg", ".nfg", ".py")
+
+
+def check_run_path(path: PathLike) -> None:
+    """Fail now if a run cannot be saved there, or would be mistaken for text."""
+    if as_path(path).suffix.lower() in _TEXT_ENDINGS:
+        raise InputError(
+            f"A saved run is not text, so it cannot be {path}. Name it like run.rgl; `regretless show` and "
+            "rl.save_strategy turn its strategy into JSON or CSV."
+        )
+    check_writable(path)
 
 
 def write_run(
@@ -43,6 +55,7 @@ def write_run(
     history: Sequence[Measurement] = (),
     measured: Evaluation | None = None,
 ) -> None:
+    check_run_path(path)
     header = {
         "game": game,
         **asdict(settings),

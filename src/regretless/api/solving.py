@@ -7,11 +7,11 @@ from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
 from regretless.api.model import Model
-from regretless.api.saving import SavedRun
+from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solution import Solution
 from regretless.api.trainer import Trainer
 from regretless.formats.archive import reading
-from regretless.formats.files import PathLike, check_writable
+from regretless.formats.files import PathLike
 
 
 def trainer(
@@ -64,7 +64,7 @@ def solve(
     """`rl.trainer` and `Trainer.run` in one call."""
     Limits.checked(iterations, seconds, target)  # before any tree is built
     if out is not None:
-        check_writable(out)
+        check_run_path(out)
     return trainer(game, algorithm, **options).run(
         iterations, seconds=seconds, target=target, out=out, checkpoint=checkpoint, history=history, progress=progress
     )

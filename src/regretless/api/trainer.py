@@ -17,14 +17,15 @@ from regretless.api.limits import (
 from regretless.api.matches import self_play
 from regretless.api.model import Model
 from regretless.api.progress import Report, progress_bar
-from regretless.api.saving import describe_game, write_run
+from regretless.api.saving import check_run_path, describe_game, write_run
 from regretless.api.solution import Measurement, Solution
 from regretless.core.checks import positive
 from regretless.core.engine import Evaluation, Form
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
-from regretless.formats.files import PathLike, check_writable
+from regretless.formats.files import PathLike
+from regretless.tree.states import StateForm
 
 _SLICE_SECONDS = 0.05
 _ESTIMATE_SECONDS = 0.1
@@ -96,7 +97,7 @@ class Trainer:
         limits = Limits.checked(iterations, seconds, target)
         checkpoint = positive("checkpoint", checkpoint)
         if out is not None:
-            check_writable(out)
+            check_run_path(out)
         with self._lock:
             form = self._model.form() if target or history else self._exact_form()
             if form and (target or history):
@@ -124,11 +125,7 @@ class Trainer:
         if form and limits.target:
             if limits.target < _ROUNDING * form.largest_payoff:
                 raise InputError(f"A target of {limits.target:g} is finer than rounding lets this game reach.")
-            if (
-                self._algorithm.converges
-                and not self._settings.options.get("fixed")
-                and not lacks_guarantee(self._model, form)
-            ):
+            if self._is_sure_to_converge(form):
                 return limits, []
             note = f"The target may be out of reach, so the run was limited to {UNGUARANTEED_SECONDS:g} s."
             return replace(limits, seconds=UNGUARANTEED_SECONDS), [note]
@@ -136,6 +133,12 @@ class Trainer:
         goal = f"exploitability {target:g} or " if target else ""
         note = f"No limit was given, so the run was to stop at {goal}{DEFAULT_SECONDS:g} s."
         return Limits(None, DEFAULT_SECONDS, target), [note]
+
+    def _is_sure_to_converge(self, form: Form) -> bool:
+        if isinstance(form, StateForm):  # measured exactly, but learners there forget the past
+            return False
+        all_learn = not self._settings.options.get("fixed")
+        return self._algorithm.converges and all_learn and not lacks_guarantee(self._model, form)
 
     def _train(
         self,
@@ -184,7 +187,10 @@ class Trainer:
         self._slice = max(1, min(fitting, max(8 * count, self._slice)))
 
     def _next_measurement(self, form: Form | None, closely: bool) -> int:
-        """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible."""
+        """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible.
+
+        Early on that is spaced out, so that measuring does not take longer than training.
+        """
         if form is None:
             return 2**63
         cost = self._algorithm.nodes_per_iteration

@@ -10,14 +10,13 @@ import typer
 from regretless.api.learner import Learner
 from regretless.api.matches import bot_for
 from regretless.api.model import Model
-from regretless.api.saving import SavedRun, load_strategy
+from regretless.api.saving import SavedRun, check_run_path, load_strategy
 from regretless.api.solving import new_trainer
 from regretless.cli.arguments import Game, Greedy, given, number_option
 from regretless.cli.terminal import Chooser, Quit, play_game
 from regretless.core.checks import whole
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
-from regretless.formats.files import check_writable
 from regretless.games.registry import narrator_of
 
 Play = Callable[[Chooser], Any]  # plays one game against a bot, and gives the last state
@@ -45,7 +44,7 @@ def command(
     numbers = itertools.count() if games is None else range(whole("--games", games))
     draw = random.Random(None if seed is None else whole("--seed", seed, 0, 2**64 - 1))
     if out is not None:
-        check_writable(out)
+        check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
     if learn:

@@ -4,7 +4,7 @@ import typer
 
 from regretless.api.algorithms import checked_settings
 from regretless.api.limits import Limits
-from regretless.api.saving import SavedRun
+from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
@@ -13,7 +13,6 @@ from regretless.cli.solve_environment import solve_environment
 from regretless.core.errors import InputError
 from regretless.display import plots
 from regretless.display.text import strategy_text, summary
-from regretless.formats.files import check_writable
 from regretless.interop.pettingzoo import PREFIX
 
 _VIEWS_SHOWN = 20
@@ -38,7 +37,7 @@ def command(
     """Find a strategy, and measure its value and exploitability."""
     Limits.checked(iterations, seconds, target)
     if out is not None:
-        check_writable(out)
+        check_run_path(out)
     elif checkpoint is not None:
         raise InputError("--checkpoint needs --out, the file to save to.")
     if plot is not None:

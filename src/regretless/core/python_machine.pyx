@@ -36,7 +36,7 @@ cdef class PythonMachine(Machine):
     def __init__(self, game, book):
         self.game, self.book, self.line = game, book, []
         players = whole(f"{type(game).__name__}.players", game.players, 1, MAX_PLAYERS)
-        has_stacks = type(game).stack is not Game.stack
+        has_stacks = callable(game.stack) and getattr(game.stack, "__func__", None) is not Game.stack
         declare(self, players, sizeof(int), 1, MAX_MOVES, has_stacks, bool(game.shared_views))
 
     def view_label(self, key):

@@ -19,7 +19,7 @@ from regretless.display.charts import Cell, Chart, Charted
 from regretless.games.registry import built_in
 
 MOST_STACKS = 2000
-_DECIMALS = 3  # of a frequency; finer than this is what an unfinished solve leaves behind
+_DECIMALS = 2  # of a frequency; finer than this is what an unfinished solve leaves behind
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class PushFoldTable(Charted):
         for name, own in runs.items():
             share = sum(low <= stack <= high for low, high in own for stack in self.stacks) / len(self.stacks)
             if len(own) > 1 or (own and own[0][0] > self.stacks[0]):
-                notes.append(f"* {name}: {', '.join(f'{low:g} to {high:g}' for low, high in own)}")
+                notes.append(f"* {name}: {', '.join(_span(*run) for run in own)}")
                 cells.append(Cell(share, "*"))
             else:
                 cells.append(Cell(share, f"{own[0][1]:g}{'+' * (share == 1)}" if own else "-"))
@@ -151,6 +151,10 @@ def _gains(stack: float, ante: float, shoves: Floats, calls: Floats) -> tuple[Fl
 
 def _by_class(hands: Range) -> list[float]:
     return (np.bincount(CLASS_OF_HAND, hands.weights) / CLASS_SIZES).tolist()  # type: ignore[no-any-return]
+
+
+def _span(low: float, high: float) -> str:
+    return f"{low:g}" if low == high else f"{low:g} to {high:g}"
 
 
 def _runs(stacks: list[float], shares: Floats) -> list[tuple[float, float]]:
