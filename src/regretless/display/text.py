@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from rich.cells import cell_len
-
 from regretless.api.solution import Solution
 from regretless.core.labels import Label, text
 from regretless.core.strategy import Strategy, describe_mix
@@ -21,6 +19,8 @@ _STOPS = {
 
 def columns(rows: Sequence[Sequence[str]], align: str, gap: str = "  ") -> str:
     """`align` has a < or > for each column."""
+    from rich.cells import cell_len
+
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
