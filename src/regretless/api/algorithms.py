@@ -29,6 +29,7 @@ from regretless.tree.estimate import estimate_nodes
 from regretless.tree.lp import linear_program
 from regretless.tree.states import StateForm
 
+_TINY_GAME = 100  # information sets
 _SMALL_GAME = 10_000  # information sets
 _LONGEST_TRAVERSAL = 10_000_000  # nodes; a hundredth of that through Python
 _QUICK_TRAVERSAL = 20_000  # nodes
@@ -157,6 +158,13 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
         whole("seed", seed, 0, 2**64 - 1),
         whole("threads", threads, 1, 256),
     )
+
+
+def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
+    """Defaults that depend on the game. Linear weighting forgets a poor start sooner, but adds noise, and a tiny
+    game's start is over at once."""
+    tree = model.small_tree if algorithm == "external" else None
+    return {"linear": False} if tree and tree.views.rows < _TINY_GAME else {}
 
 
 def best_algorithm(model: Model) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from regretless.api.algorithms import best_algorithm, checked_settings
+from regretless.api.algorithms import algorithm_name, best_algorithm, checked_settings, fitted_options
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
@@ -25,8 +25,8 @@ def new_trainer(
     game: GameLike, options: dict[str, Any], algorithm: str | None = None, seed: int = 0, threads: int = 1
 ) -> Trainer:
     model = Model(game)
-    name = best_algorithm(model) if algorithm is None else algorithm
-    return Trainer(model, checked_settings(name, options, seed, threads))
+    name = best_algorithm(model) if algorithm is None else algorithm_name(algorithm)
+    return Trainer(model, checked_settings(name, fitted_options(model, name) | options, seed, threads))
 
 
 def load(path: PathLike, game: GameLike | None = None) -> Any:

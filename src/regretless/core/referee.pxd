@@ -24,6 +24,7 @@ cdef class Referee:
     cdef double* payoffs
     cdef uint64_t* key
     cdef list buffers
+    cdef char[128] padding  # so that threads' referees share no cache line
 
     cdef void* buffer(self, dtype, Py_ssize_t items) except NULL
     cdef int start(self) except -1 nogil

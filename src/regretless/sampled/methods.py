@@ -67,7 +67,7 @@ METHODS = {
     "external": Method(
         "Monte Carlo CFR that samples chance and opponents",
         partial(Traversal, samples_others=True),
-        {"linear": False},
+        {"linear": True},
         nodes_per_iteration=512,
         largest_batch=1 << 15,
     ),

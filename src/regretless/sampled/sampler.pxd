@@ -9,11 +9,11 @@ from regretless.sampled.walker cimport Decision, Walker
 
 cdef class Sampler:
     # One thread's part in a run: every `stride`-th iteration, from `upcoming` on.
+    cdef char[128] padding  # so that threads' samplers share no cache line; subclasses' fields come last
     cdef readonly Walker walker
     cdef public int64_t upcoming
     cdef int64_t stride
     cdef uint64_t seed
-    cdef char[128] padding  # so that two threads' samplers share no cache line
 
     # `iteration` counts this thread's own, so that every thread trains every seat.
     cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil
