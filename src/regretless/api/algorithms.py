@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from regretless.api.model import WALKED_NODES, Model
-from regretless.core.checks import flag, known_options, whole
+from regretless.core.checks import checked_seed, flag, known_options, whole
 from regretless.core.engine import Engine
 from regretless.core.errors import InputError, TooLargeError, unknown
 from regretless.core.exact import ExactEngine
@@ -155,7 +155,7 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
     return Settings(
         name,
         ALGORITHMS[name].options | plain,
-        whole("seed", seed, 0, 2**64 - 1),
+        checked_seed(seed),
         whole("threads", threads, 1, 256),
     )
 

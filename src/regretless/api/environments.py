@@ -13,7 +13,7 @@ from regretless.api.matches import Match, seating, summarise
 from regretless.api.progress import progress_bar
 from regretless.api.saving import check_run_path
 from regretless.core.alignment import StrategyLike, tables_of
-from regretless.core.checks import positive, whole
+from regretless.core.checks import checked_seed, positive, whole
 from regretless.core.errors import InputError
 from regretless.core.labels import canonical
 from regretless.core.strategy import Strategy, look_up
@@ -77,7 +77,7 @@ def match_pettingzoo(
     environment = Environment(env, view)
     players = environment.players
     entrants = seating(environment.name, players, strategies)
-    games, seed = whole("games", games, 2 * players), whole("seed", seed, 0, 2**64 - 1)
+    games, seed = whole("games", games, 2 * players), checked_seed(seed)
     bots = [Strategy._of_tables(tables_of(strategy, players)) for strategy in strategies]
     tables = [(bot.greedy() if greedy else bot)._tables for bot in bots]
     draw, results = random.Random(seed), [[] for _ in range(players)]  # type: ignore[var-annotated]

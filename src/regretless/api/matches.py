@@ -12,7 +12,8 @@ from regretless.api.model import Model
 from regretless.core.alignment import StrategyLike, aligned, tables_of
 from regretless.core.arrays import Floats, Ints
 from regretless.core.bot import Bot, LabelBot, PolicyBot
-from regretless.core.checks import whole
+from regretless.core.checks import checked_seed, whole
+from regretless.core.engine import SLICE_SECONDS
 from regretless.core.errors import GameWarning, InputError
 from regretless.core.machine import Machine
 from regretless.core.node_machine import NodeMachine
@@ -22,7 +23,6 @@ from regretless.core.strategy import Strategy
 from regretless.sampled.arena import Arena
 
 _STANDARD_ERRORS = 1.959964  # in half of a 95% interval
-_SLICE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def match(
     """
     model = Model(game)
     entrants = seating(model.name, model.players, strategies)
-    games, seed = whole("games", games, 2 * model.players), whole("seed", seed, 0, 2**64 - 1)
+    games, seed = whole("games", games, 2 * model.players), checked_seed(seed)
     bots = [bot_for(model, strategy, greedy) for strategy in strategies]
     result = _played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
     for number, unseen in enumerate(result.unseen):
@@ -96,7 +96,7 @@ def _played(arena: Arena, games: int, entrants: list[int], seconds: float = np.i
     while done < games and (not done or time.perf_counter() - started < seconds):
         began, stop = time.perf_counter(), min(done + count, games)
         arena.play(done, stop)  # in slices, so that Ctrl-C is heard
-        done, count = stop, count * (2 if time.perf_counter() - began < _SLICE_SECONDS / 2 else 1)
+        done, count = stop, count * (2 if time.perf_counter() - began < SLICE_SECONDS / 2 else 1)
     return summarise(entrants, arena.games, arena.means, arena.squares, arena.decisions, arena.unseen)
 
 

@@ -20,14 +20,13 @@ from regretless.api.progress import Report, progress_bar
 from regretless.api.saving import check_run_path, describe_game, write_run
 from regretless.api.solution import Measurement, Solution
 from regretless.core.checks import positive
-from regretless.core.engine import Evaluation, Form
+from regretless.core.engine import SLICE_SECONDS, Evaluation, Form
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.formats.files import PathLike
 from regretless.tree.states import StateForm
 
-_SLICE_SECONDS = 0.05
 _ESTIMATE_SECONDS = 0.1
 _ROUNDING = 1e-14  # relative to the largest payoff, exploitability is noise below this
 
@@ -176,14 +175,14 @@ class Trainer:
 
     def _advance(self, most: int, seconds_left: float) -> None:
         """Run one slice, and size the next by how long it took."""
-        count = max(1, min(most, int(self._slice * min(1, seconds_left / _SLICE_SECONDS))))
+        count = max(1, min(most, int(self._slice * min(1, seconds_left / SLICE_SECONDS))))
         began = time.perf_counter()
         try:
             self._engine.advance(count)
         finally:
             elapsed = time.perf_counter() - began
             self._seconds += elapsed
-        fitting = int(count * _SLICE_SECONDS / max(elapsed, 1e-9))
+        fitting = int(count * SLICE_SECONDS / max(elapsed, 1e-9))
         self._slice = max(1, min(fitting, max(8 * count, self._slice)))
 
     def _next_measurement(self, form: Form | None, closely: bool) -> int:

@@ -14,7 +14,7 @@ from regretless.api.saving import SavedRun, check_run_path, load_strategy
 from regretless.api.solving import new_trainer
 from regretless.cli.arguments import Game, Greedy, given, number_option
 from regretless.cli.terminal import Chooser, Quit, play_game
-from regretless.core.checks import whole
+from regretless.core.checks import checked_seed, whole
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.games.registry import narrator_of
@@ -42,7 +42,7 @@ def command(
     rules, narrator = model.game, narrator_of(model.game)
     fixed_seat = None if seat is None else whole("--seat", seat, 0, model.players - 1)
     numbers = itertools.count() if games is None else range(whole("--games", games))
-    draw = random.Random(None if seed is None else whole("--seed", seed, 0, 2**64 - 1))
+    draw = random.Random(None if seed is None else checked_seed(seed, "--seed"))
     if out is not None:
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):

@@ -20,6 +20,10 @@ def whole(name: str, value: object, low: int = 1, high: int = LARGEST_COUNT) -> 
     return int(exact)
 
 
+def checked_seed(value: object, name: str = "seed") -> int:
+    return whole(name, value, 0, 2**64 - 1)
+
+
 def between(name: str, value: object, low: float, high: float) -> float:
     exact = _real(value)
     if exact is None or not low <= exact <= high:

@@ -8,6 +8,8 @@ from regretless.core.arrays import Arrays
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 
+SLICE_SECONDS = 0.05  # how long work may run before limits, Ctrl-C and progress get their turn
+
 
 class Engine(Protocol):
     iterations: int

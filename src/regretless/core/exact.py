@@ -7,10 +7,9 @@ from concurrent.futures import Future, wait
 import numpy as np
 
 from regretless.core.arrays import Floats
+from regretless.core.engine import SLICE_SECONDS
 from regretless.core.policy import Layout
 from regretless.core.whole_game import WholeGameEngine
-
-_SLICE_SECONDS = 0.05
 
 
 class ExactEngine(WholeGameEngine):
@@ -28,7 +27,7 @@ class ExactEngine(WholeGameEngine):
         if self._answer is None:
             self._answer = Future()
             threading.Thread(target=self._work, args=[self._answer], daemon=True).start()
-        if wait([self._answer], _SLICE_SECONDS).done:
+        if wait([self._answer], SLICE_SECONDS).done:
             self._tables["strategy_sums"] = self._answer.result()
             self.iterations = 1
 
