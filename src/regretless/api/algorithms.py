@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from regretless.api.forms import FORM_OPTIONS, prefers_vector, vector_bits
 from regretless.api.model import WALKED_NODES, Model
 from regretless.core.checks import checked_seed, flag, known_options, whole
 from regretless.core.engine import Engine
@@ -28,6 +29,7 @@ from regretless.tree.cfr import TreeCfr
 from regretless.tree.estimate import estimate_nodes
 from regretless.tree.lp import linear_program
 from regretless.tree.states import StateForm
+from regretless.vector.engine import SAMPLINGS, VectorCfr, sampling_rule
 
 _TINY_GAME = 100  # information sets
 _SMALL_GAME = 10_000  # information sets
@@ -57,6 +59,9 @@ class Algorithm:
 
 def _start_cfr(rule: UpdateRule, model: Model, settings: Settings) -> Engine:
     tuned = rule.tuned(settings.options)
+    if bits := vector_bits(model, settings.options, "tree", (16, 32, 64)):
+        assert model.vector is not None
+        return VectorCfr(model.vector, tuned, bits, settings.threads)
     model.form()  # warns of imperfect recall
     return TreeCfr(model.tree(), tuned)
 
@@ -93,7 +98,7 @@ def _start_linear_q(model: Model, settings: Settings) -> Engine:
 
 
 def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
-    rule = method.rule(model.players, **settings.options)
+    rule = method.rule_for(model.players, settings.options)
     quick = model.compiled or model.small_tree
     if isinstance(rule, Traversal):
         rule.most_decisions = _LONGEST_TRAVERSAL if quick else _LONGEST_TRAVERSAL // 100
@@ -106,6 +111,17 @@ def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
     return SampledEngine(model.machine, model.small_tree, method, rule, settings.seed, threads)
 
 
+def _start_chance_sampling(model: Model, settings: Settings) -> Engine:
+    """`cs` runs on any game, and the other three need a vector form."""
+    is_general = settings.algorithm in METHODS
+    options = settings.options if is_general else settings.options | {"form": "vector"}
+    if bits := vector_bits(model, options, "sampled", (32, 64)):
+        assert model.vector is not None
+        rule = sampling_rule(flag("linear", options["linear"]))
+        return VectorCfr(model.vector, rule, bits, 1, SAMPLINGS[settings.algorithm], settings.seed)
+    return _start_sampled(METHODS[settings.algorithm], model, settings)
+
+
 def _traversal_size(model: Model, samples_others: bool) -> float:
     players = set(range(model.players))
     branching = [{0}, {model.players - 1}] if samples_others else [players]
@@ -113,7 +129,10 @@ def _traversal_size(model: Model, samples_others: bool) -> float:
 
 
 ALGORITHMS = {
-    **{name: Algorithm(rule.summary, rule.options, partial(_start_cfr, rule)) for name, rule in UPDATE_RULES.items()},
+    **{
+        name: Algorithm(rule.summary, rule.options | FORM_OPTIONS, partial(_start_cfr, rule))
+        for name, rule in UPDATE_RULES.items()
+    },
     "backward": Algorithm("backward induction, where nothing is hidden", {}, _start_backward, exact=True),
     "lp": Algorithm("the exact linear program", {}, _start_lp, exact=True),
     "linear-q": Algorithm(
@@ -139,6 +158,13 @@ ALGORITHMS = {
         for name, method in METHODS.items()
     },
 }
+for _name, _sampling in SAMPLINGS.items():
+    ALGORITHMS[_name] = replace(
+        ALGORITHMS["cs"],
+        summary=_sampling.summary,
+        options=METHODS["cs"].options | FORM_OPTIONS,
+        start=_start_chance_sampling,
+    )
 
 
 def algorithm_name(name: object) -> str:
@@ -169,6 +195,8 @@ def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
 
 def best_algorithm(model: Model) -> str:
     """The measurements behind this choice are in docs/algorithms.md."""
+    if model.vector and prefers_vector(model):
+        return model.vector.best_algorithm
     form = None
     with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request
         form = model.form() if model.compiled else model.affordable_form

@@ -22,10 +22,16 @@ def require_best_response(form: Form, purpose: str) -> None:
         raise InputError(f"{purpose} needs exact best responses, and this game has none. {form.forgetfulness}")
 
 
+def in_units(model: Model, evaluation: Evaluation | None) -> dict[str, float]:
+    """Exploitability in the unit that the game's players use, if there is one."""
+    unit, exploitability = model.vector and model.vector.unit, evaluation and evaluation.exploitability
+    return {} if unit is None or exploitability is None else {unit.key: exploitability / unit.size}
+
+
 def caveats(model: Model, form: Form | None, evaluation: Evaluation | None) -> list[str]:
     if form is None:
         return ["The game is too large to measure exactly, so its exploitability is unknown."]
-    notes = []
+    notes = [model.vector.caveat] if model.vector and model.vector.caveat else []
     if reason := lacks_guarantee(model, form):
         measured = "is unknown" if form.forgetfulness else "is still exact"
         notes.append(f"With {reason}, training need not approach an equilibrium. Exploitability {measured}.")

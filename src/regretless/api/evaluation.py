@@ -37,13 +37,13 @@ def exploitability(game: GameLike, strategy: StrategyLike) -> float | None:
 def best_response(game: GameLike, strategy: StrategyLike, player: int = 0) -> BestResponse:
     model = Model(game)
     player = whole("player", player, 0, model.players - 1)
-    form = model.form()
+    form = model.form_for(strategy)
     require_best_response(form, "best_response")
     return BestResponse(*form.best_response(strategy, player))
 
 
 def _evaluate(game: GameLike, strategy: StrategyLike) -> Evaluation:
-    form = Model(game).form()
+    form = Model(game).form_for(strategy)
     evaluation = form.evaluate(strategy)
     if evaluation.unseen:
         message = f"{evaluation.unseen:,} of {form.infosets:,} views are unseen, and are played uniformly."

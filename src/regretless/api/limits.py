@@ -1,6 +1,7 @@
 """When a run stops."""
 
 import math
+import os
 import signal
 import threading
 from collections.abc import Iterator
@@ -30,13 +31,14 @@ class Limits:
         )
 
 
-def default_target(form: Form) -> float:
-    """A millionth of the largest payoff, rounded down to a power of ten."""
-    return float(f"1e{math.floor(math.log10(form.largest_payoff or 1)) - 6}")
+def default_target(form: Form, resolution: float) -> float:
+    """A millionth of the largest payoff, or more for coarse tables, rounded down to a power of ten."""
+    digits = min(6, round(-math.log10(resolution)))
+    return float(f"1e{math.floor(math.log10(form.largest_payoff or 1)) - digits}")
 
 
 @contextmanager
-def catching_interrupt() -> Iterator[threading.Event]:
+def catching_interrupt(acknowledge: bool = False) -> Iterator[threading.Event]:
     """Turns the first Ctrl-C into an event, so that work stops between slices. A second one raises."""
     pressed = threading.Event()
     in_main_thread = threading.current_thread() is threading.main_thread()
@@ -46,6 +48,8 @@ def catching_interrupt() -> Iterator[threading.Event]:
 
     def note(number: int, frame: FrameType | None) -> None:
         pressed.set()
+        if acknowledge:
+            os.write(2, b"\nStopping after this iteration.\n")  # print() may be in use, and is not reentrant
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     signal.signal(signal.SIGINT, note)

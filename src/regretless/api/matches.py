@@ -21,6 +21,8 @@ from regretless.core.policy import Layout
 from regretless.core.python_machine import PythonMachine
 from regretless.core.strategy import Strategy
 from regretless.sampled.arena import Arena
+from regretless.vector.machine import VectorBot, VectorMachine
+from regretless.vector.strategy import VectorStrategy, own_average
 
 _STANDARD_ERRORS = 1.959964  # in half of a 95% interval
 
@@ -80,6 +82,8 @@ def bot_for(model: Model, strategy: StrategyLike, greedy: bool = False) -> Bot:
     if not isinstance(strategy, Strategy):
         strategy = Strategy._of_tables(tables_of(strategy, model.players))
     strategy = strategy.greedy() if greedy else strategy
+    if isinstance(strategy, VectorStrategy) and isinstance(model.machine, VectorMachine):
+        return VectorBot(own_average(model.machine.game, strategy).table)
     policy = strategy._policy
     if policy and policy.layout.names is model.machine:
         return PolicyBot(policy)

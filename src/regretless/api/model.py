@@ -8,6 +8,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from regretless.api.games import GameLike, game
+from regretless.core.alignment import StrategyLike
 from regretless.core.compiled import CompiledGame
 from regretless.core.engine import Form
 from regretless.core.errors import GameWarning, TooLargeError
@@ -28,15 +29,20 @@ from regretless.tree.form import SequenceForm
 from regretless.tree.one_shot import MatrixForm, OneShotForm
 from regretless.tree.states import StateForm
 from regretless.tree.tree_form import TreeForm
+from regretless.vector.form import VectorForm
+from regretless.vector.machine import VectorMachine
+from regretless.vector.strategy import VectorStrategy
 
 WALKED_NODES = 2_000_000  # up to here, sampled learners walk the enumerated game
 MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just to measure a sampled run
 MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games go 10 times as far
+_LINES_FOR_A_TREE = 100_000  # of betting, in a game that has a vector form too
 
 
 @dataclass
 class _Built:
     tree: SequenceForm | None = None
+    vector: VectorForm | None = None
     states: StateForm | None = None
     states_tried: int = 0  # the largest limit under which merging has failed
     digest: str | None = None  # of all the nodes of a game that is not built in
@@ -63,6 +69,8 @@ class Model:
                 check_purity(self.game)
         self.players = self.machine.players
         self.compiled = not isinstance(self.machine, PythonMachine)
+        self.vector = self.game.vector if isinstance(self.game, BuiltInGame) else None
+        self.uses_vector = isinstance(self.machine, VectorMachine)  # for exact answers; an engine may change it
 
     @property
     def digest(self) -> str | None:
@@ -72,10 +80,13 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        return self.name if self.game._hides_chance else fingerprint(self.machine)
+        is_named = self.game._hides_chance or isinstance(self.machine, VectorMachine)  # whose set-up can take minutes
+        return self.name if is_named else fingerprint(self.machine)
 
     def form(self, limit: int | None = None) -> Form:
         """The form that gives exact answers, from a tree of at most `limit` nodes."""
+        if self.uses_vector:
+            return self.vector_form()
         if states := self.states():
             return states
         is_new = self._built.tree is None
@@ -85,6 +96,18 @@ class Model:
         if tree.forgetfulness and is_new:
             warnings.warn(tree.forgetfulness, GameWarning, stacklevel=2)
         return tree
+
+    def form_for(self, strategy: StrategyLike) -> Form:
+        """The form that measures this strategy most quickly."""
+        if self.vector and (isinstance(strategy, VectorStrategy) or self.vector.root.size > _LINES_FOR_A_TREE):
+            self.uses_vector = True
+        return self.form()
+
+    def vector_form(self) -> VectorForm:
+        assert self.vector is not None
+        if self._built.vector is None:
+            self._built.vector = VectorForm(self.vector)
+        return self._built.vector
 
     def tree(self, limit: int | None = None) -> SequenceForm:
         if self._built.tree is None and isinstance(self.machine, MatrixMachine):
@@ -105,13 +128,15 @@ class Model:
         return built.states
 
     def _may_merge(self, limit: int) -> bool:
-        if self.game._hides_chance or isinstance(self.machine, MatrixMachine | PushFold):
+        if self.game._hides_chance or isinstance(self.machine, MatrixMachine | PushFold | VectorMachine):
             return False
         return not self.game._keeps_history or estimate_nodes(Referee(self.machine)) < 2 * limit
 
     @cached_property
     def affordable_form(self) -> Form | None:
         """form(), unless building it would hold up a sampled run."""
+        if self.vector and not (self.vector.quick_to_measure or self._built.vector):
+            return None
         with suppress(TooLargeError):
             if self._built.tree or self.compiled or self.small_tree:
                 return self.form(MEASURED_NODES)

@@ -13,7 +13,7 @@ from regretless.api.solution import Measurement
 from regretless.core.arrays import Arrays, under
 from regretless.core.checks import between, whole
 from regretless.core.engine import Evaluation
-from regretless.core.errors import InputError
+from regretless.core.errors import FormatError, InputError
 from regretless.core.labels import canonical
 from regretless.core.machine import MAX_PLAYERS
 from regretless.core.names import Names, StoredNames
@@ -31,6 +31,11 @@ from regretless.sampled.counters import Counters
 from regretless.sampled.engine import merged, read_counters
 from regretless.sampled.methods import METHODS, learned_strategy
 from regretless.sampled.sampler import Rule
+from regretless.vector.counters import listed_table
+from regretless.vector.engine import SAMPLINGS
+from regretless.vector.game import VectorGame
+from regretless.vector.strategy import Average, VectorStrategy
+from regretless.vector.tables import VectorTable
 
 _TEXT_ENDINGS = (".json", ".csv", ".tsv", ".efg", ".nfg", ".py")
 
@@ -138,16 +143,32 @@ class SavedRun:
         other = "but its rules have changed" if model.name == self.name else f"not {model.name}"
         return InputError(f"{self.path} was trained on another game: {self.name}, {other}.")
 
-    def contents(self) -> tuple[Strategy, Table]:
-        """The strategy and the counters, without the game. This uses up `arrays`."""
+    def contents(self) -> tuple[Strategy, Table | None]:
+        """The strategy and the counters, without the game. This uses up `arrays`.
+
+        The vector engine's counters are too many to list unasked: see vector_table().
+        """
         with reading(self.path):
+            if self.settings.options.get("form") == "vector":
+                game, sums = self._vector_table("strategy_sums")
+                return VectorStrategy(Average(game, sums, partial=self.settings.algorithm in SAMPLINGS)), None
             if method := METHODS.get(self.settings.algorithm):
-                rule = method.rule(self.players, **self.settings.options)
+                rule = method.rule_for(self.players, self.settings.options)
                 layout, counters = self.counters(rule)
                 return learned_strategy(rule, layout, counters), method.table(layout, counters)
             layout = self._layout(Views.from_arrays(under("views", self.arrays)), shared=False)
             table = regret_table(layout, self.arrays)
             return average_strategy(layout, self.arrays), table
+
+    def vector_table(self) -> Table:
+        with reading(self.path):
+            (game, regrets), (_, sums) = self._vector_table("regrets"), self._vector_table("strategy_sums")
+            return listed_table(game, {"regrets": regrets, "strategy_sums": sums})
+
+    def _vector_table(self, name: str) -> tuple[VectorGame, VectorTable]:
+        if (game := self._built_in and self._built_in.vector) is None:
+            raise FormatError("its game has no vector form")
+        return game, VectorTable.restored(game, self.settings.options["bits"], self.arrays, name)
 
     def counters(self, rule: Rule) -> tuple[Layout, Counters]:
         """A sampled learner's table, with any unfinished batch added. This uses up `arrays`."""

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from regretless.api.algorithms import ALGORITHMS, Settings
-from regretless.api.caveats import caveats, lacks_guarantee, require_best_response
+from regretless.api.caveats import caveats, in_units, lacks_guarantee, require_best_response
 from regretless.api.limits import (
     DEFAULT_SECONDS,
     UNGUARANTEED_SECONDS,
@@ -20,7 +20,7 @@ from regretless.api.progress import Report, progress_bar
 from regretless.api.saving import check_run_path, describe_game, write_run
 from regretless.api.solution import Measurement, Solution
 from regretless.core.checks import positive
-from regretless.core.engine import SLICE_SECONDS, Evaluation, Form
+from regretless.core.engine import ROUNDING, SLICE_SECONDS, Evaluation, Form
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
@@ -28,7 +28,6 @@ from regretless.formats.files import PathLike
 from regretless.tree.states import StateForm
 
 _ESTIMATE_SECONDS = 0.1
-_ROUNDING = 1e-14  # relative to the largest payoff, exploitability is noise below this
 
 
 class Trainer:
@@ -103,7 +102,7 @@ class Trainer:
                 require_best_response(form, "A target" if target else "A history of exploitability")
             limits, defaults = self._completed(limits, form)
             watched = form if limits.target or history else None
-            with catching_interrupt() as interrupt:
+            with catching_interrupt(acknowledge=progress) as interrupt:
                 try:
                     with progress_bar(self.algorithm, limits, progress) as report:
                         stopped_by = self._train(limits, watched, history, out, checkpoint, report, interrupt)
@@ -122,13 +121,13 @@ class Trainer:
         if limits.target is None and (planned := self._settings.options.get("decay", 0) - self.iterations) > 0:
             return Limits(math.ceil(planned)), ["No limit was given, so the run was to stop when exploration did."]
         if form and limits.target:
-            if limits.target < _ROUNDING * form.largest_payoff:
+            if limits.target < ROUNDING * form.largest_payoff:
                 raise InputError(f"A target of {limits.target:g} is finer than rounding lets this game reach.")
-            if self._is_sure_to_converge(form):
+            if self._is_sure_to_converge(form) and limits.target >= self._engine.resolution * form.largest_payoff:
                 return limits, []
             note = f"The target may be out of reach, so the run was limited to {UNGUARANTEED_SECONDS:g} s."
             return replace(limits, seconds=UNGUARANTEED_SECONDS), [note]
-        target = default_target(form) if form and not form.forgetfulness else None
+        target = default_target(form, self._engine.resolution) if form and not form.forgetfulness else None
         goal = f"exploitability {target:g} or " if target else ""
         note = f"No limit was given, so the run was to stop at {goal}{DEFAULT_SECONDS:g} s."
         return Limits(None, DEFAULT_SECONDS, target), [note]
@@ -192,7 +191,7 @@ class Trainer:
         """
         if form is None:
             return 2**63
-        cost = self._algorithm.nodes_per_iteration
+        cost = self._engine.work or self._algorithm.nodes_per_iteration
         least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1 if closely else 16
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step
@@ -231,6 +230,6 @@ class Trainer:
             notes=tuple(notes),
             strategy=strategy,
             history=tuple(self._history),
-            details=self._engine.details(),
+            details=self._engine.details() | in_units(self._model, evaluation),
             _course=tuple(self._course),
         )

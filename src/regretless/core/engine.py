@@ -9,11 +9,14 @@ from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 
 SLICE_SECONDS = 0.05  # how long work may run before limits, Ctrl-C and progress get their turn
+ROUNDING = 1e-14  # as a share of the largest payoff, exploitability is noise below this
 
 
 class Engine(Protocol):
     iterations: int
     threads: int
+    work: int = 0  # of one iteration, in the steps of Form.size, where only the engine can tell
+    resolution: float = ROUNDING  # as a share of the largest payoff, the exploitability that it is sure to reach
 
     def advance(self, count: int) -> None:
         """Run more iterations. After an exception the tables are still sound."""

@@ -15,7 +15,7 @@ cdef class State:
 
     cdef readonly Machine machine
     cdef readonly int turn
-    cdef bytes memory
+    cdef readonly bytes memory
     cdef Referee referee  # shared by a game's states; the GIL is held throughout, so that is safe
 
     def __cinit__(self, Machine machine not None, State before=None, int move=0):

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core import memory
-from regretless.core.arrays import Arrays
+from regretless.core.arrays import Arrays, aligned_zeros
 from regretless.core.errors import Error, FormatError, TooLargeError
 from regretless.formats.files import PathLike, opened, replacing
 
@@ -111,7 +111,7 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
         size = archive.getinfo(name).file_size - member.tell()
         if by_column or dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != size:
             raise FormatError(f"it is damaged: {name} is not the array that it claims to be")
-        array = np.empty(shape, dtype)
+        array = aligned_zeros(shape, dtype)
         data = array.reshape(-1).view(np.uint8)
         for start in range(0, size, _CHUNK):  # reading to the end is what verifies the checksum
             data[start : start + _CHUNK] = np.frombuffer(member.read(_CHUNK), np.uint8)

@@ -36,14 +36,8 @@ cdef class LiarsDice(Machine):
     cdef uint8_t[:, ::1] matches  # [roll][face]: the dice that show it or are wild
 
     def __init__(self, dice, sides):
-        dice = dice if isinstance(dice, (tuple, list)) else (dice, dice)
-        if len(dice) != 2:
-            raise InputError(f"dice must give a number for each of two players, like (2, 1), not {dice!r}.")
-        dice = [whole("dice", count, 1, MOST_BIDS) for count in dice]
-        self.sides = sides = whole("sides", sides, 2, MOST_BIDS)
-        self.call = sum(dice) * sides
-        if self.call > MOST_BIDS:
-            raise InputError(f"All dice times sides may be at most {MOST_BIDS}, not {self.call}.")
+        dice, sides = checked_dice(dice, sides)
+        self.sides, self.call = sides, sum(dice) * sides
         first, second = [list(combinations_with_replacement(range(1, sides + 1), count)) for count in dice]
         self.rolls = first + second
         self.first_roll = [0, len(first), len(self.rolls)]
@@ -120,6 +114,16 @@ cdef class LiarsDice(Machine):
         payoffs[now.mover] = -1 if holds else 1
         payoffs[1 - now.mover] = 1 if holds else -1
         return 0
+
+
+def checked_dice(dice, sides):
+    dice = dice if isinstance(dice, (tuple, list)) else (dice, dice)
+    if len(dice) != 2:
+        raise InputError(f"dice must give a number for each of two players, like (2, 1), not {dice!r}.")
+    dice, sides = tuple([whole("dice", count, 1, MOST_BIDS) for count in dice]), whole("sides", sides, 2, MOST_BIDS)
+    if sum(dice) * sides > MOST_BIDS:
+        raise InputError(f"All dice times sides may be at most {MOST_BIDS}, not {sum(dice) * sides}.")
+    return dice, sides
 
 
 def roll_probability(roll, sides):

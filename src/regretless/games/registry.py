@@ -10,8 +10,13 @@ from regretless.core.compiled import CompiledGame
 from regretless.core.errors import InputError, unknown
 from regretless.core.game import Game
 from regretless.core.machine import Machine
+from regretless.games.dice import Bluff, DiceRound
+from regretless.games.holdem.flop import FlopHoldem
+from regretless.games.holdem.limit import LimitHoldem
+from regretless.games.holdem.narration import LimitNarrator
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
+from regretless.games.leduc_vector import VectorLeduc
 from regretless.games.liars_dice import LiarsDice
 from regretless.games.matrix import rock_paper_scissors
 from regretless.games.narration import (
@@ -27,6 +32,8 @@ from regretless.games.push_fold import PushFold
 from regretless.games.sticks import Sticks
 from regretless.games.tic_tac_toe import TicTacToe
 from regretless.games.toy_poker import ToyPoker
+from regretless.vector.game import VectorGame
+from regretless.vector.machine import VectorMachine
 
 
 @dataclass(frozen=True)
@@ -35,14 +42,34 @@ class Entry:
     options: dict[str, Any]
     summary: str
     narrator: type[Narrator]
+    vector: Callable[..., VectorGame | None] | None = None  # a second form of the rules, from the same options
 
+
+def _played(rules: Callable[..., VectorGame]) -> Callable[..., Machine]:
+    return lambda **options: VectorMachine(rules(**options))
+
+
+_DECK = {"ranks": 13, "suits": 4}
 
 GAMES = {
     "toy_poker": Entry(ToyPoker, {"ranks": "QKA", "raises": 2}, "One card each, one round of betting", PokerNarrator),
     "kuhn": Entry(Kuhn, {"players": 2}, "Kuhn poker, for 2 to 10 players", KuhnNarrator),
-    "leduc": Entry(Leduc, {"players": 2}, "Leduc hold'em, for 2 to 10 players", PokerNarrator),
+    "leduc": Entry(
+        Leduc, {"players": 2}, "Leduc hold'em, for 2 to 10 players", PokerNarrator, vector=VectorLeduc.if_two
+    ),
     "liars_dice": Entry(
-        LiarsDice, {"dice": (1, 1), "sides": 6}, "Bid on hidden dice, or call the last bid", DiceNarrator
+        LiarsDice,
+        {"dice": (1, 1), "sides": 6},
+        "Bid on hidden dice, or call the last bid",
+        DiceNarrator,
+        vector=DiceRound,
+    ),
+    "bluff": Entry(_played(Bluff), {"dice": (1, 1), "sides": 6}, "Liar's dice, until a player has none", DiceNarrator),
+    "flop_holdem": Entry(
+        _played(FlopHoldem), {"bets": 4, "flop_bet": 2, **_DECK}, "Limit hold'em up to the flop", LimitNarrator
+    ),
+    "limit_holdem": Entry(
+        _played(LimitHoldem), {"buckets": 5, "bets": 4, **_DECK}, "Limit hold'em, with hands in buckets", LimitNarrator
     ),
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
@@ -57,6 +84,12 @@ class BuiltInGame(CompiledGame):
         self.family, self.options = family, options
         changed = {name: value for name, value in options.items() if value != defaults[name]}
         super().__init__(_machine(family, tuple(options.items())), spell(family, changed))
+
+    @property
+    def vector(self) -> VectorGame | None:
+        if isinstance(self.machine, VectorMachine):
+            return self.machine.game
+        return _vector(self.family, tuple(self.options.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BuiltInGame, (self.family, self.options)
@@ -88,6 +121,12 @@ def spell(family: str, options: dict[str, Any]) -> str:
 def _machine(family: str, options: tuple[tuple[str, Any], ...]) -> Machine:
     """Equal games share a machine, which is how strategies know that their keys apply."""
     return GAMES[family].rules(**dict(options))
+
+
+@lru_cache(maxsize=64)
+def _vector(family: str, options: tuple[tuple[str, Any], ...]) -> VectorGame | None:
+    rules = GAMES[family].vector
+    return rules(**dict(options)) if rules else None
 
 
 def _plain(name: str, value: Any) -> Any:

@@ -47,6 +47,9 @@ class Method:
     nodes_per_iteration: int = 16
     largest_batch: int = 1 << 18  # iterations between merges; 0 where threads' counts cannot be added
 
+    def rule_for(self, players: int, options: Mapping[str, Any]) -> Rule:
+        return self.rule(players, **{name: options[name] for name in self.options})
+
     def table(self, layout: Layout, counters: Counters) -> Table:
         return Table(self.columns(counters.cells), layout, self.describe)
 

@@ -1,0 +1,38 @@
+"""Whether a run uses the vector engine."""
+
+from typing import Any
+
+from regretless.api.model import Model
+from regretless.core.errors import InputError, unknown
+
+FORM_OPTIONS = {"form": None, "bits": None}
+_FEW_LINES = 1000  # with fewer, a game's tree is quicker than vectors over its few hands
+
+
+def prefers_vector(model: Model) -> bool:
+    return model.vector is not None and (model.uses_vector or model.vector.root.size > _FEW_LINES)
+
+
+def vector_bits(model: Model, options: dict[str, Any], other_form: str, widths: tuple[int, ...]) -> int | None:
+    """The bits of each number in the vector engine's tables, or None for the algorithm's other form.
+
+    The model then measures in the same form.
+    """
+    form, bits = options["form"], options["bits"]
+    if form not in (None, "vector", other_form):
+        raise unknown("form", form, [other_form, "vector"])
+    if bits is not None and bits not in widths:
+        raise InputError(f"bits must be one of {', '.join(map(str, widths))}, not {bits!r}.")
+    if form == other_form and bits not in (None, 64):
+        raise InputError(f"The {other_form} form has 64 bits. Only the vector form has a choice.")
+    is_quicker = prefers_vector(model) if other_form == "tree" else model.uses_vector
+    if form == "vector" or (form is None and (is_quicker or bits not in (None, 64))):
+        if model.vector is None:
+            raise InputError(
+                f"{model.name} has no vector form. The games that do are leduc for two, liars_dice, bluff, "
+                "flop_holdem, limit_holdem and postflop."
+            )
+        model.uses_vector = True
+        return int(bits or 32)
+    model.uses_vector &= other_form != "tree"
+    return None

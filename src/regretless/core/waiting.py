@@ -1,0 +1,18 @@
+"""A progress bar for set-up that takes a while. It shows on a terminal only."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def tracked(title: str, items: Iterable[Item], total: int | None) -> Iterator[Item]:
+    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        yield from bar.track(items, total, description=title)

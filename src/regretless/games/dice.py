@@ -1,0 +1,138 @@
+"""One round of bidding on hidden dice, in vector form: liar's dice, and Bluff."""
+
+import itertools
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from regretless.core.arrays import Arrays, Floats
+from regretless.core.checks import whole
+from regretless.core.errors import InputError
+from regretless.core.update_rules import UPDATE_RULES
+from regretless.core.waiting import tracked
+from regretless.games.cache import cached
+from regretless.games.liars_dice import checked_dice, roll_probability
+from regretless.vector.betting import Node, decision, grouped
+from regretless.vector.dealer import Dealer
+from regretless.vector.engine import VectorCfr
+from regretless.vector.form import VectorForm
+from regretless.vector.game import VectorGame
+from regretless.vector.streets import Groups, Street, plain_hands
+
+_MOST_BLUFF_BIDS = 24
+_LATER_ROUND_TARGET = 2e-5  # the exploitability to which the rounds with fewer dice are solved
+
+
+class DiceRound(VectorGame):
+    """Liar's dice. The highest face is wild."""
+
+    advice = "Use fewer dice or sides"
+
+    def __init__(self, dice: object, sides: object) -> None:
+        self.dice, self.sides = checked_dice(dice, sides)
+        super().__init__(self.dice, self.sides)
+        self.faces = range(1, self.sides + 1)
+        self.bids = sorted(itertools.product(range(1, sum(self.dice) + 1), self.faces), key=self.rank)
+
+    def rank(self, bid: tuple[int, int]) -> tuple[int, int]:
+        return bid
+
+    def bidder_wins(self, bidder: int, surplus: int) -> float:
+        """`surplus` is how many more dice match than were bid."""
+        return 1 if surplus >= 0 else -1
+
+    @property
+    def most_moves(self) -> int:
+        return max(len(self.bids), *map(len, self.rolls))
+
+    @cached_property
+    def rolls(self) -> list[list[tuple[int, ...]]]:
+        return [list(itertools.combinations_with_replacement(self.faces, count)) for count in self.dice]
+
+    @cached_property
+    def root(self) -> Node:
+        @cache
+        def facing(last: int, mover: int) -> Node:
+            higher = enumerate(self.bids[last + 1 :], last + 1)
+            children = {f"{quantity}x{face}": facing(bid, 1 - mover) for bid, (quantity, face) in higher}
+            return decision(0, mover, children | ({"call": grouped(2 * last + 1 - mover)} if last >= 0 else {}))
+
+        return facing(-1, 0)
+
+    @cached_property
+    def streets(self) -> list[Street]:
+        return [Street.of([(plain_hands(len(self.rolls[0])), plain_hands(len(self.rolls[1])))])]
+
+    @cached_property
+    def priors(self) -> tuple[Floats, Floats]:
+        first, second = (np.array([roll_probability(roll, self.sides) for roll in rolls]) for rolls in self.rolls)
+        return first, second
+
+    @cached_property
+    def groups(self) -> Groups:
+        """A rule for each bid and bidder, and a group for each number of the opponent's dice that match."""
+        members, pays = [], []
+        for player in (0, 1):
+            counts = np.arange(self.dice[1 - player] + 1)[:, None]
+            rules = [(*bid, bidder) for bid in self.bids for bidder in (0, 1)]
+            members.append(np.array([self._matches(1 - player, face) == counts for _, face, _ in rules], np.float64))
+            wins = np.vectorize(self.bidder_wins, [np.float64])
+            pays.append(
+                np.array(
+                    [
+                        wins(bidder, self._matches(player, face) + counts - quantity) * (1 if bidder == player else -1)
+                        for quantity, face, bidder in rules
+                    ]
+                )
+            )
+        return Groups((members[0], members[1]), (pays[0], pays[1]))
+
+    def _matches(self, player: int, face: int) -> Floats:
+        rolls = np.array(self.rolls[player])
+        return np.asarray(((rolls == face) | (rolls == self.sides)).sum(axis=1))
+
+    @cached_property
+    def dealer(self) -> Dealer:
+        weights = np.zeros((2, max(map(len, self.rolls))))
+        for row, prior in zip(weights, self.priors, strict=True):
+            row[: len(prior)] = prior
+        return Dealer(self.plan, np.zeros(weights.shape, np.uint64), weights, 0, [])
+
+    def hand_names(self, street: int, player: int) -> Sequence[str]:
+        return [",".join(map(str, roll)) for roll in self.rolls[player]]
+
+
+class Bluff(DiceRound):
+    """A round that leaves both players dice pays the value of the smaller game that follows."""
+
+    def __init__(self, dice: object, sides: object) -> None:
+        super().__init__(dice, whole("sides", sides, 2, _MOST_BLUFF_BIDS))
+        if len(self.bids) > _MOST_BLUFF_BIDS:
+            raise InputError(f"In bluff, all dice times sides may be at most {_MOST_BLUFF_BIDS}, not {len(self.bids)}.")
+
+    def rank(self, bid: tuple[int, int]) -> tuple[int, int]:
+        quantity, face = bid
+        return (2 * quantity, 0) if face == self.sides else bid
+
+    def bidder_wins(self, bidder: int, surplus: int) -> float:
+        winner = bidder if surplus >= 0 else 1 - bidder
+        left = self.dice[1 - winner] - max(abs(surplus), 1)
+        return (opening_value((self.dice[winner], left), self.sides) if left > 0 else 1) * (-1) ** (winner != bidder)
+
+
+@cache
+def opening_value(dice: tuple[int, int], sides: int) -> float:
+    """What a game of Bluff is worth to the player who opens it."""
+
+    def solve() -> Arrays:
+        game = Bluff(dice, sides)
+        engine, form = VectorCfr(game, UPDATE_RULES["dcfr+"], 64, 1), VectorForm(game)
+        for _ in tracked(f"Solving the later round with dice {dice}", itertools.count(), None):
+            engine.advance(16)
+            evaluation = form.evaluate(engine.strategy())
+            if (evaluation.exploitability or 0) <= _LATER_ROUND_TARGET:
+                break
+        return {"value": np.array(evaluation.value[0])}
+
+    return float(cached(f"bluff-1-{dice[0]}-{dice[1]}-{sides}", {"value": ((), np.float64)}, solve)["value"])

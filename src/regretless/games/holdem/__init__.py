@@ -1,0 +1,1 @@
+"""Heads-up hold'em in vector form."""

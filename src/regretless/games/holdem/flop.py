@@ -1,0 +1,29 @@
+"""Limit hold'em that ends after the flop."""
+
+from functools import cached_property
+
+from regretless.core.checks import whole
+from regretless.games.holdem.boards import Boards, renamings_keeping
+from regretless.games.holdem.real_cards import MILLIBLINDS, ExactHoldem, any_hand, short_deck
+from regretless.games.limit_betting import Round, limit_betting
+from regretless.vector.betting import Node
+
+
+class FlopHoldem(ExactHoldem):
+    terse = True
+    unit = MILLIBLINDS
+    advice = "Allow fewer bets, or use a smaller deck"
+
+    def __init__(self, bets: object, flop_bet: object, ranks: object, suits: object) -> None:
+        self.bets, self.flop_bet = whole("bets", bets, 1, 20), whole("flop_bet", flop_bet, 1, 1000)
+        self.deck = short_deck(ranks, suits, 7)
+        super().__init__(self.bets, self.flop_bet, ranks, suits)
+
+    @cached_property
+    def root(self) -> Node:
+        return limit_betting((1, 2), [Round(0, 2, max(1, self.bets - 1)), Round(1, self.flop_bet, self.bets)])
+
+    @cached_property
+    def boards(self) -> Boards:
+        weights = any_hand(self.deck)
+        return Boards(self.deck, 0, [0, 3], weights, renamings_keeping([self.deck], weights))

@@ -1,0 +1,88 @@
+"""The public moves of a game. Lines that go on alike share their nodes, so 2^25 lines may take 100 of them."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+
+MOST_STREETS = 4
+
+
+class Kind(IntEnum):
+    DECISION = 0
+    DEAL = 1
+    FOLD = 2
+    SHOWDOWN = 3
+    GROUPED = 4
+
+
+class Node:
+    """Make one with the functions below. The counts take in every line from here on, for one board a street."""
+
+    put_in = sure = (0.0, 0.0)
+    stake, rule = 0.0, 0
+
+    def __init__(self, kind: Kind, street: int, children: Mapping[str, "Node"], mover: int = 0) -> None:
+        self.kind, self.street, self.children, self.mover = kind, street, children, mover
+        self.size, self.depth = 1, 1  # nodes in all, and on the longest line
+        self.decisions = self.rows = _NONE  # by 2 * street + player
+        if children:
+            below = children.values()
+            self.size += sum([child.size for child in below])
+            self.depth += max([child.depth for child in below])
+            self.decisions = list(map(sum, zip(*[child.decisions for child in below], strict=True)))
+            self.rows = list(map(sum, zip(*[child.rows for child in below], strict=True)))
+            self.decisions[self.place] += kind is Kind.DECISION
+            self.rows[self.place] += self.own_rows
+
+    @property
+    def place(self) -> int:
+        return 2 * self.street + self.mover
+
+    @property
+    def own_rows(self) -> int:
+        """A table has a row for each action, unless there is no choice."""
+        return len(self.children) if len(self.children) > 1 else 0
+
+    def distinct(self) -> list["Node"]:
+        """Every node from here on, once, this one first."""
+        found, seen = [self], {self}
+        for node in found:
+            for child in node.children.values():
+                if child not in seen:
+                    seen.add(child)
+                    found.append(child)
+        return found
+
+
+_NONE = [0] * (2 * MOST_STREETS)
+
+
+def decision(street: int, mover: int, children: Mapping[str, Node], put_in: tuple[float, float] = (0, 0)) -> Node:
+    """`put_in` is each player's part of the pot so far, for showing to people."""
+    node = Node(Kind.DECISION, street, children, mover)
+    node.put_in = put_in
+    return node
+
+
+def deal(then: Node) -> Node:
+    """Chance opens the street that `then` is on."""
+    return Node(Kind.DEAL, then.street - 1, {"": then})
+
+
+def fold(street: int, payoffs: tuple[float, float]) -> Node:
+    node = Node(Kind.FOLD, street, {})
+    node.sure = payoffs
+    return node
+
+
+def showdown(street: int, stake: float, tied: tuple[float, float] = (0, 0)) -> Node:
+    """The players get `tied`, and the weaker hand then pays `stake` to the stronger."""
+    node = Node(Kind.SHOWDOWN, street, {})
+    node.sure, node.stake = tied, stake
+    return node
+
+
+def grouped(rule: int) -> Node:
+    """An ending that pays by one of the game's `Groups`."""
+    node = Node(Kind.GROUPED, 0, {})
+    node.rule = rule
+    return node

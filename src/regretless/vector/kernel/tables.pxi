@@ -1,0 +1,68 @@
+# Hands a decision's rows to the traversal as lanes, however they are stored, and with any lock laid over them.
+
+from regretless.vector.lanes cimport every, larger, mul, mul_add, of_shorts, sub, to_shorts
+from regretless.vector.plan cimport Side, block_of
+
+cdef Real LARGEST_SHORT = 32766  # leaves room for the jitter
+
+
+cdef inline Lanes* opened(const Table* table, const Side* side, int row, int count, Lanes* spare) noexcept nogil:
+    if table.scales:
+        return unpacked(table, side, row, count, spare)
+    return <Lanes*>table.cells + block_of(side, row)
+
+
+cdef inline void close(
+    const Table* table, const Side* side, int row, int count, const Lanes* rows, Real jitter
+) noexcept nogil:
+    if table.scales:
+        pack(table, side, row, count, rows, jitter)
+
+
+cdef Lanes* unpacked(const Table* table, const Side* side, int row, int count, Lanes* rows) noexcept nogil:
+    cdef const int16_t* cells = <int16_t*>table.cells + 8 * block_of(side, row)
+    cdef Py_ssize_t action, block, stride = side.stride
+    cdef Lanes scale
+    for action in range(count):
+        scale = every(table.scales[side.first_row + row + action])
+        for block in range(action * stride, (action + 1) * stride):
+            rows[block] = mul(of_shorts(cells + 8 * block), scale)
+    return rows
+
+
+cdef void pack(const Table* table, const Side* side, int row, int count, const Lanes* rows, Real jitter) noexcept nogil:
+    cdef int16_t* cells = <int16_t*>table.cells + 8 * block_of(side, row)
+    cdef Py_ssize_t action, block, lane, stride = side.stride
+    cdef Lanes sizes, factor, zero = every(0), nudge = every(0.98 * jitter)  # so that 0 is sure to stay 0
+    cdef Real largest
+    for action in range(count):
+        sizes, largest = zero, TINY
+        for block in range(action * stride, (action + 1) * stride):
+            sizes = larger(sizes, larger(rows[block], sub(zero, rows[block])))
+        for lane in range(8):
+            largest = max(largest, (<Real*>&sizes)[lane])
+        table.scales[side.first_row + row + action] = largest / LARGEST_SHORT
+        factor = every(LARGEST_SHORT / largest)
+        for block in range(action * stride, (action + 1) * stride):
+            to_shorts(mul_add(rows[block], factor, nudge), cells + 8 * block)
+
+
+cdef inline const Lock* lock_on(const Job* job, const Side* side, int row) noexcept nogil:
+    cdef int index
+    for index in range(job.lock_count):
+        if job.locks[index].block == block_of(side, row):
+            return job.locks + index
+    return NULL
+
+
+cdef inline const Lanes* playing_weights(Walker* walker, const Side* side, int row, int count) noexcept nogil:
+    """The rows whose positive parts a decision is played in proportion to."""
+    cdef const Job* job = walker.job
+    cdef const Lanes* rows = opened(&job.current if job.mode == TRAIN else &job.sums, side, row, count, walker.spares[0])
+    cdef const Lock* lock = lock_on(job, side, row)
+    cdef Py_ssize_t block, stride = side.stride
+    if not lock:
+        return rows
+    for block in range(count * stride):
+        walker.spares[0][block] = mul_add(rows[block], lock.rows[count * stride + block % stride], lock.rows[block])
+    return walker.spares[0]

@@ -1,0 +1,137 @@
+"""One number for each board, betting line, action and hand. plan.pxd has the layout."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regretless.core import memory
+from regretless.core.arrays import Arrays, Floats, Ints, aligned_zeros
+from regretless.core.errors import FormatError, TooLargeError
+from regretless.vector.betting import Node
+from regretless.vector.game import VectorGame
+from regretless.vector.labels import Line
+from regretless.vector.streets import LANES, blocks
+
+_TYPES = {16: np.int16, 32: np.float32, 64: np.float64}
+_LARGEST_SHORT = 32766
+
+
+@dataclass(frozen=True, eq=False)
+class VectorTable:
+    cells: NDArray[Any]  # [block][lane]
+    scales: NDArray[np.float32] | None = None  # [row]: the unit of its cells, where they have 16 bits
+
+    @classmethod
+    def zeros(cls, game: VectorGame, bits: int) -> "VectorTable":
+        scales = np.zeros(game.rows, np.float32) if bits == 16 else None
+        return cls(aligned_zeros((game.cells // LANES, LANES), _TYPES[bits]), scales)
+
+    @classmethod
+    def restored(cls, game: VectorGame, bits: int, arrays: Arrays, name: str) -> "VectorTable":
+        table = cls(arrays[name], arrays[f"{name}/scales"] if bits == 16 else None)
+        shapes = [((game.cells // LANES, LANES), _TYPES[bits]), ((game.rows,), np.float32)]
+        for array, expected in zip(table.arrays(name).values(), shapes, strict=False):
+            if (array.shape, array.dtype) != expected or not np.isfinite(array.sum(dtype=np.float64)):
+                raise FormatError("its tables do not fit its game")
+        return table
+
+    @property
+    def bits(self) -> int:
+        return 8 * self.cells.itemsize
+
+    def arrays(self, name: str) -> Arrays:
+        return {name: self.cells} | ({} if self.scales is None else {f"{name}/scales": self.scales})
+
+    def copy(self) -> "VectorTable":
+        cells = aligned_zeros(self.cells.shape, self.cells.dtype)
+        cells[:] = self.cells
+        return VectorTable(cells, None if self.scales is None else self.scales.copy())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _aligned, (self.cells, self.scales)
+
+    def multiply(self, factor: float) -> None:
+        numbers = self.cells if self.scales is None else self.scales
+        numbers *= factor
+
+    def read(self, game: VectorGame, line: Line, board: int) -> Floats:
+        """A decision's numbers, as [action][hand]. Where there is no choice they are 0."""
+        node = line.node
+        hands = game.streets[node.street].counts[node.mover, board]
+        if not node.own_rows:
+            return np.zeros((1, hands))
+        block, row, width = game.plan.cells(line.number, board)
+        return self._rows(block, row, node.own_rows, width)[:, :hands].astype(np.float64)
+
+    def write(self, game: VectorGame, line: Line, board: int, numbers: Floats) -> None:
+        if line.node.own_rows:
+            self._set_rows(*game.plan.cells(line.number, board), numbers)
+
+    def greedy(self, game: VectorGame) -> "VectorTable":
+        result = VectorTable.zeros(game, self.bits)
+        for block, row, width, _, firsts in _slabs(game):
+            weights = self._rows(block, row, int(firsts[-1]), width)
+            most = np.repeat(np.maximum.reduceat(weights, firsts[:-1]), np.diff(firsts), axis=0)
+            result._set_rows(block, row, width, weights == most)
+        return result
+
+    def empty_views(self, game: VectorGame) -> int:
+        """How many views with a choice have nothing but zeros."""
+        empty = 0
+        for block, row, width, hands, firsts in _slabs(game):
+            used = np.logical_or.reduceat(self._rows(block, row, int(firsts[-1]), width)[:, :hands] > 0, firsts[:-1])
+            empty += used.size - int(np.count_nonzero(used))
+        return empty
+
+    def _rows(self, block: int, row: int, count: int, width: int) -> NDArray[Any]:
+        cells = self.cells[block : block + count * width].reshape(count, -1)
+        return cells if self.scales is None else cells * self.scales[row : row + count, None]
+
+    def _set_rows(self, block: int, row: int, width: int, numbers: NDArray[Any]) -> None:
+        count, hands = numbers.shape
+        if self.scales is not None:
+            scales = self.scales[row : row + count] = np.abs(numbers).max(axis=1, initial=0) / _LARGEST_SHORT + 1e-35
+            numbers = np.rint(numbers / scales[:, None])
+        self.cells[block : block + count * width].reshape(count, -1)[:, :hands] = numbers
+
+
+def table_bytes(game: VectorGame, bits: int) -> int:
+    return game.cells * bits // 8 + (4 * game.rows if bits == 16 else 0)
+
+
+def require_memory(game: VectorGame, bits: int, tables: int) -> None:
+    if (needed := tables * table_bytes(game, bits)) > (allowed := memory.budget()):
+        raise TooLargeError(
+            f"The tables would take {memory.format_size(needed)}, and {memory.format_size(allowed)} is allowed "
+            f"(see {memory.VARIABLE}). {game.advice}{', or use 16-bit tables' if bits > 16 else ''}."
+        )
+
+
+def _aligned(cells: NDArray[Any], scales: NDArray[np.float32] | None) -> VectorTable:
+    return VectorTable(cells, scales).copy()
+
+
+def _slabs(game: VectorGame) -> Iterator[tuple[int, int, int, int, Ints]]:
+    """For each board and player: the first block and row, the width, the hands, and where each decision's rows start."""
+    block = row = 0
+    for number, street in enumerate(game.streets):
+        firsts = [_first_rows(game.root, 2 * number + player) for player in (0, 1)]
+        for counts in street.counts.T.tolist():
+            for hands, starts in zip(counts, firsts, strict=True):
+                rows, width = int(starts[-1]), int(blocks(hands))
+                if rows:
+                    yield block, row, width, hands, starts
+                block, row = block + rows * width, row + rows
+
+
+def _first_rows(root: Node, place: int) -> Ints:
+    @cache
+    def sizes(node: Node) -> NDArray[np.uint8]:
+        own = np.array([node.own_rows] if node.place == place and node.own_rows else [], np.uint8)
+        return np.concatenate([own, *(sizes(child) for child in node.children.values() if child.rows[place])])
+
+    return np.append(0, np.cumsum(sizes(root), dtype=np.int64))
