@@ -24,6 +24,10 @@ _HOMES = {
     "core.table": ["Table"],
     "display.plots": ["plot"],
     "games.matrix": ["matrix_game"],
+    "poker.postflop.hand_table": ["HandTable"],
+    "poker.postflop.node": ["PostflopNode"],
+    "poker.postflop.solution": ["PostflopSolution"],
+    "poker.postflop.solving": ["load_postflop", "postflop"],
     "poker.push_fold": ["PushFold", "PushFoldTable", "push_fold", "push_fold_table"],
     "sampled.episode": ["Episode"],
 }

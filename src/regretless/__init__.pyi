@@ -29,6 +29,11 @@ from regretless.core.strategy import Strategy as Strategy
 from regretless.core.table import Table as Table
 from regretless.display.plots import plot as plot
 from regretless.games.matrix import matrix_game as matrix_game
+from regretless.poker.postflop.hand_table import HandTable as HandTable
+from regretless.poker.postflop.node import PostflopNode as PostflopNode
+from regretless.poker.postflop.solution import PostflopSolution as PostflopSolution
+from regretless.poker.postflop.solving import load_postflop as load_postflop
+from regretless.poker.postflop.solving import postflop as postflop
 from regretless.poker.push_fold import PushFold as PushFold
 from regretless.poker.push_fold import PushFoldTable as PushFoldTable
 from regretless.poker.push_fold import push_fold as push_fold

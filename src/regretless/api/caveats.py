@@ -24,7 +24,8 @@ def require_best_response(form: Form, purpose: str) -> None:
 
 def in_units(model: Model, evaluation: Evaluation | None) -> dict[str, float]:
     """Exploitability in the unit that the game's players use, if there is one."""
-    unit, exploitability = model.vector and model.vector.unit, evaluation and evaluation.exploitability
+    unit = model.vector.unit if model.vector else None
+    exploitability = evaluation.exploitability if evaluation else None
     return {} if unit is None or exploitability is None else {unit.key: exploitability / unit.size}
 
 

@@ -47,8 +47,9 @@ def seconds_left(limits: Limits, iterations: int, seconds: float, history: list[
         left = limits.seconds - seconds
     if limits.iterations is not None and iterations:
         left = min(left, (limits.iterations - iterations) * seconds / iterations)
-    if limits.target is not None and len(history) > 16:
-        early, late = history[-17], history[-1]
+    if limits.target is not None and len(history) > 1:
+        late = history[-1]
+        early = next((one for one in reversed(history) if one.iterations <= late.iterations / 4), history[0])
         if early.exploitability > late.exploitability > limits.target and late.seconds > early.seconds > 0:
             power = math.log(early.exploitability / late.exploitability) / math.log(late.seconds / early.seconds)
             growth = math.log(late.exploitability / limits.target) / power

@@ -37,7 +37,7 @@ from regretless.vector.game import VectorGame
 from regretless.vector.strategy import Average, VectorStrategy
 from regretless.vector.tables import VectorTable
 
-_TEXT_ENDINGS = (".json", ".csv", ".tsv", ".efg", ".nfg", ".py")
+_TEXT_ENDINGS = (".json", ".csv", ".tsv", ".efg", ".nfg", ".py", ".toml", ".html")
 
 
 def check_run_path(path: PathLike) -> None:
@@ -166,7 +166,7 @@ class SavedRun:
             return listed_table(game, {"regrets": regrets, "strategy_sums": sums})
 
     def _vector_table(self, name: str) -> tuple[VectorGame, VectorTable]:
-        if (game := self._built_in and self._built_in.vector) is None:
+        if (game := self._built_in.vector if self._built_in else None) is None:
             raise FormatError("its game has no vector form")
         return game, VectorTable.restored(game, self.settings.options["bits"], self.arrays, name)
 

@@ -159,7 +159,7 @@ class Trainer:
                 exploitability = self._measure(watched).exploitability
                 if limits.target and exploitability is not None and exploitability <= limits.target:
                     return "target"
-                due = self._next_measurement(watched, closely)
+                due = self._next_measurement(watched, closely, (exploitability or 0) / (limits.target or math.inf))
             if self.iterations >= last:
                 return "iterations"
             if self._seconds >= deadline:
@@ -184,14 +184,17 @@ class Trainer:
         fitting = int(count * SLICE_SECONDS / max(elapsed, 1e-9))
         self._slice = max(1, min(fitting, max(8 * count, self._slice)))
 
-    def _next_measurement(self, form: Form | None, closely: bool) -> int:
+    def _next_measurement(self, form: Form | None, closely: bool, gap: float = 0) -> int:
         """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible.
 
-        Early on that is spaced out, so that measuring does not take longer than training.
+        Early on that is spaced out, so that measuring does not take longer than training. A whole-tree run that
+        is `gap` times its target goes straight to where it would get there, were it to gain as 1 / iterations².
         """
         if form is None:
             return 2**63
         cost = self._engine.work or self._algorithm.nodes_per_iteration
+        if gap and not (cost or closely):
+            return self.iterations + max(1, int(self.iterations * min(max(math.sqrt(gap) - 1, 1 / 32), 1)))
         least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1 if closely else 16
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step

@@ -1,7 +1,7 @@
 """The CFR family, as settings of the one update in update.pxd."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from regretless.core.checks import between
@@ -31,7 +31,7 @@ class UpdateRule:
         return replace(self, **checked)
 
     def fields(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
 
 _DROP = -math.inf

@@ -8,7 +8,7 @@ from regretless.core.labels import Label, text
 from regretless.core.strategy import Strategy, describe_mix
 
 _MOST_ACTION_COLUMNS = 6
-_STOPS = {
+STOPS = {
     "target": "reached the target",
     "iterations": "reached the iteration limit",
     "seconds": "reached the time limit",
@@ -75,7 +75,7 @@ def summary(solution: Solution) -> str:
     work = f"{solution.iterations:,} iterations in {solution.seconds:.3g} s"
     rows = [
         ["Game", f"{solution.game}, {solution.infosets:,} information sets"],
-        ["Algorithm", f"{solution.algorithm}, {work}: {_STOPS[solution.stopped_by]}"],
+        ["Algorithm", f"{solution.algorithm}, {work}: {STOPS[solution.stopped_by]}"],
         *figures(solution.value, solution.exploitability),
         *(
             [name.capitalize(), _listed(value)]

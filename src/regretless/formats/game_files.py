@@ -2,14 +2,15 @@
 
 import gc
 
-from regretless.core.errors import Error, FormatError
+from regretless.core.errors import Error, FormatError, TooLargeError
 from regretless.core.game import Game
 from regretless.formats.efg import read_efg
 from regretless.formats.files import PathLike, as_path, read_text
 from regretless.formats.matrix_csv import read_matrix_csv
 from regretless.formats.nfg import read_nfg
+from regretless.formats.spot_toml import read_spot
 
-READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": read_matrix_csv}
+READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": read_matrix_csv, ".toml": read_spot}
 
 
 def read_game(path: PathLike) -> Game:
@@ -18,6 +19,8 @@ def read_game(path: PathLike) -> Game:
     gc.disable()  # it would scan the growing tree again and again, and find nothing
     try:
         return READERS[file.suffix.lower()](source, file.name)
+    except TooLargeError:
+        raise
     except Error as error:
         raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
     finally:

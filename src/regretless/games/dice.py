@@ -1,6 +1,7 @@
 """One round of bidding on hidden dice, in vector form: liar's dice, and Bluff."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -21,7 +22,7 @@ from regretless.vector.game import VectorGame
 from regretless.vector.streets import Groups, Street, plain_hands
 
 _MOST_BLUFF_BIDS = 24
-_LATER_ROUND_TARGET = 2e-5  # the exploitability to which the rounds with fewer dice are solved
+_LATER_ROUND_TARGET = 1e-4  # the exploitability to which the rounds with fewer dice are solved
 
 
 class DiceRound(VectorGame):
@@ -34,6 +35,7 @@ class DiceRound(VectorGame):
         super().__init__(self.dice, self.sides)
         self.faces = range(1, self.sides + 1)
         self.bids = sorted(itertools.product(range(1, sum(self.dice) + 1), self.faces), key=self.rank)
+        self.most_moves = max(len(self.bids), math.comb(max(self.dice) + self.sides - 1, max(self.dice)))
 
     def rank(self, bid: tuple[int, int]) -> tuple[int, int]:
         return bid
@@ -41,10 +43,6 @@ class DiceRound(VectorGame):
     def bidder_wins(self, bidder: int, surplus: int) -> float:
         """`surplus` is how many more dice match than were bid."""
         return 1 if surplus >= 0 else -1
-
-    @property
-    def most_moves(self) -> int:
-        return max(len(self.bids), *map(len, self.rolls))
 
     @cached_property
     def rolls(self) -> list[list[tuple[int, ...]]]:
@@ -118,7 +116,8 @@ class Bluff(DiceRound):
     def bidder_wins(self, bidder: int, surplus: int) -> float:
         winner = bidder if surplus >= 0 else 1 - bidder
         left = self.dice[1 - winner] - max(abs(surplus), 1)
-        return (opening_value((self.dice[winner], left), self.sides) if left > 0 else 1) * (-1) ** (winner != bidder)
+        won = opening_value((self.dice[winner], left), self.sides) if left > 0 else 1
+        return won if winner == bidder else -won
 
 
 @cache
@@ -127,7 +126,7 @@ def opening_value(dice: tuple[int, int], sides: int) -> float:
 
     def solve() -> Arrays:
         game = Bluff(dice, sides)
-        engine, form = VectorCfr(game, UPDATE_RULES["dcfr+"], 64, 1), VectorForm(game)
+        engine, form = VectorCfr(game, UPDATE_RULES["dcfr"], 32, 1), VectorForm(game)
         for _ in tracked(f"Solving the later round with dice {dice}", itertools.count(), None):
             engine.advance(16)
             evaluation = form.evaluate(engine.strategy())

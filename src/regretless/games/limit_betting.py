@@ -22,7 +22,9 @@ def limit_betting(blinds: tuple[int, int], rounds: Sequence[Round]) -> Node:
         children["c"] = turn(street, 1 - mover, other, other, raises, False) if opens else called(street, other)
         if raises < rounds[street].raises:
             children["r"] = turn(street, 1 - mover, other, other + rounds[street].size, raises + 1, False)
-        return decision(street, mover, children, (other, own) if mover else (own, other))
+        node = decision(street, mover, children)
+        node.put_in = (other, own) if mover else (own, other)
+        return node
 
     def called(street: int, stake: int) -> Node:
         if street + 1 == len(rounds):

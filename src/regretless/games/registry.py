@@ -13,7 +13,7 @@ from regretless.core.machine import Machine
 from regretless.games.dice import Bluff, DiceRound
 from regretless.games.holdem.flop import FlopHoldem
 from regretless.games.holdem.limit import LimitHoldem
-from regretless.games.holdem.narration import LimitNarrator
+from regretless.games.holdem.narration import HoldemNarrator, LimitNarrator
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
 from regretless.games.leduc_vector import VectorLeduc
@@ -28,6 +28,7 @@ from regretless.games.narration import (
     PushFoldNarrator,
     SticksNarrator,
 )
+from regretless.games.postflop import game as postflop
 from regretless.games.push_fold import PushFold
 from regretless.games.sticks import Sticks
 from regretless.games.tic_tac_toe import TicTacToe
@@ -43,6 +44,7 @@ class Entry:
     summary: str
     narrator: type[Narrator]
     vector: Callable[..., VectorGame | None] | None = None  # a second form of the rules, from the same options
+    plain: Callable[[dict[str, Any]], dict[str, Any]] = dict  # turns options of any other type into text and numbers
 
 
 def _played(rules: Callable[..., VectorGame]) -> Callable[..., Machine]:
@@ -70,6 +72,13 @@ GAMES = {
     ),
     "limit_holdem": Entry(
         _played(LimitHoldem), {"buckets": 5, "bets": 4, **_DECK}, "Limit hold'em, with hands in buckets", LimitNarrator
+    ),
+    "postflop": Entry(
+        _played(postflop.Postflop.of),
+        postflop.OPTIONS,
+        "No-limit hold'em from a flop, turn or river",
+        HoldemNarrator,
+        plain=postflop.plain_options,
     ),
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
@@ -104,7 +113,7 @@ def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
     positional = dict(zip(defaults, values, strict=False))
     if len(values) > len(defaults) or positional.keys() & options.keys():
         raise InputError(f"Too many options: the game is {spell(family, defaults)}.")
-    merged = defaults | positional | options
+    merged = GAMES[family].plain(defaults | positional | options)
     return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
 
 

@@ -17,7 +17,8 @@ class Kind(IntEnum):
 class Node:
     """Make one with the functions below. The counts take in every line from here on, for one board a street."""
 
-    put_in = sure = (0.0, 0.0)
+    put_in = (0.0, 0.0)  # each player's part of the pot, for showing to people
+    sure = (0.0, 0.0)
     stake, rule = 0.0, 0
 
     def __init__(self, kind: Kind, street: int, children: Mapping[str, "Node"], mover: int = 0) -> None:
@@ -38,6 +39,11 @@ class Node:
         return 2 * self.street + self.mover
 
     @property
+    def leads_on(self) -> bool:
+        """Whether cards come next, and more betting after them."""
+        return self.kind is Kind.DEAL and any(self.decisions)
+
+    @property
     def own_rows(self) -> int:
         """A table has a row for each action, unless there is no choice."""
         return len(self.children) if len(self.children) > 1 else 0
@@ -56,11 +62,8 @@ class Node:
 _NONE = [0] * (2 * MOST_STREETS)
 
 
-def decision(street: int, mover: int, children: Mapping[str, Node], put_in: tuple[float, float] = (0, 0)) -> Node:
-    """`put_in` is each player's part of the pot so far, for showing to people."""
-    node = Node(Kind.DECISION, street, children, mover)
-    node.put_in = put_in
-    return node
+def decision(street: int, mover: int, children: Mapping[str, Node]) -> Node:
+    return Node(Kind.DECISION, street, children, mover)
 
 
 def deal(then: Node) -> Node:

@@ -126,15 +126,22 @@ class VectorGame:
         sizes = [decisions * count for decisions, count in zip(self.root.decisions, hands, strict=False)]
         return [sum(sizes[0::2]), sum(sizes[1::2])]
 
+    def table_size(self, streets: int) -> tuple[int, int]:
+        """The numbers and the rows that a table has for the first streets."""
+        cells = rows = 0
+        for number, street in enumerate(self.streets[:streets]):
+            for player, width in enumerate(blocks(street.counts).sum(axis=1).tolist()):
+                cells += self.root.rows[2 * number + player] * width * LANES
+                rows += self.root.rows[2 * number + player] * len(street.parents)
+        return cells, rows
+
     @cached_property
     def cells(self) -> int:
-        """The numbers in one table."""
-        widths = [int(width) for street in self.streets for width in blocks(street.counts).sum(axis=1)]
-        return LANES * sum(rows * width for rows, width in zip(self.root.rows, widths, strict=False))
+        return self.table_size(len(self.streets))[0]
 
     @cached_property
     def rows(self) -> int:
-        return sum(len(self.streets[place // 2].parents) * rows for place, rows in enumerate(self.root.rows) if rows)
+        return self.table_size(len(self.streets))[1]
 
     @cached_property
     def plan(self) -> Plan:

@@ -49,7 +49,7 @@ def view_label(game: "VectorGame", number: int, board: int, column: int) -> str:
     hands = game.hands(street, board, player)
     if column >= len(hands):
         return ""
-    return game.hand_names(street, player)[hands["name"][column]] + public_text(game, line, board)
+    return game.hand_names(street, player)[int(hands["name"][column])] + public_text(game, line, board)
 
 
 def public_text(game: "VectorGame", line: Line, board: int) -> str:

@@ -7,7 +7,9 @@ from regretless.core.bot cimport Bot
 from regretless.core.machine cimport CHANCE, END, UNDRAWN, Machine, declare
 from regretless.core.views cimport Views
 from regretless.vector.dealer cimport Deal, Dealer, Place, cards_of
-from regretless.vector.plan cimport DEAL, DECISION, GROUPED, SHOWDOWN, Node, Plan, Rows, Side, block_of, row_of, rows_after
+from regretless.vector.plan cimport (
+    DEAL, DECISION, GROUPED, SHOWDOWN, Node, Plan, Rows, Side, block_of, row_of, rows_after
+)
 
 import numpy as np
 

@@ -34,6 +34,15 @@ class Average:
     def __reduce__(self) -> tuple[Any, ...]:
         return Average, (self.game, self.table, self.partial)
 
+    def values(self, player: int, line: int, board: int, reach: Floats) -> Floats:
+        """Each of the player's hands' payoff after a line, weighted by the opponent's reach there."""
+        _ = self.game.whole_plan
+        scale = reach.max(initial=0) or 1  # a long line's reach may be too small for float32
+        return (
+            self.crew.run(lambda kernel: kernel.values(self.table, "follow", player, line, board, reach / scale))
+            * scale
+        )
+
     def mixes(self, line: Line, board: int) -> Floats:
         """[action][hand]."""
         weights = self.table.read(self.game, line, board)

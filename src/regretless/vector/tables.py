@@ -32,12 +32,12 @@ class VectorTable:
 
     @classmethod
     def restored(cls, game: VectorGame, bits: int, arrays: Arrays, name: str) -> "VectorTable":
-        table = cls(arrays[name], arrays[f"{name}/scales"] if bits == 16 else None)
-        shapes = [((game.cells // LANES, LANES), _TYPES[bits]), ((game.rows,), np.float32)]
-        for array, expected in zip(table.arrays(name).values(), shapes, strict=False):
-            if (array.shape, array.dtype) != expected or not np.isfinite(array.sum(dtype=np.float64)):
-                raise FormatError("its tables do not fit its game")
-        return table
+        if "early/streets" in arrays:
+            raise FormatError("it has only the early streets, for `regretless postflop` or rl.load_postflop to browse")
+        if name not in arrays and "strategy_sums" in arrays:
+            raise FormatError("it holds a solution without the regrets that training needs")
+        scales = _checked(arrays[f"{name}/scales"], (game.rows,), np.float32) if bits == 16 else None
+        return cls(_checked(arrays[name], (game.cells // LANES, LANES), _TYPES[bits]), scales)
 
     @property
     def bits(self) -> int:
@@ -45,6 +45,19 @@ class VectorTable:
 
     def arrays(self, name: str) -> Arrays:
         return {name: self.cells} | ({} if self.scales is None else {f"{name}/scales": self.scales})
+
+    @classmethod
+    def from_early(cls, game: VectorGame, bits: int, streets: int, arrays: Arrays, name: str) -> "VectorTable":
+        """A table of zeros, but for the first streets. The rest is never touched, so it takes no memory."""
+        table = cls.zeros(game, bits)
+        for key, part in table.early(game, streets).arrays(name).items():
+            part[:] = _checked(arrays[key], part.shape, part.dtype)
+        return table
+
+    def early(self, game: VectorGame, streets: int) -> "VectorTable":
+        """The part for the first streets, not copied."""
+        cells, rows = game.table_size(streets)
+        return VectorTable(self.cells[: cells // LANES], None if self.scales is None else self.scales[:rows])
 
     def copy(self) -> "VectorTable":
         cells = aligned_zeros(self.cells.shape, self.cells.dtype)
@@ -111,12 +124,20 @@ def require_memory(game: VectorGame, bits: int, tables: int) -> None:
         )
 
 
+def _checked(array: NDArray[Any], shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
+    if (array.shape, array.dtype) != (shape, dtype) or not np.isfinite(
+        [array.min(initial=0), array.max(initial=0)]
+    ).all():
+        raise FormatError("its tables do not fit its game")
+    return array
+
+
 def _aligned(cells: NDArray[Any], scales: NDArray[np.float32] | None) -> VectorTable:
     return VectorTable(cells, scales).copy()
 
 
 def _slabs(game: VectorGame) -> Iterator[tuple[int, int, int, int, Ints]]:
-    """For each board and player: the first block and row, the width, the hands, and where each decision's rows start."""
+    """For each board and player: the first block and row, the width, the hands, and each decision's first row."""
     block = row = 0
     for number, street in enumerate(game.streets):
         firsts = [_first_rows(game.root, 2 * number + player) for player in (0, 1)]

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from regretless.cards.evaluator cimport strength
+from regretless.cards cimport evaluator
 from regretless.games.holdem.suits cimport HANDS, RENAMINGS, Renamings, Suits, list_bits, shared_suits
 from regretless.vector.dealer cimport Deal, Dealer, Place
 from regretless.vector.plan cimport COPIES, Board, Hand, Side
@@ -151,16 +151,25 @@ cdef class Boards:
 
     def place(self, later_cards):
         """The board that stands for the real cards of the later streets, and what each hand becomes there."""
+        board, renamings = self.find(later_cards)
+        return board, np.asarray(<uint16_t[:RENAMINGS, :HANDS]>&self.suits.hands[0][0])[renamings].max(axis=0)
+
+    def renaming(self, later_cards):
+        """That board, and one way to rename the suits that leads there."""
+        board, renamings = self.find(later_cards)
+        return board, [self.suits.suits[<int>renamings[0]][suit] for suit in range(4)]
+
+    cdef tuple find(self, later_cards):
         cdef Renamings allowed = self.renamings
         cdef int renaming
         board = 0
         for street, cards in enumerate(later_cards, 1):
-            matches = (self.shown[street] == self.suits.highest(cards, &allowed)) & (self.streets[street].parents == board)
+            cards = self.suits.highest(cards, &allowed)
+            matches = (self.shown[street] == cards) & (self.streets[street].parents == board)
             if not matches.any():
                 raise ValueError("these cards cannot come")
             board = int(matches.argmax())
-        images = np.asarray(<uint16_t[:RENAMINGS, :HANDS]>&self.suits.hands[0][0])
-        return board, images[[renaming for renaming in range(RENAMINGS) if allowed >> renaming & 1]].max(axis=0)
+        return board, [renaming for renaming in range(RENAMINGS) if allowed >> renaming & 1]
 
 
 cdef class ShowdownDealer(Dealer):
@@ -172,7 +181,7 @@ cdef class ShowdownDealer(Dealer):
 
     cdef int strength(self, const Deal* deal, int player) noexcept nogil:
         cdef uint64_t cards = self.board | deal.cards[1] | deal.cards[2] | deal.cards[3]
-        return strength(self.suits.evaluator, self.suits.summed(cards | self.suits.masks[deal.hands[player]]))
+        return evaluator.strength(self.suits.evaluator, self.suits.summed(cards | self.suits.masks[deal.hands[player]]))
 
 
 @cython.final

@@ -185,14 +185,15 @@ cdef void pay_groups(const Job* job, const Board* board, int rule, const Lanes* 
     cdef Py_ssize_t group, block, groups = job.group_counts[job.player]
     cdef const Lanes* members = job.members[job.player] + rule * groups * other.stride
     cdef const Lanes* pays = job.pays[job.player] + rule * groups * own.stride
-    cdef Lanes mass
+    cdef Lanes mass, so_far
     for group in range(groups):
         mass = every(0)
         for block in range(other.width):
             mass = mul_add(present(other, block, reach[block]), members[other.blocks[block]], mass)
         mass = every(total(mass))
         for block in range(own.width):
-            value[block] = mul_add(present(own, block, mass), pays[own.blocks[block]], value[block] if group else every(0))
+            so_far = value[block] if group else every(0)
+            value[block] = mul_add(present(own, block, mass), pays[own.blocks[block]], so_far)
         members += other.stride
         pays += own.stride
 

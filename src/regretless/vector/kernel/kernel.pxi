@@ -105,6 +105,8 @@ cdef class Kernel:
         cdef Lanes* reach
         cdef int64_t iteration
         cdef Rng rng
+        cdef Visit visit
+        visit.node, visit.value = self.plan.follow(0, &visit.rows), self.root_value
         cdef int player, block
         job.regrets, job.sums, job.current = self.table(regrets), self.table(sums), self.table(current)
         job.mode, job.sampled = TRAIN, sampler is not None
@@ -124,7 +126,8 @@ cdef class Kernel:
                         for block in range(board.sides[1 - player].width):
                             reach[block] = of_floats(board.sides[1 - player].presence + 8 * block)
                             reach[block] = sub(every(1), at_most(reach[block], every(0)))
-                    self.traverse(board, Visit(self.plan.root, NO_ROWS, reach, self.root_value, NULL))
+                    visit.reach = reach
+                    self.traverse(board, visit)
                     if job.sampled:
                         take(self.walkers, -1, board.sides[1 - player].width)
 
@@ -162,9 +165,6 @@ cdef class Kernel:
 
     def dismiss(self):
         counter_add(&self.crew.dismissed, 1)
-
-
-cdef Rows NO_ROWS
 
 
 cdef void* address(array) except NULL:

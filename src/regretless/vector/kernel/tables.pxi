@@ -58,7 +58,8 @@ cdef inline const Lock* lock_on(const Job* job, const Side* side, int row) noexc
 cdef inline const Lanes* playing_weights(Walker* walker, const Side* side, int row, int count) noexcept nogil:
     """The rows whose positive parts a decision is played in proportion to."""
     cdef const Job* job = walker.job
-    cdef const Lanes* rows = opened(&job.current if job.mode == TRAIN else &job.sums, side, row, count, walker.spares[0])
+    cdef const Table* table = &job.current if job.mode == TRAIN else &job.sums
+    cdef const Lanes* rows = opened(table, side, row, count, walker.spares[0])
     cdef const Lock* lock = lock_on(job, side, row)
     cdef Py_ssize_t block, stride = side.stride
     if not lock:

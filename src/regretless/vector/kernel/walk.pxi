@@ -113,7 +113,8 @@ cdef void cross(Walker* walker, const Board* board, const Visit* deals, int coun
 
 cdef void cross_shard(Walker* walker, const Crossing* crossing, int shard, int shards) noexcept nogil:
     cdef int player = walker.job.player, boards = crossing.board.next_count, groups = (crossing.count + 7) // 8
-    cdef int own_hands = 8 * crossing.board.sides[player].width, other_hands = 8 * crossing.board.sides[1 - player].width
+    cdef int own_hands = 8 * crossing.board.sides[player].width
+    cdef int other_hands = 8 * crossing.board.sides[1 - player].width
     cdef Lanes* sums = crossing.values + <Py_ssize_t>shard * groups * own_hands
     cdef Crew* crew = walker.crew
     cdef Mark before = walker.top, mark

@@ -1,0 +1,23 @@
+"""A postflop spot as a TOML file, whose keys are the game's options."""
+
+import sys
+
+from regretless.core.errors import FormatError
+from regretless.core.game import Game
+from regretless.games.registry import built_in
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+
+def read_spot(source: str, name: str) -> Game:
+    try:
+        table = tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f'{error}. Text needs quotes, as in board = "Td9d6h"') from None
+    options = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
+    if len(options) < len(table):
+        raise FormatError("an option is given twice")
+    return built_in("postflop", **options)

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+
+from regretless.core.arrays import Floats, Ints
+from regretless.vector.dealer import Dealer
+from regretless.vector.plan import Plan
+from regretless.vector.streets import Street
+
+def renamings_keeping(card_sets: Sequence[int], weights: Floats) -> int: ...
+
+class Boards:
+    streets: list[Street]
+    shown: list[Ints]
+    weights: Floats
+    def __init__(self, deck: int, board: int, cards_on: Sequence[int], weights: Floats, renamings: int) -> None: ...
+    def place(self, later_cards: Sequence[int]) -> tuple[int, Ints]: ...
+    def renaming(self, later_cards: Sequence[int]) -> tuple[int, list[int]]: ...
+
+class BoardDealer(Dealer):
+    def __init__(self, plan: Plan, boards: Boards) -> None: ...

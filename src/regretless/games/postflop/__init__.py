@@ -1,0 +1,1 @@
+"""No-limit hold'em from a given flop, turn or river."""

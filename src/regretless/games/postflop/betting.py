@@ -1,0 +1,135 @@
+"""The betting tree of a spot. Amounts are whole numbers of its smallest chip."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from regretless.core.errors import TooLargeError
+from regretless.games.postflop.sizes import STREETS, Size, Sizes
+from regretless.vector.betting import Node, deal, decision, fold, showdown
+
+_MOST_RAISES = 30  # on one street
+_MOST_SITUATIONS = 20_000
+_MOST_SIZES = 40
+
+
+@dataclass(frozen=True)
+class Stakes:
+    streets: int  # still to be bet on
+    pot: int
+    stack: int
+    per_chip: int  # 1, or 100 where amounts have decimals
+    bets: Sizes
+    raises: Sizes
+    leads: Sizes | None
+    max_raises: int | None
+    add_all_in: float
+    force_all_in: float
+    rake: float
+    rake_cap: float  # in chips
+
+    def chips(self, amount: int) -> str:
+        whole, hundredths = divmod(amount, self.per_chip)
+        return f"{whole}.{hundredths:02}".rstrip("0") if hundredths else str(whole)
+
+
+class Betting:
+    def __init__(self, stakes: Stakes) -> None:
+        self._stakes = stakes
+        self._made: dict[tuple[int, ...], Node] = {}
+        self.root = self._turn(0, 0, 0, 0, 0, 0, False)
+
+    def _turn(self, *situation: int) -> Node:
+        if situation not in self._made:
+            if len(self._made) > _MOST_SITUATIONS:
+                raise TooLargeError(
+                    f"The betting has more than {_MOST_SITUATIONS:,} different situations, and would not fit in "
+                    "memory. Use fewer sizes, or set max_raises."
+                )
+            self._made[situation] = self._decision(*situation)
+        return self._made[situation]
+
+    def _decision(self, street: int, mover: int, before: int, own: int, other: int, bets: int, leads: int) -> Node:
+        """Both put in `before` on earlier streets, and `own` and `other` on this one, which has had `bets` bets."""
+        stakes, children = self._stakes, {}
+        if own < other:
+            children["fold"] = self._fold(street, mover, before + own)
+            children["call"] = self._next_street(street, before + other, mover == 0)
+        elif mover == 0:
+            children["check"] = self._turn(street, 1, before, 0, 0, 0, False)
+        else:
+            children["check"] = self._next_street(street, before, False)
+        for amount in self._amounts(street, mover, before, own, other, bets, leads):
+            verb = "all in" if before + amount == stakes.stack else "raise" if bets else "bet"
+            children[f"{verb} {stakes.chips(amount)}"] = self._turn(
+                street, 1 - mover, before, other, amount, bets + 1, 0
+            )
+        first, second = (other, own) if mover else (own, other)
+        return self._with_pot(decision(street, mover, children), before + first, before + second)
+
+    def _amounts(self, street: int, mover: int, before: int, own: int, other: int, bets: int, leads: int) -> list[int]:
+        """What the mover may bet or raise to, smallest first."""
+        stakes, name = self._stakes, STREETS[street - self._stakes.streets]
+        most, pot = stakes.stack - before, stakes.pot + 2 * (before + other)
+        if other == most or (bets and stakes.max_raises is not None and bets > stakes.max_raises):
+            return []
+        sizes = stakes.leads.on(name, mover) if leads and stakes.leads else None
+        if sizes is None:
+            sizes = (stakes.raises if bets else stakes.bets).on(name, mover) or []
+        amounts = {most} if most - other <= stakes.add_all_in * pot else set()
+        for size in sizes:
+            amount = max(other + self._added(size, street, pot, other, most), 2 * other - own, 1)
+            is_forced = most - amount <= stakes.force_all_in * (pot + 2 * (amount - other))
+            amounts.add(most if is_forced or amount > most else amount)
+        if amounts and (bets > _MOST_RAISES or len(amounts) > _MOST_SIZES):
+            raise TooLargeError(
+                f"A street may have at most {_MOST_RAISES} raises, and a decision {_MOST_SIZES} sizes. Use fewer or "
+                "larger sizes, or set max_raises."
+            )
+        return sorted(amounts)
+
+    def _added(self, size: Size, street: int, pot: int, faced: int, most: int) -> int:
+        """How much a size puts in beyond the call, which `pot` includes."""
+        if size.kind == "%":
+            return _rounded(size.amount, pot, 100)
+        if size.kind == "x":
+            return _rounded(size.amount, faced) - faced
+        if size.kind == "c":
+            return _rounded(size.amount, self._stakes.per_chip)
+        if size.kind == "e":
+            streets = int(size.amount) or self._stakes.streets - street
+            growth = math.pow(1 + 2 * (most - faced) / pot, 1 / streets)
+            return math.floor(pot * (growth - 1) / 2 + 0.5 + 1e-9)
+        return most
+
+    def _next_street(self, street: int, each: int, leads: bool) -> Node:
+        stakes = self._stakes
+        if street + 1 == stakes.streets:
+            half = self._raked(each) / 2
+            node = showdown(street, half, (half - each / stakes.per_chip,) * 2)
+        elif each == stakes.stack:
+            node = deal(self._next_street(street + 1, each, False))
+        else:
+            node = deal(self._turn(street + 1, 0, each, 0, 0, 0, leads and stakes.leads is not None))
+        return self._with_pot(node, each, each)
+
+    def _fold(self, street: int, folder: int, each: int) -> Node:
+        lost = -each / self._stakes.per_chip
+        node = fold(street, (self._raked(each) + lost, lost) if folder else (lost, self._raked(each) + lost))
+        return self._with_pot(node, each, each)
+
+    def _with_pot(self, node: Node, first: int, second: int) -> Node:
+        half, per_chip = self._stakes.pot / 2, self._stakes.per_chip
+        node.put_in = (half + first) / per_chip, (half + second) / per_chip
+        return node
+
+    def _raked(self, each: int) -> float:
+        """The pot in chips that is paid out, once both have put in `each`."""
+        pot = (self._stakes.pot + 2 * each) / self._stakes.per_chip
+        return pot - min(pot * self._stakes.rake, self._stakes.rake_cap)
+
+
+def _rounded(factor: Fraction, amount: int, per: int = 1) -> int:
+    """Halves go up."""
+    top, bottom = factor.numerator * amount, factor.denominator * per
+    return (2 * top + bottom) // (2 * bottom)

@@ -1,0 +1,179 @@
+"""A postflop spot: its options, checked, and the vector game that they make."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regretless.cards.deck import HAND_MASKS, parse_board
+from regretless.cards.ranges import Range
+from regretless.core.arrays import Floats
+from regretless.core.checks import between, flag, whole
+from regretless.core.errors import InputError
+from regretless.core.game import Game
+from regretless.games.holdem.boards import Boards, renamings_keeping
+from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_text, mask_of
+from regretless.games.postflop.betting import Betting, Stakes
+from regretless.games.postflop.lines import Path
+from regretless.games.postflop.locks import plain_locks, read_locks
+from regretless.games.postflop.sizes import PLAYERS, Sizes, sizes_text
+from regretless.vector.betting import Node, deal, showdown
+from regretless.vector.game import Unit
+from regretless.vector.strategy import Average
+from regretless.vector.tables import VectorTable
+
+OPTIONS: dict[str, Any] = {
+    **dict.fromkeys(["board", "oop", "ip", "pot", "stack"]),
+    "bets": "66%",
+    "raises": "100%",
+    "leads": None,
+    "max_raises": None,
+    "add_all_in": 0,
+    "force_all_in": 0,
+    "rake": 0,
+    "rake_cap": None,
+    "symmetry": True,
+    "locks": (),
+}
+_LARGEST_AMOUNT = 10**9
+_LIGHTEST = 1e-20  # relative to a range's heaviest hand; float32 could not carry less through a line
+
+
+def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The same options as text and numbers, so that a saved file can hold them."""
+    if missing := [name for name in ("board", "oop", "ip", "pot", "stack") if options[name] is None]:
+        raise InputError(f"A postflop spot needs board, oop, ip, pot and stack. Missing: {', '.join(missing)}.")
+    plain = {"board": cards_text(parse_board(options["board"])), "locks": plain_locks(options["locks"])}
+    plain |= {name: Range(options[name]).to_pio() for name in PLAYERS if not isinstance(options[name], str)}
+    plain |= {
+        name: sizes_text(name, options[name]) for name in ("bets", "raises", "leads") if options[name] is not None
+    }
+    return {**options, **plain}
+
+
+class Postflop(ExactHoldem):
+    separator = ", "
+    most_moves = 1326
+    advice = "Use fewer sizes, set max_raises, narrow the ranges or start from a later street"
+
+    def __init__(self, *values: Any) -> None:
+        super().__init__(*values)
+        options = dict(zip(OPTIONS, values, strict=True))
+        self.board = parse_board(options["board"])
+        if not self.board:
+            raise InputError("A postflop spot needs a board of 3, 4 or 5 cards.")
+        self.ranges = np.array([self._range(name, options[name]) for name in PLAYERS])
+        first, second = (HAND_MASKS[weights > 0] for weights in self.ranges)
+        if not any(((second & hand) == 0).any() for hand in first):
+            raise InputError("No deal is possible: every hand of one range shares a card with every hand of the other.")
+        self.stakes = _stakes(6 - len(self.board), options)
+        self.pot = self.stakes.pot / self.stakes.per_chip
+        self.unit = Unit("exploitability_pct", "% of the pot", self.pot / 100)
+        self.uses_symmetry = flag("symmetry", options["symmetry"])
+        self.locked = read_locks(options["locks"], self.root, self.board, self.ranges) if options["locks"] else {}
+
+    @classmethod
+    def of(cls, **options: Any) -> "Postflop":
+        return cls(*(options[name] for name in OPTIONS))
+
+    def _range(self, name: str, text: str) -> Floats:
+        hands = Range(text)
+        weights = np.where(HAND_MASKS & np.uint64(mask_of(self.board)), 0, hands.weights)
+        if not weights.any():
+            cause = f"The board {cards_text(self.board)} leaves no hand" if hands else "There is no hand"
+            raise InputError(f"{cause} in the range {name}.")
+        return weights
+
+    @cached_property
+    def root(self) -> Node:
+        return Betting(self.stakes).root
+
+    @cached_property
+    def boards(self) -> Boards:
+        board = mask_of(self.board)
+        weights = np.maximum(self.ranges / self.ranges.max(axis=1, keepdims=True), _LIGHTEST * (self.ranges > 0))
+        kept = [board, *(1 << card for path in self.locked for card in path.cards)]
+        renamings = renamings_keeping(kept, np.concatenate([weights, *self.locked.values()]))
+        cards_on = [0, *[1] * (self.stakes.streets - 1)]
+        return Boards(FULL_DECK & ~board, board, cards_on, weights, renamings if self.uses_symmetry else 1)
+
+    @cached_property
+    def locks(self) -> dict[int, Floats]:
+        found = {}
+        for path, mixes in self.locked.items():
+            node, board = path.line.node, self.board_of(path)
+            if node.own_rows:
+                fixed = mixes[:, self.hands(node.street, board, node.mover)["name"]]
+                found[self.plan.cells(path.line.number, board)[0]] = np.vstack([fixed, fixed.sum(axis=0) == 0])
+        return found
+
+    def board_of(self, path: Path) -> int:
+        return self.boards.place([1 << card for card in path.cards])[0]
+
+    def board_name(self, street: int, board: int) -> str:
+        return super().board_name(street, board) if street else cards_text(self.board)
+
+    @cached_property
+    def run_outs(self) -> Average:
+        game = RunOuts(self.boards)
+        return Average(game, VectorTable.zeros(game, 32))
+
+
+def spot_of(game: Game) -> Postflop:
+    spot = getattr(game, "vector", None)
+    if not isinstance(spot, Postflop):
+        raise InputError(f"{getattr(game, 'name', type(game).__name__)} is not a postflop spot.")
+    return spot
+
+
+class RunOuts(ExactHoldem):
+    """The same cards with no betting, for a pot of 1. Line n starts on street n."""
+
+    def __init__(self, boards: Boards) -> None:
+        super().__init__()
+        self.boards, self.root = boards, showdown(len(boards.streets) - 1, 0.5, (0.5, 0.5))
+        while self.root.street:
+            self.root = deal(self.root)
+
+
+def _stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
+    pot, stack = (_hundredths(name, options[name]) for name in ("pot", "stack"))
+    chip = 1 if pot % 100 or stack % 100 else 100
+    return Stakes(
+        streets,
+        pot // chip,
+        stack // chip,
+        100 // chip,
+        Sizes("bets", options["bets"] or ""),
+        Sizes("raises", options["raises"] or ""),
+        None if options["leads"] is None else Sizes("leads", options["leads"]),
+        None if options["max_raises"] is None else whole("max_raises", options["max_raises"], 0),
+        _share("add_all_in", options["add_all_in"], 1000),
+        _share("force_all_in", options["force_all_in"], 1000),
+        _share("rake", options["rake"], 0.5),
+        _LARGEST_AMOUNT
+        if options["rake_cap"] is None
+        else between("rake_cap", options["rake_cap"], 0, _LARGEST_AMOUNT),
+    )
+
+
+def _hundredths(name: str, chips: object) -> int:
+    exact = 100 * between(name, chips, 0.01, _LARGEST_AMOUNT)
+    if abs(exact - round(exact)) > 1e-4:
+        raise InputError(f"{name} may have at most two decimals, unlike {chips!r}.")
+    return round(exact)
+
+
+def _share(name: str, share: object, most: float) -> float:
+    """A share of the pot, as 0.05 or as '5%'."""
+    with suppress(ValueError):
+        if isinstance(share, str):
+            share = float(share.strip().removesuffix("%")) / (100 if "%" in share else 1)
+    try:
+        return between(name, share, 0, most)
+    except InputError:
+        raise InputError(
+            f"{name} must be a share of the pot up to {most:g}, as in 0.05 or '5%', not {share!r}."
+        ) from None

@@ -1,0 +1,85 @@
+"""Lines of play as people type them: `check, bet 66, call, Kh`."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from regretless.cards.deck import parse_cards, plain_text
+from regretless.core.errors import InputError, KindError
+from regretless.games.holdem.real_cards import CARD_NAMES
+from regretless.vector.betting import Kind, Node
+from regretless.vector.labels import Line
+
+LineLike: TypeAlias = str | Sequence[str]
+_VERBS = {"x": "check", "k": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "all in"}
+_VERBS |= dict.fromkeys(["allin", "all-in", "ai", "jam", "shove"], "all in") | {"lead": "bet", "donk": "bet"}
+_MOVE = re.compile(r"(all in|[a-z-]+) ?(?:to )?(\d+\.?\d*)? ?(%?)")
+
+
+class Path(NamedTuple):
+    """A betting line with real cards."""
+
+    line: Line
+    cards: tuple[int, ...] = ()  # those dealt since the start
+
+    def steps(self) -> list[str]:
+        cards = iter(self.cards)
+        return [move or CARD_NAMES[next(cards)] for move in self.line.moves]
+
+    def __str__(self) -> str:
+        return ", ".join(self.steps())
+
+    def then(self, step: str, board: Sequence[int]) -> "Path":
+        where = f"After '{self}'" if self.line.moves else "At the start"
+        if self.line.node.kind is Kind.DECISION:
+            return Path(self.line.after(action_named(self.line.node, step, where)), self.cards)
+        if not self.line.node.leads_on:
+            raise InputError(f"{where} the hand is over, so {step!r} cannot follow.")
+        try:
+            (card,) = parse_cards(step)
+        except ValueError:
+            raise InputError(f"{where} comes one card, such as Kh, and not {step!r}.") from None
+        if card in board or card in self.cards:
+            raise InputError(f"{where} the card {CARD_NAMES[card]} is on the board already.")
+        return Path(self.line.after(""), (*self.cards, card))
+
+
+def steps_of(line: LineLike) -> list[str]:
+    if not isinstance(line, str | list | tuple) or not all(isinstance(step, str) for step in line):
+        raise KindError(f"A line is text such as 'check, bet 66, call, Kh', not {line!r}.")
+    parts = re.split(r"[,;/>\n]|→", plain_text(line)) if isinstance(line, str) else line
+    steps = [" ".join(part.split()) for part in parts if part.strip()]
+    return [] if [step.lower() for step in steps] in (["root"], ["start"]) else steps
+
+
+def read_path(root: Node, board: Sequence[int], line: LineLike) -> Path:
+    path = Path(Line(root))
+    for step in steps_of(line):
+        path = path.then(step, board)
+    return path
+
+
+def action_named(node: Node, typed: str, where: str) -> str:
+    """An amount is in chips, or if no action has that many, a percentage of the pot."""
+    found = _MOVE.fullmatch(" ".join(typed.lower().split()))
+    verb = _VERBS.get(found[1], found[1]) if found else ""
+    aggressive = "raise" if "fold" in node.children else "bet"
+    named = [
+        action for action in node.children if action.startswith(verb) and verb in (action, action.rpartition(" ")[0])
+    ]
+    if verb == aggressive and found and (found[2] or not named):
+        named += [action for action in node.children if action.startswith("all in")]
+    if found and found[2]:
+        sized, amount = [action for action in named if " " in action], float(found[2])
+        named = [] if found[3] else [action for action in sized if float(action.split()[-1]) == amount]
+        named = named or [action for action in sized if _is_percentage(node, action, amount)]
+    if len(named) != 1:
+        problem = "could be more than one action" if named else "is not in the tree"
+        raise InputError(f"{where}, {typed!r} {problem}. The actions there are: {', '.join(node.children)}.")
+    return named[0]
+
+
+def _is_percentage(node: Node, action: str, percent: float) -> bool:
+    called = max(node.put_in)
+    added = max(node.children[action].put_in) - called
+    return abs(added - 2 * called * percent / 100) <= (0.5 if added == round(added) else 0.005) + 1e-9

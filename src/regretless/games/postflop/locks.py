@@ -1,0 +1,70 @@
+"""Decisions at which some hands must play a given mix."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from regretless.cards.ranges import Range
+from regretless.core.arrays import Floats
+from regretless.core.errors import InputError
+from regretless.core.strategy import checked_rows
+from regretless.games.postflop.lines import Path, action_named, read_path, steps_of
+from regretless.vector.betting import Kind, Node
+
+Lock: TypeAlias = tuple[str, str, tuple[tuple[str, float], ...]]  # a line, a range, and each action's probability
+_EXAMPLE = "'check, bet 66 | KK+ | call=2/3, fold=1/3'"
+
+
+def plain_locks(locks: object) -> tuple[Lock, ...]:
+    """From text, `{line: mix}`, `{line: {hands: mix}}`, or a list of these. A mix may be one action's name."""
+    return tuple(_locks(locks))
+
+
+def _locks(locks: Any) -> Iterator[Lock]:
+    if isinstance(locks, str):
+        line, *rest = locks.split("|")
+        if len(rest) not in (1, 2):
+            raise InputError(f"A lock is a line, hands (optional) and a mix, as in {_EXAMPLE}, not {locks!r}.")
+        yield _lock(line, rest[0] if len(rest) == 2 else "any", rest[-1])
+    elif isinstance(locks, Mapping):
+        for line, play in locks.items():
+            by_hands = isinstance(play, Mapping) and not all(map(_is_action, play))
+            yield from (_lock(line, hands, mix) for hands, mix in (play if by_hands else {"any": play}).items())
+    elif isinstance(locks, list | tuple):
+        for lock in locks:
+            is_plain = isinstance(lock, list | tuple) and len(lock) == 3 and isinstance(lock[2], list | tuple)
+            yield from [_lock(lock[0], lock[1], dict(lock[2]))] if is_plain else _locks(lock)
+    elif locks is not None:
+        raise InputError(f"locks must map lines to mixes, or be text such as {_EXAMPLE}, not {locks!r}.")
+
+
+def _is_action(key: object) -> bool:
+    return isinstance(key, str) and key.strip().lower().startswith(("check", "call", "fold", "bet", "raise", "all"))
+
+
+def _lock(line: Any, hands: Any, mix: Any) -> Lock:
+    if isinstance(mix, str):
+        pairs = [part.partition("=") for part in mix.split(",") if part.strip()]
+        mix = {action.strip(): share if equals else 1 for action, equals, share in pairs}
+    shares = checked_rows({str(line): mix})[str(line)]
+    text = hands.strip() if isinstance(hands, str) else Range(hands).to_pio()
+    return ", ".join(steps_of(line)), text, tuple((str(action), share) for action, share in shares.items())
+
+
+def read_locks(locks: Sequence[Lock], root: Node, board: Sequence[int], ranges: Floats) -> dict[Path, Floats]:
+    """For each decision, [action][hand]. A free hand has all zeros. Where locks overlap, the later one holds."""
+    found: dict[Path, Floats] = {}
+    for line, hands, mix in locks:
+        path = read_path(root, board, line)
+        node, where = path.line.node, f"In the lock on '{path}'"
+        if node.kind is not Kind.DECISION:
+            raise InputError(f"{where}, it is no player's turn.")
+        chosen = Range(hands).without([*board, *path.cards]).weights * ranges[node.mover] > 0
+        if not chosen.any():
+            raise InputError(f"{where}, the player to act has none of the hands {hands}.")
+        shares = np.zeros(len(node.children))
+        for action, share in mix:
+            shares[list(node.children).index(action_named(node, action, where))] += share
+        found.setdefault(path, np.zeros((len(shares), len(chosen))))[:, chosen] = shares[:, None]
+    return found

@@ -1,0 +1,1 @@
+"""Postflop solutions, as players ask for them."""

@@ -1,0 +1,89 @@
+"""One player's range at one point of a hand, as rows."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
+from regretless.core.arrays import Floats, Ints
+from regretless.core.errors import unknown
+from regretless.display.text import columns
+from regretless.games.holdem.real_cards import hand_texts
+
+_GROUPINGS = {"combination": "combination", "combo": "combination", "class": "class", "range": "range"}
+_HEADINGS = {"hand": "Hand", "combinations": "Combos", "weight": "Weight", "equity": "Equity", "ev": "EV"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HandTable:
+    """A row for each combination, class or whole range that gets here. NaN marks what has no meaning."""
+
+    hands: tuple[str, ...]
+    columns: dict[str, Floats]
+    """`combinations`, `weight`, `equity` and `ev`; for the player to act, also each action and `ev ACTION`."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """With None for NaN."""
+        lists = {name: [None if math.isnan(x) else x for x in column.tolist()] for name, column in self.columns.items()}
+        return [{"hand": hand} | {name: lists[name][row] for name in lists} for row, hand in enumerate(self.hands)]
+
+    def to_json(self) -> str:
+        return json.dumps(self.rows())
+
+    def to_csv(self) -> str:
+        out = io.StringIO()
+        writer = csv.DictWriter(out, ["hand", *self.columns], lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        writer.writeheader()
+        writer.writerows(self.rows())
+        return out.getvalue()
+
+    def __repr__(self) -> str:
+        return f"<HandTable with {len(self.hands):,} rows>"
+
+    def __str__(self) -> str:
+        names = ["hand", *(name for name in self.columns if not name.startswith("ev "))]
+        rows = [[_cell(name, row[name]) for name in names] for row in self.rows()]
+        return columns([[_HEADINGS.get(name, name) for name in names], *rows], "<" + ">" * (len(names) - 1))
+
+
+def _cell(name: str, value: Any) -> str:
+    styles = {"hand": "", "combinations": "d", "weight": ".4g", "ev": ".2f"}
+    return "" if value is None else format(value, styles.get(name, ".1%"))
+
+
+def hand_table(by: str, weights: Floats, matchups: Floats, figures: dict[str, Floats]) -> HandTable:
+    """All arrays are over the 1,326 hands. Figures are averaged by `matchups`, or by `weights` where there is none."""
+    groups, names = _grouping(by)
+    held = np.flatnonzero(weights > 0)
+    kept, groups = np.unique(groups[held], return_inverse=True)
+    has_matchups = np.bincount(groups, matchups[held], len(kept)) > 0
+    shares = np.where(has_matchups[groups], matchups[held], weights[held])
+    shares /= np.bincount(groups, shares, len(kept))[groups]
+    table: dict[str, Any] = {"combinations": np.bincount(groups), "weight": np.bincount(groups, weights[held])}
+    for name, values in figures.items():
+        table[name] = np.bincount(groups, np.where(shares > 0, shares * values[held], 0), len(kept))
+    return HandTable(tuple(names[group] for group in kept), table)
+
+
+def grouping_named(by: object) -> str:
+    spelled = str(by).strip().lower()
+    for word, grouping in _GROUPINGS.items():
+        if spelled in (word, f"{word}s", f"{word}es"):
+            return grouping
+    raise unknown("grouping", by, dict.fromkeys(_GROUPINGS.values()))
+
+
+def _grouping(by: str) -> tuple[Ints, Sequence[str]]:
+    """Each hand's group, in the order of the chart, and the groups' names."""
+    if (grouping := grouping_named(by)) == "range":
+        return np.zeros(len(HANDS), np.intp), ["range"]
+    if grouping == "class":
+        return CLASS_OF_HAND, CLASSES
+    order = np.lexsort((-np.arange(len(HANDS)), CLASS_OF_HAND))
+    return np.argsort(order), [hand_texts()[hand] for hand in order]

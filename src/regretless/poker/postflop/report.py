@@ -1,0 +1,121 @@
+"""A solution as one HTML page. report.js says how it reads the data."""
+
+import base64
+import html
+import json
+import re
+import zlib
+from collections.abc import Callable
+from importlib.resources import files
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
+from regretless.core.errors import InputError
+from regretless.formats.files import PathLike, as_path, check_writable, write_text
+from regretless.games.holdem.real_cards import cards_in
+from regretless.games.postflop.game import Postflop
+from regretless.games.postflop.lines import Path
+from regretless.poker.postflop.node import PostflopNode
+from regretless.vector.betting import Kind
+from regretless.vector.labels import Line
+
+_MOST_NUMBERS = 15_000_000  # two bytes each before compression. The first street is there however large
+
+
+def check_report_path(path: PathLike) -> None:
+    if as_path(path).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A report's file name must end in .html, unlike {path}.")
+    check_writable(path)
+
+
+def write_report(
+    path: PathLike, first_node: Callable[[int], PostflopNode], streets: int, title: str | None, facts: str
+) -> None:
+    """`first_node` is told how many streets will be read."""
+    check_report_path(path)
+    spot = first_node(0)._spot
+    while streets > 1 and _numbers_in(spot, streets) > _MOST_NUMBERS:
+        streets -= 1
+    held = [np.flatnonzero(weights) for weights in spot.ranges]
+    starts, packed = _packed(first_node(streets), held, streets)
+    data = {
+        "board": spot.board,
+        "pot": spot.pot,
+        "classes": CLASSES,
+        "hands": [np.column_stack([HANDS[own], CLASS_OF_HAND[own]]).tolist() for own in held],
+        "tree": _tree(Line(spot.root), streets),
+        "deals": _deals(spot, streets),
+        "starts": starts,
+        "numbers": base64.b64encode(packed).decode(),
+    }
+    folder = files(__package__)
+    parts = {
+        "title": html.escape(str(title or spot.board_name(0, 0))),
+        "facts": html.escape(facts),
+        "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        "style": (folder / "report.css").read_text("utf-8"),
+        "script": (folder / "report.js").read_text("utf-8"),
+    }
+    write_text(path, re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], (folder / "report.html").read_text("utf-8")))
+
+
+def _numbers_in(spot: Postflop, streets: int) -> int:
+    hands, root = np.count_nonzero(spot.ranges, axis=1), spot.root
+    return sum(
+        len(spot.streets[place // 2].parents)
+        * int(4 * hands.sum() * root.decisions[place] + 2 * hands[place % 2] * rows)
+        for place, rows in enumerate(root.rows[: 2 * streets])
+    )
+
+
+def _packed(first: PostflopNode, held: list[Any], streets: int) -> tuple[dict[str, int], bytes]:
+    spot, squeezer = first._spot, zlib.compressobj(1)
+    starts, parts, count = {}, [], 0
+    for position in first._position.within(streets):
+        line = position.line
+        if line.node.kind is not Kind.DECISION:
+            continue
+        path = Path(line, _cards_of(spot, line.node.street, position.board))
+        node, rows = PostflopNode(spot, first._values, streets, path, position), []
+        for player, own in enumerate(held):
+            matchups = node._matchups(player)
+            figures = [
+                node.weights[player],
+                matchups / (matchups.max() or 1),
+                node.equity[player],
+                node.ev[player] / node.pot,
+            ]
+            if player == node.player:
+                figures += [*node.strategy, *node.action_ev / node.pot]
+            rows.append(np.array(figures)[:, own].ravel())
+        numbers = np.concatenate(rows).clip(-60_000, 60_000).astype("<f2")
+        starts[f"{line.number} {position.board}"], count = count, count + len(numbers)
+        parts.append(squeezer.compress(numbers.tobytes()))
+    return starts, b"".join([*parts, squeezer.flush()])
+
+
+def _cards_of(spot: Postflop, street: int, board: int) -> tuple[int, ...]:
+    if not street:
+        return ()
+    earlier = _cards_of(spot, street - 1, int(spot.streets[street].parents[board]))
+    return (*earlier, *cards_in(int(spot.boards.shown[street][board])))
+
+
+def _tree(line: Line, streets: int) -> dict[str, Any]:
+    node = line.node
+    if node.kind is Kind.DECISION:
+        actions = [[after.moves[-1], _tree(after, streets)] for after in line.onward()]
+        return {"line": line.number, "player": node.mover, "pot": sum(node.put_in), "actions": actions}
+    if node.leads_on:
+        return {"pot": sum(node.put_in), "dealt": _tree(line.after(""), streets) if node.street + 1 < streets else None}
+    return {"pot": sum(node.put_in), "ending": "fold" if node.kind is Kind.FOLD else "showdown"}
+
+
+def _deals(spot: Postflop, streets: int) -> dict[str, Any]:
+    """For the real cards that may come: the board that stands for them, and what each suit is called there."""
+    left = [card for card in range(52) if card not in spot.board]
+    runs = (cards for count in range(streets) for cards in permutations(left, count))
+    return {" ".join(map(str, cards)): spot.boards.renaming([1 << card for card in cards]) for cards in runs}

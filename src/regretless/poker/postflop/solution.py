@@ -1,0 +1,150 @@
+"""A solved spot: browsing it, saving it, and asking what follows from it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regretless.api.algorithms import Settings
+from regretless.api.model import Model
+from regretless.api.saving import describe_game, write_run
+from regretless.core.arrays import Arrays
+from regretless.core.engine import Evaluation
+from regretless.core.errors import FormatError, InputError, unknown
+from regretless.core.game import Game
+from regretless.core.strategy import Strategy
+from regretless.formats.files import PathLike
+from regretless.games.postflop.game import Postflop, spot_of
+from regretless.games.postflop.lines import LineLike, Path
+from regretless.games.postflop.locks import plain_locks
+from regretless.games.postflop.sizes import STREETS
+from regretless.games.registry import BuiltInGame, built_in
+from regretless.poker.postflop.node import PostflopNode, player_named
+from regretless.poker.postflop.report import write_report
+from regretless.vector.positions import Position, Values
+from regretless.vector.strategy import Average, VectorStrategy
+from regretless.vector.tables import VectorTable
+
+
+@dataclass(frozen=True, eq=False)
+class PostflopSolution:
+    """Make one with `rl.postflop` or `rl.load_postflop`. Pairs have the player out of position first."""
+
+    game: Game
+    ev: tuple[float, ...]
+    """The expected share of the starting pot, net of what the player puts in from there."""
+    exploitability_pct: float
+    iterations: int
+    seconds: float
+    """Set-up and measurements included."""
+    stopped_by: str
+    notes: tuple[str, ...]
+    _average: Average = field(repr=False)
+    _settings: Settings = field(repr=False)
+    _kept: Values | None = field(default=None, repr=False)  # where only the early streets were saved
+
+    @property
+    def strategy(self) -> Strategy:
+        if self._kept:
+            raise InputError("The solution was saved without its later streets, so it can only be browsed.")
+        return VectorStrategy(self._average)
+
+    @cached_property
+    def equity(self) -> tuple[float, float]:
+        spot = self._spot
+        share = float(spot.run_outs.values(0, 0, 0, spot.priors[1]) @ spot.priors[0] / spot.deals)
+        return share, 1 - share
+
+    def node(self, line: LineLike = "") -> PostflopNode:
+        """The point that a line such as "check, bet 66, call, Kh" leads to."""
+        return self._first_node(self._values).then(line)
+
+    def locked(self, locks: Any) -> Game:
+        """The same spot with these locks too, for `rl.postflop` to solve again."""
+        assert isinstance(self.game, BuiltInGame)
+        return built_in("postflop", **self.game.options | {"locks": self.game.options["locks"] + plain_locks(locks)})
+
+    def best_response(self, player: int | str) -> "PostflopSolution":
+        """That player plays whatever wins most, and the other as before."""
+        strategy, _ = Model(self.game).vector_form().best_response(self.strategy, player_named(player))
+        return self._with(strategy)
+
+    def _with(self, strategy: Any) -> "PostflopSolution":
+        form = Model(self.game).vector_form()
+        average = form.average(strategy)
+        measured = form.evaluate(VectorStrategy(average))
+        gap = 100 * (measured.exploitability or 0) / self._spot.pot
+        return replace(self, ev=measured.value, exploitability_pct=gap, _average=average)
+
+    def save(self, path: PathLike, streets: str | None = None) -> None:
+        """Keep the strategy, or only its streets up to "flop" or "turn". To go on training, save with `out=`."""
+        count, table = self._street_count(streets), self._average.table
+        arrays = table.arrays("strategy_sums")
+        if count < self._spot.stakes.streets:
+            values = self._kept if self._kept and self._kept.streets == count else self._summing(count)
+            later = [values.at(position, player) for position in frontier(self._average, count) for player in (0, 1)]
+            arrays = table.early(self._spot, count).arrays("early/strategy_sums")
+            arrays |= {"early/streets": np.array([count]), "early/values": np.concatenate([[], *later], dtype="f4")}
+        gap = self.exploitability_pct * self._spot.pot / 100
+        measured = Evaluation(self.ev, (self.ev[0] + gap, self.ev[1] + gap))
+        settings = replace(self._settings, options=self._settings.options | {"bits": table.bits})
+        write_run(
+            path, describe_game(Model(self.game), {}), settings, arrays, self.iterations, self.seconds, (), measured
+        )
+
+    def save_report(self, path: PathLike, title: str | None = None) -> None:
+        """Write one HTML page to click through, with as many streets as fit."""
+        facts = f"Exploitability {self.exploitability_pct:.3g}% of the pot, after {self.iterations:,} iterations."
+        write_report(path, lambda streets: self._first_node(self._summing(streets)), self._streets, title, facts)
+
+    @property
+    def _spot(self) -> Postflop:
+        return spot_of(self.game)
+
+    @property
+    def _streets(self) -> int:
+        return self._kept.streets if self._kept else self._spot.stakes.streets
+
+    @cached_property
+    def _values(self) -> Values:
+        return self._summing(0)
+
+    def _summing(self, streets: int) -> Values:
+        return self._kept or Values(streets)
+
+    def _first_node(self, values: Values) -> PostflopNode:
+        position = Position.first(self._average)
+        return PostflopNode(self._spot, values, self._streets, Path(position.line), position)
+
+    def _street_count(self, last: str | None) -> int:
+        return self._streets if last is None else min(street_count(self._spot, last), self._streets)
+
+
+def street_count(spot: Postflop, last: str) -> int:
+    names = STREETS[-spot.stakes.streets :]
+    if (name := str(last).strip().lower()) not in (*names, "all"):
+        raise unknown("last street to save", last, [*names, "all"])
+    return len(names) if name == "all" else names.index(name) + 1
+
+
+def frontier(average: Average, streets: int) -> list[Position]:
+    """Where the last street that is kept leads on to the next."""
+    within = Position.first(average).within(streets)
+    return [at for at in within if at.line.node.leads_on and at.line.node.street == streets - 1]
+
+
+def early_streets(spot: Postflop, bits: int, arrays: Arrays) -> tuple[Average, Values]:
+    """The inverse of save(), for one that left streets out."""
+    (count,), saved = arrays["early/streets"].tolist(), arrays["early/values"].astype(np.float64)
+    if count not in range(1, spot.stakes.streets):
+        raise FormatError("its streets do not fit its game")
+    average = Average(spot, VectorTable.from_early(spot, bits, count, arrays, "early/strategy_sums"))
+    values, start = Values(count), 0
+    for position in frontier(average, count):
+        for player, reach in enumerate(position.reaches):
+            values.known[position.line.number, position.board, player] = saved[start : start + len(reach)]
+            start += len(reach)
+    if start != len(saved):
+        raise FormatError("its values do not fit its game")
+    return average, values

@@ -1,0 +1,3 @@
+from regretless.vector.kernel import baseline
+
+Kernel = baseline.Kernel

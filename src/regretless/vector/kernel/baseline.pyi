@@ -1,0 +1,36 @@
+from typing import Any
+
+from regretless.core.arrays import Floats
+from regretless.vector.crew import Room
+from regretless.vector.plan import Plan
+from regretless.vector.sampler import Sampler
+from regretless.vector.streets import Groups
+from regretless.vector.tables import VectorTable
+
+class Kernel:
+    def __init__(
+        self,
+        plan: Plan,
+        room: Room,
+        priors: tuple[Floats, Floats],
+        groups: Groups | None,
+        locks: dict[int, Floats],
+        threads: int,
+    ) -> None: ...
+    def train(
+        self,
+        rule: dict[str, Any],
+        regrets: VectorTable,
+        sums: VectorTable,
+        current: VectorTable,
+        start: int,
+        stop: int,
+        epoch: float,
+        sampler: Sampler | None,
+        seed: int,
+    ) -> None: ...
+    def values(self, sums: VectorTable, mode: str, player: int, line: int, board: int, reach: Floats, /) -> Floats: ...
+    def assist(self, thread: int, shift: int) -> None: ...
+    def dismiss(self) -> None: ...
+
+def runs_avx2() -> bool: ...
