@@ -12,8 +12,8 @@ from pathlib import Path
 
 from harness import PeerMissing
 
-SUITES = ["tree", "results", "sampled", "matrix", "poker"]
-PACKAGES = ["regretless", "numpy", "scipy", "open-spiel", "pygambit", "eval7", "phevaluator"]
+SUITES = ["tree", "results", "sampled", "matrix", "poker", "multiplayer"]
+PACKAGES = ["regretless", "numpy", "scipy", "open-spiel", "pygambit", "eval7", "phevaluator", "pokerkit"]
 
 
 def setting() -> str:

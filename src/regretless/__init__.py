@@ -10,6 +10,7 @@ _HOMES = {
     "api.checking": ["Report", "check"],
     "api.environments": ["match_pettingzoo", "train_pettingzoo"],
     "api.evaluation": ["BestResponse", "best_response", "exploitability", "value"],
+    "api.exploiting": ["Exploit", "exploit"],
     "api.exporting": ["save_game", "save_strategy", "to_openspiel"],
     "api.games": ["game"],
     "api.learner": ["Learner"],

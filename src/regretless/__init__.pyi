@@ -7,6 +7,8 @@ from regretless.api.evaluation import BestResponse as BestResponse
 from regretless.api.evaluation import best_response as best_response
 from regretless.api.evaluation import exploitability as exploitability
 from regretless.api.evaluation import value as value
+from regretless.api.exploiting import Exploit as Exploit
+from regretless.api.exploiting import exploit as exploit
 from regretless.api.exporting import save_game as save_game
 from regretless.api.exporting import save_strategy as save_strategy
 from regretless.api.exporting import to_openspiel as to_openspiel

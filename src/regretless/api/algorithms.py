@@ -19,6 +19,7 @@ from regretless.core.policy import Layout
 from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
 from regretless.games.push_fold import PushFold
+from regretless.games.registry import entry_of
 from regretless.sampled.engine import SampledEngine
 from regretless.sampled.linear_q import LinearQ
 from regretless.sampled.methods import METHODS, Method
@@ -189,6 +190,8 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
 def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
     """Defaults that depend on the game. Linear weighting forgets a poor start sooner, but adds noise, and a tiny
     game's start is over at once."""
+    if (entry := entry_of(model.game)) and algorithm in entry.tuning:
+        return entry.tuning[algorithm]
     tree = model.small_tree if algorithm == "external" else None
     return {"linear": False} if tree and tree.views.rows < _TINY_GAME else {}
 

@@ -9,7 +9,7 @@ from regretless.core.errors import InputError, KindError
 from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.formats.game_files import READERS, read_game
-from regretless.games.registry import built_in
+from regretless.games.registry import built_in, with_own_view
 from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame
@@ -55,4 +55,6 @@ def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
         raise InputError(f"The option {min(repeated)!r} is given twice.")
     if own:
         return user_game(own[1] or own[3], name, values, written | options)
+    if callable(options.get("view")):
+        return with_own_view(name, values, written | options)
     return built_in(name, *values, **written, **options)

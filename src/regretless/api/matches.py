@@ -7,22 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regretless.api.bots import bot_for
 from regretless.api.games import GameLike
 from regretless.api.model import Model
-from regretless.core.alignment import StrategyLike, aligned, tables_of
+from regretless.core.alignment import StrategyLike
 from regretless.core.arrays import Floats, Ints
-from regretless.core.bot import Bot, LabelBot, PolicyBot
 from regretless.core.checks import checked_seed, whole
 from regretless.core.engine import SLICE_SECONDS
 from regretless.core.errors import GameWarning, InputError
 from regretless.core.machine import Machine
 from regretless.core.node_machine import NodeMachine
-from regretless.core.policy import Layout
-from regretless.core.python_machine import PythonMachine
-from regretless.core.strategy import Strategy
 from regretless.sampled.arena import Arena
-from regretless.vector.machine import VectorBot, VectorMachine
-from regretless.vector.strategy import VectorStrategy, own_average
 
 _STANDARD_ERRORS = 1.959964  # in half of a 95% interval
 
@@ -51,7 +46,7 @@ def match(
     entrants = seating(model.name, model.players, strategies)
     games, seed = whole("games", games, 2 * model.players), checked_seed(seed)
     bots = [bot_for(model, strategy, greedy) for strategy in strategies]
-    result = _played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
+    result = played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
             warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=2)
@@ -69,33 +64,14 @@ def self_play(model: Model, strategy: StrategyLike, seconds: float) -> Match:
     """Each seat's payoff when all follow `strategy`, from as many games as the time allows."""
     seats = list(range(model.players))
     arena = Arena(model.machine, [bot_for(model, strategy)] * model.players, seats, False, 0)
-    return _played(arena, 2**62, seats, seconds)
+    return played(arena, 2**62, seats, seconds)
 
 
 def quickest_machine(model: Model) -> Machine:
     return model.machine if model.compiled or model.small_tree is None else NodeMachine(model.small_tree)
 
 
-def bot_for(model: Model, strategy: StrategyLike, greedy: bool = False) -> Bot:
-    if isinstance(strategy, str) and strategy == "uniform":
-        return Bot()
-    if not isinstance(strategy, Strategy):
-        strategy = Strategy._of_tables(tables_of(strategy, model.players))
-    strategy = strategy.greedy() if greedy else strategy
-    if isinstance(strategy, VectorStrategy) and isinstance(model.machine, VectorMachine):
-        return VectorBot(own_average(model.machine.game, strategy).table)
-    policy = strategy._policy
-    if policy and policy.layout.names is model.machine:
-        return PolicyBot(policy)
-    if nodes := model.small_tree:
-        return PolicyBot(aligned(strategy, Layout(nodes.views, model.machine, model.players)))
-    names = policy and policy.layout.names
-    if isinstance(names, Machine) and not isinstance(names, PythonMachine) and type(names) is not type(model.machine):
-        raise InputError(f"The strategy was made for another game than {model.name}.")
-    return LabelBot(tables_of(strategy, model.players))
-
-
-def _played(arena: Arena, games: int, entrants: list[int], seconds: float = np.inf) -> Match:
+def played(arena: Arena, games: int, entrants: list[int], seconds: float = np.inf) -> Match:
     done, count, started = 0, 2 * len(entrants), time.perf_counter()
     while done < games and (not done or time.perf_counter() - started < seconds):
         began, stop = time.perf_counter(), min(done + count, games)
@@ -106,10 +82,10 @@ def _played(arena: Arena, games: int, entrants: list[int], seconds: float = np.i
 
 def summarise(entrants: list[int], games: Ints, means: Floats, squares: Floats, decisions: Ints, unseen: Ints) -> Match:
     """The arguments are as in `Arena`."""
-    played, seats = np.asarray(games)[:, None], np.bincount(entrants)
+    counts, seats = np.asarray(games)[:, None], np.bincount(entrants)
     mean = np.mean(means, axis=0) / seats
-    error = np.sqrt(np.sum(squares / (played * (played - 1.0)), axis=0)) / len(played) / seats
+    error = np.sqrt(np.sum(squares / (counts * (counts - 1.0)), axis=0)) / len(counts) / seats
     low, high = mean - _STANDARD_ERRORS * error, mean + _STANDARD_ERRORS * error
     shares = unseen / np.maximum(decisions, 1)
     intervals = tuple(zip(low.tolist(), high.tolist(), strict=True))
-    return Match(int(played.sum()), tuple(mean.tolist()), intervals, tuple(shares.tolist()))
+    return Match(int(counts.sum()), tuple(mean.tolist()), intervals, tuple(shares.tolist()))

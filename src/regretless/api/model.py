@@ -19,7 +19,7 @@ from regretless.core.matrix import MatrixMachine
 from regretless.core.names import LabelBook
 from regretless.core.nodes import Nodes
 from regretless.core.purity import check_purity
-from regretless.core.python_machine import PythonMachine
+from regretless.core.python_machine import PythonMachine, machine_for
 from regretless.core.referee import Referee
 from regretless.games.push_fold import PushFold
 from regretless.games.registry import BuiltInGame
@@ -63,7 +63,7 @@ class Model:
         else:
             name = getattr(self.game, "name", None)
             self.name = name if isinstance(name, str) else type(self.game).__name__
-            self.machine, self._built = PythonMachine(self.game, book or LabelBook()), _Built()
+            self.machine, self._built = machine_for(self.game, book or LabelBook()), _Built()
             if not self.game._hides_chance:
                 _ = self.fingerprint  # its games are refereed, so plain slips are explained before the next check
                 check_purity(self.game)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.api.bots import NAMED
 from regretless.api.saving import load_strategy
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError
@@ -68,7 +69,7 @@ def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
 
 
 def strategy_argument(text: str) -> Strategy | str:
-    return "uniform" if text.lower() == "uniform" else load_strategy(text)
+    return text.lower() if text.lower() in NAMED else load_strategy(text)
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:

@@ -1,36 +1,81 @@
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Any
 
 import typer
 
 from regretless.api.caveats import caveats
+from regretless.api.exploiting import exploit_in
+from regretless.api.limits import Limits
+from regretless.api.matches import self_play
 from regretless.api.model import Model
-from regretless.cli.arguments import Game, Json, print_json, strategy_argument
+from regretless.cli.arguments import Game, Json, Seed, given, number_option, print_json, strategy_argument
+from regretless.core.alignment import StrategyLike
+from regretless.core.checks import checked_seed
+from regretless.core.engine import Form
+from regretless.core.errors import InputError, TooLargeError
 from regretless.display.text import columns, figures
+
+_ESTIMATE_SECONDS = 0.5
 
 
 def command(
     game: Game,
-    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="A saved run, a strategy file, or `uniform`.")],
+    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="A file, `uniform` or `rules`.")],
+    exploit: Annotated[
+        bool, typer.Option("--exploit", help="Train a learner against it, for a lower bound on exploitability.")
+    ] = False,
+    seconds: Annotated[float | None, number_option("S", "How long that learner trains (default 10).")] = None,
+    iterations: Annotated[float | None, number_option("N", "Or how many games it trains on.")] = None,
+    games: Annotated[float | None, number_option("N", "New games to measure it on (a quarter as many).")] = None,
+    seed: Seed = None,
     json: Json = False,
 ) -> None:
-    """Measure a strategy's value and exploitability exactly."""
+    """Measure a strategy's value and exploitability: exactly, or in any game with --exploit."""
+    if not exploit and (stray := given(seconds=seconds, iterations=iterations, games=games, seed=seed)):
+        raise InputError(f"--{next(iter(stray))} goes with --exploit.")
+    limits = Limits.checked(iterations, seconds, None)
     model, played = Model(game), strategy_argument(strategy)
-    form = model.form()
-    evaluation = form.evaluate(played)
-    notes = caveats(model, form, evaluation)
+    found = exploit_in(model, played, limits, games, checked_seed(seed or 0), progress=True) if exploit else None
+    form = model.affordable_form if exploit else _exact_form(model)
+    facts = _measured(model, form, played) if form else _estimated(model, played)
     if json:
-        print_json(
-            {
-                "game": model.name,
-                "infosets": form.infosets,
-                "value": evaluation.value,
-                "best_response_value": evaluation.best_values,
-                "exploitability": evaluation.exploitability,
-                "unseen": evaluation.unseen,
-                "notes": notes,
-            }
-        )
+        print_json({"game": model.name, **facts, **given(exploit=found and asdict(found))})
         return
-    rows = [["Game", f"{model.name}, {form.infosets:,} information sets"]]
-    rows += figures(evaluation.value, evaluation.exploitability)
-    print("\n".join([columns(rows, "<<"), *notes]))
+    rows = [["Game", f"{model.name}, {form.infosets:,} information sets" if form else model.name]]
+    rows += figures(facts["value"], facts["exploitability"])
+    if found:
+        low, high = found.interval
+        rows.append(["Exploiter's gain", f"{found.gain:+.4f} a game, {low:+.4f} to {high:+.4f} at 95%"])
+        facts["notes"].append(
+            f"The exploiter trained on {found.iterations:,} games and was measured on {found.games:,} new ones. Its "
+            "gain is a lower bound on exploitability, which more training may raise."
+        )
+    print("\n".join([columns(rows, "<<"), *facts["notes"]]))
+
+
+def _exact_form(model: Model) -> Form:
+    try:
+        return model.form()
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} --exploit gives a lower bound in a game of any size.") from None
+
+
+def _measured(model: Model, form: Form, strategy: StrategyLike) -> dict[str, Any]:
+    evaluation = form.evaluate(strategy)
+    return {
+        "infosets": form.infosets,
+        "value": evaluation.value,
+        "best_response_value": evaluation.best_values,
+        "exploitability": evaluation.exploitability,
+        "unseen": evaluation.unseen,
+        "notes": caveats(model, form, evaluation),
+    }
+
+
+def _estimated(model: Model, strategy: StrategyLike) -> dict[str, Any]:
+    played = self_play(model, strategy, _ESTIMATE_SECONDS)
+    margin = max(high - low for low, high in played.interval) / 2
+    notes = [f"The value is an estimate from {played.games:,} games, within {margin:.2g} at 95%."]
+    if unseen := max(played.unseen):
+        notes.append(f"Up to {unseen:.2%} of a seat's decisions were at unseen views, which are played uniformly.")
+    return {"value": played.mean, "exploitability": None, "notes": notes}

@@ -13,7 +13,8 @@ from regretless.interop.pettingzoo import PREFIX
 def command(
     game: Game,
     strategies: Annotated[
-        list[str], typer.Argument(metavar="STRATEGY...", help="Files, or `uniform`. The last fills spare seats.")
+        list[str],
+        typer.Argument(metavar="STRATEGY...", help="Files, `uniform` or `rules`. The last fills spare seats."),
     ],
     games: Annotated[float | None, number_option("N", "Games to play (default 100,000; in PettingZoo, 1,000).")] = None,
     seed: Seed = None,

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.api.bots import bot_for, check_fit
 from regretless.api.learner import Learner
-from regretless.api.matches import bot_for
 from regretless.api.model import Model
-from regretless.api.saving import SavedRun, check_run_path, load_strategy
+from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer
-from regretless.cli.arguments import Game, Greedy, given, number_option
+from regretless.cli.arguments import Game, Greedy, given, number_option, strategy_argument
 from regretless.cli.terminal import Chooser, Quit, play_game
 from regretless.core.checks import checked_seed, whole
 from regretless.core.errors import InputError
@@ -26,7 +26,7 @@ _ROWS_SHOWN = 25
 def command(
     game: Game,
     strategy: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The bot's strategy, or `uniform`. By default it trains one.")
+        str | None, typer.Option(metavar="FILE", help="A file, `uniform` or `rules`. By default it trains a bot.")
     ] = None,
     algorithm: Annotated[str | None, typer.Option(metavar="A", help="To train by; with --learn, hats.")] = None,
     seconds: Annotated[float | None, number_option("S", "How long to train first.")] = None,
@@ -50,8 +50,10 @@ def command(
     if learn:
         against = partial(_against_learner, model, _learner(model, strategy, algorithm, draw), out)
     else:
-        fixed = _strategy(model, strategy, algorithm, seconds, out)
-        against = partial(_against_strategy, model, fixed.greedy() if greedy else fixed, draw)
+        fixed = _trained(model, algorithm, seconds, out) if strategy is None else strategy_argument(strategy)
+        against = partial(_against_strategy, _chooser(model, fixed, greedy, draw))
+    if introduction := narrator.introduction():
+        print(introduction)
     total = 0.0
     with suppress(Quit):
         for number in numbers:
@@ -63,13 +65,7 @@ def command(
             print(f"You get {payoff:+g}, for {total:+g} in all.")
 
 
-def _strategy(
-    model: Model, file: str | None, algorithm: str | None, seconds: float | None, out: str | None
-) -> Strategy:
-    if file is not None:
-        strategy = Strategy([{}]) if file.lower() == "uniform" else load_strategy(file)
-        bot_for(model, strategy)  # refuses a strategy that does not fit the game
-        return strategy
+def _trained(model: Model, algorithm: str | None, seconds: float | None, out: str | None) -> Strategy:
     print(f"Training a bot for {model.name}. Ctrl-C cuts it short.")
     solution = new_trainer(model.game, {}, algorithm).run(seconds=seconds, out=out, progress=True)
     if solution.exploitability is not None:
@@ -77,9 +73,18 @@ def _strategy(
     return solution.strategy
 
 
-def _against_strategy(model: Model, strategy: Strategy, draw: random.Random, play: Play) -> Any:
+def _chooser(model: Model, strategy: Strategy | str, greedy: bool, draw: random.Random) -> Chooser:
     rules = model.game
-    return play(lambda state, seat: strategy.choose(seat, rules.view(state, seat), rules.actions(state), draw))
+    if model.compiled or strategy == "rules":
+        bot = bot_for(model, strategy, greedy)
+        return lambda state, _: draw.choices(rules.actions(state), state.mix(bot))[0]
+    fixed = Strategy([{}]) if isinstance(strategy, str) else strategy.greedy() if greedy else strategy
+    check_fit(model, fixed)
+    return lambda state, seat: fixed.choose(seat, rules.view(state, seat), rules.actions(state), draw)
+
+
+def _against_strategy(bot: Chooser, play: Play) -> Any:
+    return play(bot)
 
 
 def _learner(model: Model, file: str | None, algorithm: str | None, draw: random.Random) -> Learner:
@@ -88,7 +93,7 @@ def _learner(model: Model, file: str | None, algorithm: str | None, draw: random
         seed, shared = draw.getrandbits(64), model.machine.shared_views
         return Learner(algorithm or "hats", model.players, seed=seed, shared_views=shared, **options)
     learner = Learner._from_saved(SavedRun(file))
-    bot_for(model, learner.strategy())
+    check_fit(model, learner.strategy())
     return learner
 
 

@@ -4,14 +4,20 @@ from typing import Annotated, Any
 import typer
 
 from regretless.api.saving import SavedRun, load_strategy
+from regretless.api.visits import visit_shares
 from regretless.cli.arguments import Json, number_option, print_json
+from regretless.core.arrays import Floats
 from regretless.core.checks import whole
 from regretless.core.errors import InputError
-from regretless.display.text import columns, figures, strategy_text
+from regretless.core.strategy import Strategy
+from regretless.core.table import Table
+from regretless.display.listing import Listing, listings, view_filter
+from regretless.display.text import columns, figures, is_large, listings_text
 from regretless.formats.archive import is_archive
 from regretless.formats.strategy_text import as_text_tables, to_csv
 
 _VIEWS_SHOWN = 500
+_VIEWS_OF_A_LARGE_TABLE = 40
 
 
 class Format(str, Enum):
@@ -20,32 +26,61 @@ class Format(str, Enum):
     csv = "csv"
 
 
+class Order(str, Enum):
+    visits = "visits"
+    stored = "stored"
+
+
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A saved run, or a strategy file.")],
     format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
-    limit: Annotated[float | None, number_option("N", "Views of each player in a table (default 500).")] = None,
+    view: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Only views with all of these phrases: 'two pair, pot 7'.")
+    ] = None,
+    order: Annotated[
+        Order | None, typer.Option(case_sensitive=False, help="By default, visits for a large table.")
+    ] = None,
+    limit: Annotated[float | None, number_option("N", "Views of each player (500, or 40 of a large table).")] = None,
     counters: Annotated[bool, typer.Option("--counters", help="Print the learner's own numbers.")] = False,
     json: Json = False,
 ) -> None:
     """Print a saved strategy."""
-    most = _VIEWS_SHOWN if limit is None else whole("--limit", limit)
+    most = None if limit is None else whole("--limit", limit)
     format = Format.json if json else format
     saved = SavedRun(file) if is_archive(file) else None
     strategy, table = saved.contents() if saved else (load_strategy(file), None)
-    if counters:
-        if table is None or format is not Format.table:
-            raise InputError("--counters prints a saved run as a table, and goes with no other file or format.")
-        print(table._text(most))
+    if counters and (table is None or format is not Format.table):
+        raise InputError("--counters prints a saved run as a table, and goes with no other file or format.")
+    if format is Format.table:
+        most = most or (_VIEWS_OF_A_LARGE_TABLE if is_large(strategy) else _VIEWS_SHOWN)
+        order = order or (Order.visits if saved and is_large(strategy) else Order.stored)
+    wanted = view_filter(view or [])
+    parts = listings(strategy, most, wanted, _visits(strategy, table) if order is Order.visits else None)
+    if wanted and not any(part.mixes for part in parts):
+        example = next((f" One is {one!r}." for part in listings(strategy, 1) for one in part.mixes), "")
+        raise InputError(f"No view has {', '.join(view or [])!r}.{example}")
+    if counters and table is not None:
+        print(table._listed([(part.rows, part.left_out) for part in parts]))
     elif format is Format.csv:
-        print(to_csv(strategy), end="")
+        print(to_csv(_joined(parts, strategy.players)), end="")
     elif format is Format.json:
-        print_json({**(_facts(saved) if saved else {}), "players": as_text_tables(strategy)})
+        print_json({**(_facts(saved) if saved else {}), "players": as_text_tables(_joined(parts, strategy.players))})
     else:
-        print(strategy_text(strategy, most, "raise --limit to see them"))
+        print(listings_text(parts, "raise --limit, or choose some with --view"))
         if saved:
             work = f"{saved.settings.algorithm}, {saved.iterations:,} iterations in {saved.seconds:.3g} s"
             rows = [["Game", saved.name], ["Algorithm", work], *figures(saved.value, saved.exploitability)]
             print(f"\n{columns(rows, '<<')}")
+
+
+def _visits(strategy: Strategy, table: Table | None) -> Floats | None:
+    if strategy._policy is None:
+        raise InputError("--order visits needs a saved run. A JSON or CSV file has no record of visits.")
+    return visit_shares(strategy._policy, table)
+
+
+def _joined(parts: list[Listing], players: int) -> Strategy:
+    return Strategy._of_tables([part.mixes for part in parts] * (players // len(parts)))
 
 
 def _facts(saved: SavedRun) -> dict[str, Any]:

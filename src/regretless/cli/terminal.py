@@ -1,6 +1,7 @@
 """One game between a person at the terminal and bots."""
 
 import random
+import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from regretless.core.errors import nearest
 from regretless.core.game import CHANCE, END, Game
 from regretless.core.labels import text
 from regretless.display.text import printable
-from regretless.games.narration import Narrator
+from regretless.games.narration import Narrator, seat_names
 
 Chooser = Callable[[Any, int], Hashable]  # a bot: from the state and its seat to an action
 
@@ -19,8 +20,7 @@ class Quit(Exception):
 
 def play_game(game: Game, narrator: Narrator, person: int, draw: random.Random, bot: Chooser) -> Any:
     """Play until the end, and return the last state."""
-    others = "Bot" if game.players == 2 else "Bot {}"
-    names = ["You" if seat == person else others.format(seat + 1) for seat in range(game.players)]
+    names = seat_names(game.players, person)
     state, line = game.start(), []
     while (turn := game.turn(state)) != END:
         if turn == CHANCE:
@@ -48,6 +48,8 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
         except (EOFError, KeyboardInterrupt):
             print()
             raise Quit from None
+        if not answer.strip() and "pass" in menu:
+            return menu["pass"]
         found = _matches(answer, menu)
         if len(found) == 1 and (answer.strip().lower() != "q" or found[0].lower() == "q"):
             return menu[found[0]]
@@ -60,15 +62,27 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
 
 
 def _matches(answer: str, menu: dict[str, Hashable]) -> Sequence[str]:
-    """The entries that an answer fits best: exactly, by label, by any word, or by their beginning."""
+    """The entries that an answer fits best: exactly, by label, by any word, by their beginning, or by the
+    beginnings of some words. A longer label is left out, since Coup's `steal 2` is not `steal from Bot 2`."""
     typed = _squeezed(answer)
     tests: list[Callable[[str], bool]] = [
         lambda entry: answer.strip() == entry,
-        lambda entry: typed in (_squeezed(entry), _squeezed(text(menu[entry]))),
+        lambda entry: typed in (_squeezed(entry), text(menu[entry]).lower().replace("×", "x")),
         lambda entry: typed in entry.lower().split(),
         lambda entry: _squeezed(entry).startswith(typed),
+        lambda entry: _abbreviates(answer, entry),
     ]
     return next((found for test in tests if typed and (found := list(filter(test, menu)))), [])
+
+
+def _abbreviates(answer: str, entry: str) -> bool:
+    """Whether each typed word begins a different word of the entry, in any order."""
+    words = entry.lower().split()
+    for typed in re.findall(r"[^\W\d]+|\d+", answer.lower().replace(" and ", " ")):
+        if (word := next((word for word in words if word.startswith(typed)), None)) is None:
+            return False
+        words.remove(word)
+    return len(words) < len(entry.split())
 
 
 def _squeezed(words: str) -> str:

@@ -8,3 +8,15 @@ cdef class Bot:
     cdef int mix(
         self, Machine game, const void* state, int player, const int* actions, int count, double* policy
     ) except -1 nogil
+
+
+cdef inline int play_only(int action, const int* actions, int count, double* policy) except -1 nogil:
+    """The mix of a bot that has made up its mind."""
+    cdef int index, found = 0
+    for index in range(count):
+        policy[index] = actions[index] == action
+        found |= actions[index] == action
+    if not found:
+        with gil:
+            raise AssertionError(f"A bot chose the illegal action {action}.")
+    return 0

@@ -22,14 +22,20 @@ cdef class Bot:
 
 @cython.final
 cdef class PolicyBot(Bot):
-    """Plays a policy whose keys are the game's own."""
+    """Plays a policy whose keys are the game's own.
+
+    At an unknown view it plays `fallback`, or else uniformly. It adds to `visits`, by row, if that is given.
+    """
 
     cdef Views views
     cdef const double[::1] probabilities
     cdef const unsigned char[::1] seen
     cdef bint shared
+    cdef int fallback
+    cdef double[::1] visits
 
-    def __init__(self, policy):
+    def __init__(self, policy, fallback=-1, visits=None):
+        self.fallback, self.visits = fallback, visits
         self.views, self.shared = policy.layout.views, policy.layout.shared
         self.probabilities, self.seen = policy.probabilities, policy.seen
 
@@ -41,8 +47,13 @@ cdef class PolicyBot(Bot):
         look(game, state, player, key)
         cdef Py_ssize_t row = self.views.find(0 if self.shared else player, key)
         if row == ABSENT or not self.views.offers(row, actions, count):
-            spread_evenly(policy, count)
+            if self.fallback < 0:
+                spread_evenly(policy, count)
+            else:
+                play_only(self.fallback, actions, count, policy)
             return 1
+        if self.visits is not None:
+            self.visits[row] += 1
         for index in range(count):
             policy[index] = self.probabilities[self.views.slot(row, actions[index], index)]
         return self.seen is not None and not self.seen[row]

@@ -46,6 +46,10 @@ class Policy:
     probabilities: Floats
     seen: NDArray[np.bool_] | None = None  # by row: whether training reached it. None means all
 
+    def mix(self, row: int) -> dict[Label, float]:
+        probabilities = self.probabilities[self.layout.slots(row)].tolist()
+        return dict(zip(self.layout.action_labels(row), probabilities, strict=True))
+
     def greedy(self) -> "Policy":
         firsts = self.layout.views.firsts
         most = np.maximum.reduceat(self.probabilities, firsts[:-1]) if self.layout.views.rows else np.zeros(0)
@@ -69,9 +73,7 @@ class PolicyRows(Mapping[Label, dict[Label, float]]):
         return dict(zip(self._policy.layout.view_labels(rows), rows.tolist(), strict=True))
 
     def __getitem__(self, view: Label) -> dict[Label, float]:
-        layout, row = self._policy.layout, self.rows[view]
-        probabilities = self._policy.probabilities[layout.slots(row)].tolist()
-        return dict(zip(layout.action_labels(row), probabilities, strict=True))
+        return self._policy.mix(self.rows[view])
 
     def __contains__(self, view: object) -> bool:
         return view in self.rows

@@ -12,6 +12,7 @@ from regretless.core.errors import KindError, RulesError
 from regretless.core.game import Game
 from regretless.core.labels import canonical, literal
 from regretless.core.machine import MAX_MOVES, MAX_PLAYERS
+from regretless.core.own_view import OwnViewGame
 from regretless.core.referee import narrate
 
 
@@ -170,6 +171,59 @@ cdef class PythonMachine(Machine):
     cdef int fail(self, const void* state, problem) except -1:
         moves = [(<Position>here).move for here in self.line[1:(<const int*>state)[0] + 1]]
         raise RulesError(f"{problem}. Moves that lead there: {narrate(self, moves)}.") from None
+
+
+cdef class OwnViewMachine(PythonMachine):
+    """Only the view is in Python. The states are those of the compiled rules, which do everything else."""
+
+    cdef Machine rules
+
+    def __init__(self, game, book):
+        self.game, self.book, self.rules = game, book, game.rules.machine
+        for label in self.rules.action_labels:  # so that the book numbers them as the rules do
+            book.actions.number(label)
+        rules = self.rules
+        declare(self, rules.players, rules.state_size, 1, rules.max_moves, rules.has_stacks, rules.shared_views)
+
+    def outcome_label(self, outcome):
+        return self.rules.outcome_label(outcome)
+
+    def _identify(self, bytes state):
+        return state
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        with gil:
+            seen = self.rules.situation((<char*>state)[:self.state_size], player)
+            key[0] = self.book.views.number(self.game.see(seen))
+        return 0
+
+    cdef int start(self, void* state) except -1 nogil:
+        return self.rules.start(state)
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        return self.rules.turn(state)
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        return self.rules.actions(state, actions)
+
+    cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
+        return self.rules.chances(state, outcomes, probabilities)
+
+    cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        return self.rules.draw(state, bits)
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        return self.rules.play(state, move)
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        return self.rules.payoffs(state, payoffs)
+
+    cdef int stack(self, const void* state, int player, double* chips) except -1 nogil:
+        return self.rules.stack(state, player, chips)
+
+
+def machine_for(game, book):
+    return (OwnViewMachine if isinstance(game, OwnViewGame) else PythonMachine)(game, book)
 
 
 cdef Position position(state, move):

@@ -3,6 +3,7 @@
 cimport cython
 from libc.string cimport memcpy
 
+from regretless.core.bot cimport Bot
 from regretless.core.machine cimport CHANCE, END, Machine
 from regretless.core.referee cimport Referee
 
@@ -58,6 +59,19 @@ cdef class State:
         self.check_player(player)
         self.restored().look(player)
         return tuple([self.referee.key[word] for word in range(self.machine.view_words)])
+
+    def situation(self, int player):
+        self.check_player(player)
+        return self.machine.situation(self.memory, player)
+
+    def mix(self, Bot bot not None):
+        """The probability with which the bot would make each move."""
+        cdef Referee referee = self.restored()
+        if self.turn < 0:
+            raise InputError("It is no player's turn.")
+        count = referee.list_actions()
+        bot.mix(self.machine, referee.state(), self.turn, referee.moves, count, referee.probabilities)
+        return [referee.probabilities[index] for index in range(count)]
 
     def payoffs(self):
         if self.turn != END:

@@ -1,9 +1,10 @@
 """A learner's raw numbers, for users to read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core.arrays import Arrays
@@ -38,21 +39,21 @@ class Table:
         return f"<Table of {' and '.join(self.columns)} for {self._layout.views.rows:,} views>"
 
     def __str__(self) -> str:
-        return self._text(_ROWS_PRINTED)
-
-    def _text(self, most: int) -> str:
         layout = self._layout
-        seats = 1 if layout.shared else layout.players
+        seats = [layout.rows_of(player) for player in range(1 if layout.shared else layout.players)]
+        return self._listed([(rows[:_ROWS_PRINTED].tolist(), len(rows[_ROWS_PRINTED:])) for rows in seats])
+
+    def _listed(self, parts: Sequence[tuple[Sequence[int], int]]) -> str:
+        """`parts` has each player's rows, and how many more are left out."""
         lines = []
-        for player in range(seats):
-            if seats > 1:
+        for player, (rows, left_out) in enumerate(parts):
+            if len(parts) > 1:
                 lines.append(f"Player {player}")
-            rows = layout.rows_of(player)
-            views = [text(view) for view in layout.view_labels(rows[:most])]
+            views = [text(view) for view in self._layout.view_labels(np.array(rows, np.intp))]
             width = max(map(len, views), default=0)
-            lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=False)]
-            if len(rows) > most:
-                lines.append(f"... and {len(rows) - most:,} more")
+            lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=True)]
+            if left_out:
+                lines.append(f"... and {left_out:,} more")
         return "\n".join(lines)
 
     def _excerpt(self, views: list[tuple[int, Any]]) -> str:

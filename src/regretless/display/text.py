@@ -1,13 +1,15 @@
 """Strategies and results as aligned plain text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from regretless.api.solution import Solution
+from regretless.api.visits import visit_shares
 from regretless.core.labels import Label, text
 from regretless.core.strategy import Strategy, describe_mix
+from regretless.display.listing import Listing, listings
 
 _MOST_ACTION_COLUMNS = 6
+_LARGE_TABLE = 2000  # views
 _STOPS = {
     "target": "reached the target",
     "iterations": "reached the iteration limit",
@@ -36,29 +38,40 @@ def printable(cell: str) -> str:
     return cell if cell.isprintable() else repr(cell)[1:-1]
 
 
+def is_large(strategy: Strategy) -> bool:
+    return strategy._size() > _LARGE_TABLE
+
+
 def strategy_text(strategy: Strategy, most: int | None, hint: str) -> str:
-    """A table for each player, with at most `most` views. `hint` says how to see the rest."""
-    tables = strategy._distinct_tables()
+    """A table for each player, with at most `most` views: in a large one, the most visited."""
+    visits = visit_shares(strategy._policy) if strategy._policy and is_large(strategy) else None
+    return listings_text(listings(strategy, most, visits=visits), hint)
+
+
+def listings_text(parts: Sequence[Listing], hint: str) -> str:
+    """`hint` says how to see the views that are left out."""
     blocks = []
-    for player, table in enumerate(tables):
-        shown = {view: table[view] for view in islice(table, most)}
-        block = _mix_table(f"Player {player}" if len(tables) > 1 else "View", shown)
-        if len(table) > len(shown):
-            block += f"\n... and {len(table) - len(shown):,} more views; {hint}"
-        blocks.append(block)
+    for player, part in enumerate(parts):
+        rows, align = _mix_rows(f"Player {player}" if len(parts) > 1 else "View", part.mixes)
+        if part.visits is not None:
+            shares = ["Visits", *(f"{share:.3%}" for share in part.visits)]
+            rows, align = [[share, *row] for share, row in zip(shares, rows, strict=True)], f">{align}"
+        more = f"\n... and {part.left_out:,} more views; {hint}" if part.left_out else ""
+        blocks.append(columns(rows, align) + more)
     return "\n\n".join(blocks)
 
 
-def _mix_table(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> str:
+def _mix_rows(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> tuple[list[list[str]], str]:
+    """Cells and their alignment."""
     widest_first = sorted(mixes.values(), key=len, reverse=True)
     actions = list(dict.fromkeys(action for mix in widest_first for action in mix))
     if len(actions) > _MOST_ACTION_COLUMNS:
-        return columns([[title, ""], *([text(view), describe_mix(mix)] for view, mix in mixes.items())], "<<")
+        return [[title, ""], *([text(view), describe_mix(mix)] for view, mix in mixes.items())], "<<"
     rows = [
         [text(view), *(f"{mix[action]:6.1%}" if action in mix else "" for action in actions)]
         for view, mix in mixes.items()
     ]
-    return columns([[title, *map(text, actions)], *rows], "<" + ">" * len(actions))
+    return [[title, *map(text, actions)], *rows], "<" + ">" * len(actions)
 
 
 def figures(value: Sequence[float] | None, exploitability: float | None) -> Iterator[list[str]]:

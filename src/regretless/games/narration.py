@@ -1,9 +1,29 @@
 """Puts a game into words for a person who is playing it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from regretless.core.game import CHANCE, Game
 from regretless.core.labels import text
+
+
+def seat_names(players: int, person: int) -> list[str]:
+    return ["You" if seat == person else "Bot" if players == 2 else f"Bot {seat + 1}" for seat in range(players)]
+
+
+def does(name: str, deed: str) -> str:
+    """`You draw 2`, or `Bot draws 2`."""
+    verb, space, rest = deed.partition(" ")
+    ending = "" if name == "You" else "es" if verb.endswith("ch") else "s"
+    return f"{name} {verb}{ending}{space}{rest}"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def listed(things: Sequence[str]) -> str:
+    return f"{', '.join(things[:-1])} and {things[-1]}" if len(things) > 1 else "".join(things)
 
 
 class Narrator:
@@ -11,6 +31,10 @@ class Narrator:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+
+    def introduction(self) -> str | None:
+        """What a newcomer should read before the first game."""
+        return None
 
     def situation(self, state: Any, player: int) -> str:
         """What the player knows, when it is their turn."""

@@ -1,16 +1,24 @@
 """The built-in games by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from regretless.core.bot import Bot
 from regretless.core.checks import known_options
 from regretless.core.compiled import CompiledGame
 from regretless.core.errors import InputError, unknown
 from regretless.core.game import Game
 from regretless.core.machine import Machine
+from regretless.core.own_view import OwnViewGame
+from regretless.games.coup.bot import HonestBot
+from regretless.games.coup.narration import CoupNarrator
+from regretless.games.coup.views import Coup
 from regretless.games.dice import Bluff, DiceRound
+from regretless.games.draw.bot import TightBot
+from regretless.games.draw.narration import DrawNarrator
+from regretless.games.draw.views import FiveCardDraw
 from regretless.games.holdem.flop import FlopHoldem
 from regretless.games.holdem.limit import LimitHoldem
 from regretless.games.holdem.narration import LimitNarrator
@@ -43,6 +51,8 @@ class Entry:
     summary: str
     narrator: type[Narrator]
     vector: Callable[..., VectorGame | None] | None = None  # a second form of the rules, from the same options
+    opponent: type[Bot] | None = None  # plays by fixed rules
+    tuning: dict[str, dict[str, Any]] = field(default_factory=dict)  # by algorithm, options that suit this game
 
 
 def _played(rules: Callable[..., VectorGame]) -> Callable[..., Machine]:
@@ -75,6 +85,22 @@ GAMES = {
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
     "rock_paper_scissors": Entry(rock_paper_scissors, {}, "A matrix game", Narrator),
     "push_fold": Entry(PushFold, {"stack": 10, "ante": 0}, "Hold'em, all in or fold", PushFoldNarrator),
+    "five_card_draw": Entry(
+        FiveCardDraw,
+        {"players": 5, "view": "coarse"},
+        "Limit draw poker, for 2 to 5",
+        DrawNarrator,
+        opponent=TightBot,
+        tuning={"outcome": {"on_policy": True, "explore": 0.05}},
+    ),
+    "coup": Entry(
+        Coup,
+        {"players": 2, "view": "fine", "turns": 200},
+        "Claim cards and call bluffs, for 2 to 6",
+        CoupNarrator,
+        opponent=HonestBot,
+        tuning={"outcome": {"on_policy": True, "explore": 0.15}},
+    ),
 }
 
 
@@ -108,8 +134,28 @@ def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
     return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
 
 
+def with_own_view(name: str, values: list[Any], options: dict[str, Any]) -> OwnViewGame:
+    """The option `view` is a function."""
+    see, rules = options["view"], built_in(name, *values, **options | {"view": "fine"})
+    shown = f"{rules.family}(players={rules.players}, view={getattr(see, '__name__', type(see).__name__)})"
+    return OwnViewGame(rules, see, shown)
+
+
+def entry_of(game: Game) -> Entry | None:
+    rules = game.rules if isinstance(game, OwnViewGame) else game
+    return GAMES[rules.family] if isinstance(rules, BuiltInGame) else None
+
+
+def finest_view(game: Game) -> Machine | None:
+    """The same rules with the fine view, where there is a choice."""
+    rules = game.rules if isinstance(game, OwnViewGame) else game
+    if isinstance(rules, BuiltInGame) and "view" in rules.options:
+        return built_in(rules.family, **rules.options | {"view": "fine"}).machine
+    return None
+
+
 def narrator_of(game: Game) -> Narrator:
-    return GAMES[game.family].narrator(game) if isinstance(game, BuiltInGame) else Narrator(game)
+    return entry.narrator(game) if (entry := entry_of(game)) else Narrator(game)
 
 
 def spell(family: str, options: dict[str, Any]) -> str:

@@ -66,7 +66,11 @@ METHODS = {
     "hats": Method(
         "a hat of balls for each view", Hats, {"keep": 0}, _balls, _as_hat, converges=False, largest_batch=0
     ),
-    "outcome": Method("Monte Carlo CFR from whole games", Outcome, {"explore": 0.6, "linear": True, "baseline": 0.05}),
+    "outcome": Method(
+        "Monte Carlo CFR from whole games",
+        Outcome,
+        {"explore": 0.6, "linear": True, "baseline": 0.05, "on_policy": False},
+    ),
     "external": Method(
         "Monte Carlo CFR that samples chance and opponents",
         partial(Traversal, samples_others=True),

@@ -2,10 +2,14 @@
 
 Each action keeps a running mean of its value, its baseline. Only the surprise, the sampled value less the
 baseline, is scaled up by the chance of sampling it, which lowers the variance and adds no bias.
+
+A view's update is also scaled up by the chance of sampling the way to it. In a long game a few plays then outweigh
+all the others, so `on_policy` leaves that out, and lets every seat learn from every game.
 """
 
 cimport cython
 from libc.stdint cimport int64_t
+from libc.string cimport memcpy
 
 from regretless.core.rng cimport Rng, below, pick, uniform
 from regretless.sampled.sampler cimport EpisodeRule, Trail, match_regrets
@@ -17,6 +21,9 @@ from regretless.core.checks import between, flag
 cdef double HEAVIEST = 1e60
 cdef double LARGEST_SURPRISE = 1e160
 
+cdef enum:
+    MOST_PLAYERS = 64
+
 
 cdef struct Cell:
     double regret
@@ -26,27 +33,51 @@ cdef struct Cell:
 
 @cython.final
 cdef class Outcome(EpisodeRule):
-    """Seats take turns to explore and learn, one game each."""
+    """Seats take turns to explore and learn, one game each, unless `on_policy` has them all do so at once."""
 
     cdef double explore, baseline_rate
-    cdef bint linear
+    cdef bint linear, on_policy
 
-    def __init__(self, players, explore, linear, baseline):
+    def __init__(self, players, explore, linear, baseline, on_policy):
         self.players, self.width = players, 3
         self.explore = between("explore", explore, 0.001, 1)
         self.linear = flag("linear", linear)
         self.baseline_rate = between("baseline", baseline, 0, 1)
+        self.on_policy = flag("on_policy", on_policy)
 
     cdef void choose(
         self, int64_t game, Decision* decision, const double* cells, double* policy, Rng* rng
     ) noexcept nogil:
         match_regrets(cells, 3, decision.count, policy)
-        if decision.player == self.learner(game) and uniform(rng) < self.explore:
+        if (self.on_policy or decision.player == self.learner(game)) and uniform(rng) < self.explore:
             decision.chosen = below(rng, decision.count)
         else:
             decision.chosen = pick(rng, policy, decision.count)
 
     cdef void learn(self, const Trail* trail, const double* payoffs, double* table) noexcept nogil:
+        if self.on_policy:
+            self.teach_all(trail, payoffs, <Cell*>table)
+        else:
+            self.teach_one(trail, payoffs, table)
+
+    cdef inline void teach_all(self, const Trail* trail, const double* payoffs, Cell* table) noexcept nogil:
+        cdef double[MOST_PLAYERS] values
+        cdef const double* policy = trail.policies
+        cdef Decision* decision
+        cdef Py_ssize_t step
+        cdef int action
+        memcpy(values, payoffs, self.players * sizeof(double))
+        for step in range(trail.length):
+            policy += trail.decisions[step].count
+        for step in range(trail.length - 1, -1, -1):
+            decision = &trail.decisions[step]
+            decision.weight = trail.number + 1 if self.linear else 1
+            policy -= decision.count
+            for action in range(decision.count):
+                table[decision.slot + action].strategy_sum += decision.weight * policy[action]
+            values[decision.player] = self.regret(decision, policy, values[decision.player], table + decision.slot)
+
+    cdef inline void teach_one(self, const Trail* trail, const double* payoffs, double* table) noexcept nogil:
         cdef int action, learner = self.learner(trail.number)
         cdef double weight = trail.number + 1 if self.linear else 1  # over the chance of sampling this far
         cdef double own_reach = 1, value = payoffs[learner]

@@ -1,0 +1,86 @@
+"""Five-card draw and Coup: the speed and memory of training, and the strength of what it learns."""
+
+import random
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+
+from harness import Row, best_times, duration, faster, in_new_process, peak_memory
+
+import regretless as rl
+
+GAMES = {"five_card_draw": 1 << 20, "coup": 1 << 20, "coup(players=4)": 1 << 18}  # with the games in a timing
+ALGORITHMS = ["results", "outcome"]
+STRENGTH_SECONDS = {"five_card_draw(players=2)": 60, "five_card_draw": 180, "coup": 30, "coup(players=4)": 90}
+MATCH_GAMES = 2_000_000
+
+
+def _pokerkit_hands(count: int) -> None:
+    import pokerkit as kit
+
+    draw = random.Random(0)
+    streets = (
+        kit.Street(False, (False,) * 5, 0, False, kit.Opening.POSITION, 1, 4),
+        kit.Street(False, (), 0, True, kit.Opening.POSITION, 1, 4),
+    )
+    rules = (tuple(kit.Automation), kit.Deck.STANDARD, (kit.StandardHighHand,), streets)
+    for _ in range(count):
+        state = kit.State(*rules, kit.BettingStructure.FIXED_LIMIT, True, 1, 0, 0, 10, 5)
+        while state.status:
+            if (seat := state.stand_patter_or_discarder_index) is not None:
+                state.stand_pat_or_discard(state.hole_cards[seat][: draw.randrange(6)])
+                continue
+            moves = [state.check_or_call] + [state.fold] * bool(state.checking_or_calling_amount)
+            draw.choice(moves + [state.complete_bet_or_raise_to] * state.can_complete_bet_or_raise_to())()
+
+
+def _training(game: str, algorithm: str, threads: int = 1) -> partial[None]:
+    """A timing's worth of training, after as much again to fill the table. No evaluation is included."""
+    work = partial(rl.trainer(game, algorithm, threads=threads)._engine.advance, GAMES[game])
+    work()
+    return work
+
+
+def pokerkit(_: Namespace) -> Iterator[Row]:
+    game, hands = "five_card_draw", 100
+    _pokerkit_hands(1)  # builds its tables
+    theirs, *ours = best_times(partial(_pokerkit_hands, hands), *(_training(game, name) for name in ALGORITHMS))
+    for name, time in zip(ALGORITHMS, ours, strict=True):
+        yield faster(f"`{name}` hand, {game}", time / GAMES[game], "PokerKit at random", theirs / hands, 1000)
+
+
+def training_cost(_: Namespace) -> Iterator[Row]:
+    for game, count in GAMES.items():
+        playing = partial(rl.match, rl.game(game), ["uniform"], count)
+        for name in ALGORITHMS:
+            random_play, one, two = best_times(playing, _training(game, name), _training(game, name, 2), rounds=3)
+            against = f"our random play: {duration(random_play / count)}"
+            yield Row(f"`{name}` game, {game}", duration(one / count), against, one / random_play, at_most=3)
+            yield faster("The same on two threads", two / count, "one thread", one / count, 1.6)
+
+
+def _default_run(game: str) -> tuple[int, int]:
+    return rl.solve(game).infosets, peak_memory()
+
+
+def training_memory(_: Namespace) -> Iterator[Row]:
+    for game in ("five_card_draw", "coup(players=6)"):
+        views, peak = in_new_process(_default_run, game)
+        yield Row(f"Peak memory of a default run, {game}", f"{views:,} views", "", peak / 1e9, at_most=2, unit=" GB")
+
+
+def strength(_: Namespace) -> Iterator[Row]:
+    """The figure is how far the whole 95% interval lies above an even share."""
+    for name, seconds in STRENGTH_SECONDS.items():
+        game = rl.game(name)
+        solution = rl.solve(game, seconds=seconds)
+        even = 1 / game.players if name.startswith("coup") else 0
+        for opponent in ("uniform", "rules"):
+            result = rl.match(game, [solution.strategy, opponent], MATCH_GAMES, seed=1)
+            low, high = result.interval[0]
+            what = f"Payoff after {seconds} s of `{solution.algorithm}`, {name}"
+            ours = f"{result.mean[0]:.3f} ± {(high - low) / 2:.3f}"
+            yield Row(what, ours, f"`{opponent}`", low - even, at_least=0.001, unit=f" over {even:g}")
+
+
+BENCHMARKS = [pokerkit, training_cost, training_memory, strength]

@@ -1,0 +1,32 @@
+"""How often each of a strategy's views comes up."""
+
+import numpy as np
+
+from regretless.core.arrays import Floats, row_sums
+from regretless.core.bot import PolicyBot
+from regretless.core.machine import Machine
+from regretless.core.policy import Policy
+from regretless.core.python_machine import PythonMachine
+from regretless.core.table import Table
+from regretless.sampled.arena import Arena
+
+_DECISIONS = 1_000_000
+_GAMES_AT_A_TIME = 1000
+
+
+def visit_shares(policy: Policy, table: Table | None = None) -> Floats | None:
+    """By row, the share of all decisions. It is counted in self-play where the strategy knows its compiled game,
+    and otherwise taken from the learner's counters, if there are any."""
+    layout = policy.layout
+    if isinstance(machine := layout.names, Machine) and not isinstance(machine, PythonMachine):
+        visits = np.zeros(layout.views.rows)
+        arena = Arena(machine, [PolicyBot(policy, visits=visits)], [0] * layout.players, False, 0)
+        for first in range(0, _DECISIONS, _GAMES_AT_A_TIME):
+            if arena.decisions[0] >= _DECISIONS:
+                break
+            arena.play(first, first + _GAMES_AT_A_TIME)
+    elif table is not None:
+        visits = row_sums(list(table.columns.values())[-1].astype(np.float64), layout.views.firsts)
+    else:
+        return None
+    return visits / (visits.sum() or 1)

@@ -1,0 +1,1 @@
+"""Coup: its rules, its views, a rule-based opponent, and its words."""

@@ -1,0 +1,3 @@
+from regretless.core.bot import Bot
+
+class HonestBot(Bot): ...

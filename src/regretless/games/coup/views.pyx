@@ -1,0 +1,96 @@
+"""The coarse and the fine view of Coup. Each keeps only what bears on the decision at hand."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from regretless.games.coup.rules cimport (
+    ACTING, BLOCKING, CHALLENGING, CHARACTERS, FORCED_COUP, MOST_RIVALS, Bag, CoupRules, Court, Seat, copies,
+)
+
+from regretless.games.abstraction import is_fine
+from regretless.games.coup.words import view_words
+
+cdef enum:  # a player's part in a turn
+    BYSTANDER, TARGET, ACTOR
+
+cdef enum:  # how a claim fits its claimant's earlier ones
+    UNKNOWN, NEW, REPEATED, ONE_TOO_MANY
+
+cdef uint8_t[FORCED_COUP + 1] BAND_OF = [0, 1, 1, 3, 3, 3, 3, 7, 7, 7, 7]  # by coins: the fewest that look alike
+
+
+cdef struct Sight:
+    # A view's key. The rival is whoever is being answered, or on the player's own turn the strongest.
+    Bag hand
+    uint8_t phase  # 0 for a player who is not to move
+    uint8_t rivals
+    uint8_t rival_cards
+    uint8_t coins
+    uint8_t rival_coins
+    uint8_t deed
+    uint8_t part
+    uint8_t claim
+    uint8_t in_sight  # copies of the claimed card, in hand or face up
+    uint8_t fit
+    uint8_t[MOST_RIVALS - 1] others  # for each further rival: twice their cards, plus 1 if they have a coin
+
+
+@cython.final
+cdef class Coup(CoupRules):
+    cdef readonly str view_name
+    cdef bint fine
+
+    def __init__(self, players, view, turns):
+        self.fine, self.view_name = is_fine(view), view
+        super().__init__(players, turns, sizeof(Sight) // sizeof(uint64_t))
+
+    def view_label(self, key):
+        cdef uint64_t[2] words = key
+        cdef Sight sight
+        memcpy(&sight, words, sizeof(Sight))
+        return view_words(sight, [sight.others[place] for place in range(MOST_RIVALS - 1)], self.fine)
+
+    cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
+        cdef const Court* court = <Court*>state
+        cdef Sight* sight = <Sight*>key
+        sight.hand = court.seats[player].hand
+        if player != court.mover or court.phase < ACTING:
+            return 0
+        sight.phase, sight.rivals = court.phase, court.living - 1
+        if court.phase == ACTING:
+            self.see_table(court, sight)
+        elif court.phase in (CHALLENGING, BLOCKING):
+            self.see_deed(court, sight)
+        return 0
+
+    cdef void see_table(self, const Court* court, Sight* sight) noexcept nogil:
+        cdef const Seat* rival = &court.seats[court.rivals[0]]
+        cdef int place
+        sight.coins, sight.rival_cards = min(court.seats[court.mover].coins, FORCED_COUP), rival.cards
+        sight.rival_coins = min(rival.coins, 7) if self.fine and court.living == 2 else band(rival.coins)
+        for place in range(1, court.living - 1):
+            rival = &court.seats[court.rivals[place]]
+            sight.others[place - 1] = 2 * rival.cards + (rival.coins > 0)
+
+    cdef void see_deed(self, const Court* court, Sight* sight) noexcept nogil:
+        cdef const Seat* own = &court.seats[court.mover]
+        cdef const Seat* rival = &court.seats[court.claimant if court.phase == CHALLENGING else court.actor]
+        sight.deed, sight.rival_cards = court.deed, rival.cards
+        sight.part = ACTOR if court.mover == court.actor else TARGET if court.mover == court.target else BYSTANDER
+        if self.fine and court.living == 2:
+            sight.coins, sight.rival_coins = band(own.coins), band(rival.coins)
+        if court.phase == CHALLENGING:
+            sight.claim, sight.in_sight = court.claim, copies(own.hand + court.face_up, court.claim)
+            sight.fit = fit(rival, court.claim) if self.fine else UNKNOWN
+
+
+cdef inline int band(int coins) noexcept nogil:
+    return BAND_OF[min(coins, FORCED_COUP)]
+
+
+cdef inline int fit(const Seat* claimant, int claim) noexcept nogil:
+    cdef int character, claimed = 0, claims = claimant.claims | 1 << claim
+    for character in range(CHARACTERS):
+        claimed += claims >> character & 1
+    return ONE_TOO_MANY if claimed > claimant.cards else REPEATED if claims == claimant.claims else NEW

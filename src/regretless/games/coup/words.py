@@ -1,0 +1,92 @@
+"""Coup as Python sees it: labels, and what a player knows. The orders are those of rules.pxd."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from regretless.games.narration import counted
+
+CHARACTER_NAMES = ("Duke", "Assassin", "Captain", "Ambassador", "Contessa")
+DEEDS = ("income", "foreign aid", "tax", "exchange", "coup", "assassinate", "steal")
+PHASES = ("deal", "replace", "draw", "act", "challenge", "block", "lose", "keep", "over")
+KEPT = tuple(hand for size in (1, 2) for hand in combinations_with_replacement(range(5), size))
+ACTIONS = (
+    *DEEDS[:4],
+    *(f"{deed} {rival}" for deed in DEEDS[4:] for rival in range(1, 6)),
+    "pass",
+    "challenge",
+    *(f"{verb} {name}" for verb in ("block", "lose") for name in CHARACTER_NAMES),
+    *(" ".join(["keep", *(CHARACTER_NAMES[card] for card in hand)]) for hand in KEPT),
+)
+_QUESTIONS = {
+    "act": "my turn",
+    "challenge": "challenge {1} on {0}",
+    "block": "block {0}",
+    "lose": "lose one",
+    "keep": "exchanging",
+}
+_PARTS = ("", " against me", " by me")
+_FITS = ("", "a new claim", "claimed before", "one claim too many")
+_BANDS = {0: "0 coins", 1: "1-2 coins", 3: "3-6 coins", 7: "7+ coins"}
+
+
+class Situation(NamedTuple):
+    """What one player knows. docs/draw-and-coup.md describes the fields."""
+
+    seat: int
+    hand: tuple[str, ...]
+    phase: str
+    coins: tuple[int, ...]
+    cards: tuple[int, ...]
+    lost: tuple[tuple[str, ...], ...]
+    claims: tuple[tuple[str, ...], ...]
+    turns: int
+    actor: int
+    rivals: tuple[int, ...]
+    deed: str | None
+    target: int | None
+    claimant: int | None
+    claim: str | None
+    actions: tuple[str, ...]
+
+
+@cache
+def in_bag(bag: int) -> tuple[str, ...]:
+    return tuple(name for at, name in enumerate(CHARACTER_NAMES) for _ in range(bag >> 2 * at & 3))
+
+
+@cache
+def in_set(bits: int) -> tuple[str, ...]:
+    return tuple(name for at, name in enumerate(CHARACTER_NAMES) if bits >> at & 1)
+
+
+def view_words(sight: dict[str, int], others: list[int], fine: bool) -> str:
+    """`sight` and `others` have the fields of a key, as in views.pyx.
+
+    The two views often read alike, so one is marked: a strategy saved as text must not pass for the other's.
+    """
+    return ", ".join(filter(None, _phrases(sight, others, fine))) + ("" if fine else " (coarse)")
+
+
+def _phrases(sight: dict[str, int], others: list[int], fine: bool) -> list[str]:
+    hand, phase = " ".join(in_bag(sight["hand"])) or "no cards", PHASES[sight["phase"]]
+    if phase not in _QUESTIONS:
+        return [hand, "waiting"]
+    duel = fine and sight["rivals"] == 1
+    parts = [hand, _QUESTIONS[phase].format(DEEDS[sight["deed"]], CHARACTER_NAMES[sight["claim"]])]
+    if phase == "act":
+        coins = sight["rival_coins"]
+        parts.append("10+ coins" if sight["coins"] == 10 else counted(sight["coins"], "coin"))
+        parts.append(_rival(sight["rival_cards"], counted(coins, "coin") if duel and coins < 7 else _BANDS[coins]))
+        return parts + [_rival(other // 2, "some coins" if other % 2 else "0 coins") for other in others if other]
+    if phase == "challenge":
+        parts[1] += _PARTS[sight["part"]]
+        parts += [f"{sight['in_sight']} in sight", _FITS[sight["fit"]]]
+    if phase in ("challenge", "block"):
+        parts += [_BANDS[sight["coins"]]] if duel else []
+        parts.append(_rival(sight["rival_cards"], _BANDS[sight["rival_coins"]] if duel else None))
+    return [*parts, f"{sight['rivals'] + 1} left"]
+
+
+def _rival(cards: int, coins: str | None) -> str:
+    return f"rival with {counted(cards, 'card')}" + (f" and {coins}" if coins else "")

@@ -1,0 +1,1 @@
+"""Five-card draw: its rules, its views, a rule-based opponent, and its words."""

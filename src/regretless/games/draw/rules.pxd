@@ -1,0 +1,46 @@
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
+from regretless.cards.evaluator cimport Tables
+from regretless.core.machine cimport Machine
+from regretless.games.draw.hands cimport HAND
+
+cdef enum:
+    FOLD, CALL, RAISE, CHECK, BET, DRAW  # DRAW + n exchanges n cards
+
+cdef enum:
+    FIRST_BETS, THE_DRAW, SECOND_BETS, OVER
+
+cdef enum:
+    MOST_PLAYERS = 5
+    MOST_BETS = 4  # in a round
+
+
+cdef struct Seat:
+    uint16_t strength  # of the last five cards held
+    uint8_t[HAND] cards
+    uint8_t promise  # before the draw, what four cards of a hand with no pair promise
+    uint8_t paid  # into the pot, with the ante
+    uint8_t drawn  # the cards exchanged plus 1, or 0 before the player's draw
+
+
+cdef struct Deal:
+    uint64_t dealt  # a bit for each card that has left the deck
+    uint64_t[2] betting  # two bits for each move of a round: FOLD, CALL or RAISE, plus 1, the latest lowest
+    Seat[MOST_PLAYERS] seats
+    uint8_t round
+    uint8_t mover
+    uint8_t owed  # cards that chance has yet to give the mover
+    uint8_t folded  # a bit for each player
+    uint8_t left  # players who have not folded
+    uint8_t waiting  # players yet to act before the round ends
+    uint8_t stake  # what each must have paid to stay in
+    uint8_t bets  # in this round
+    uint8_t pot
+
+
+cdef class DrawRules(Machine):
+    cdef const Tables* evaluator
+
+    cdef void receive(self, Deal* deal, int card) noexcept nogil
+    cdef void pass_turn(self, Deal* deal) noexcept nogil
+    cdef double winnings(self, const Deal* deal, int player) noexcept nogil

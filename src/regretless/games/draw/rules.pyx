@@ -1,0 +1,170 @@
+"""The rules of five-card draw. views.pyx adds what players remember."""
+
+from regretless.cards.evaluator cimport Cards, plus, strength, tables
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.games.deck cimport cards_left, random_card
+from regretless.games.draw.hands cimport PAIR, best_promise, order_for_draw
+
+from regretless.core.checks import whole
+from regretless.games.draw.words import ACTIONS, CARDS, ROUNDS, Situation
+
+cdef enum:
+    DECK = 52  # enough for five players to exchange every card, so discards never return
+    CHIPS = 10  # each player's at the start; a hand costs at most 9
+
+
+cdef class DrawRules(Machine):
+    action_labels = ACTIONS
+
+    def __init__(self, players):
+        declare(self, whole("players", players, 2, MOST_PLAYERS), sizeof(Deal), 1, DECK, True, True)
+        self.evaluator = tables()
+
+    def action_label(self, action):
+        return ACTIONS[action]
+
+    def outcome_label(self, outcome):
+        return CARDS[outcome]
+
+    def situation(self, bytes state not None, int player):
+        """All that `player` knows."""
+        cdef const Deal* deal = <Deal*><char*>state
+        cdef const Seat* own = &deal.seats[player]
+        cdef int[DECK] moves
+        cdef int index, held = HAND - deal.owed if player == deal.mover else HAND if own.strength else 0
+        cdef int count = self.actions(deal, moves) if self.turn(deal) == player else 0
+        return Situation(
+            player,
+            tuple([CARDS[card] for card in sorted([own.cards[index] for index in range(held)], reverse=True)]),
+            own.strength if held == HAND else 0,
+            ROUNDS[deal.round],
+            deal.pot,
+            deal.stake - own.paid,
+            tuple([deal.seats[index].paid for index in range(self.players)]),
+            tuple([bool(deal.folded >> index & 1) for index in range(self.players)]),
+            tuple([deal.seats[index].drawn - 1 if deal.seats[index].drawn else None for index in range(self.players)]),
+            (spelled(deal.betting[0]), spelled(deal.betting[1])),
+            tuple([ACTIONS[moves[index]] for index in range(count)]),
+        )
+
+    cdef int start(self, void* state) except -1 nogil:
+        cdef Deal* deal = <Deal*>state
+        cdef int player
+        for player in range(self.players):
+            deal.seats[player].paid = 1
+        deal.pot = deal.left = deal.waiting = self.players
+        deal.stake, deal.owed = 1, HAND
+        return 0
+
+    cdef int turn(self, const void* state) except -3 nogil:
+        cdef const Deal* deal = <Deal*>state
+        return CHANCE if deal.owed else END if deal.round == OVER else deal.mover
+
+    cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
+        return cards_left((<Deal*>state).dealt, DECK, outcomes, probabilities)
+
+    cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        return random_card((<Deal*>state).dealt, DECK, bits)
+
+    cdef int actions(self, const void* state, int* actions) except -1 nogil:
+        cdef const Deal* deal = <Deal*>state
+        cdef int count
+        if deal.round == THE_DRAW:
+            for count in range(HAND + 1):
+                actions[count] = DRAW + count
+            return HAND + 1
+        if not deal.bets:
+            actions[0], actions[1] = CHECK, BET
+            return 2
+        actions[0], actions[1], actions[2] = FOLD, CALL, RAISE
+        return 2 + (deal.bets < MOST_BETS)
+
+    cdef int play(self, void* state, int move) except -1 nogil:
+        cdef Deal* deal = <Deal*>state
+        cdef Seat* seat = &deal.seats[deal.mover]
+        if deal.owed:
+            self.receive(deal, move)
+            return 0
+        if deal.round == THE_DRAW:
+            deal.owed = move - DRAW
+            seat.drawn, seat.promise = deal.owed + 1, 0
+            order_for_draw(seat.cards, deal.owed)
+        else:
+            bet(deal, seat, move if deal.bets else move - CHECK + CALL)
+        if not deal.owed:
+            self.pass_turn(deal)
+        return 0
+
+    cdef void receive(self, Deal* deal, int card) noexcept nogil:
+        cdef Seat* seat = &deal.seats[deal.mover]
+        cdef Cards hand = Cards(0, 0)
+        cdef int index
+        seat.cards[HAND - deal.owed] = card
+        deal.dealt |= 1ULL << card
+        deal.owed -= 1
+        if deal.owed:
+            return
+        for index in range(HAND):
+            hand = plus(hand, self.evaluator.cards[seat.cards[index]])
+        seat.strength = strength(self.evaluator, hand)
+        if deal.round == THE_DRAW:
+            self.pass_turn(deal)
+            return
+        if seat.strength < PAIR:
+            seat.promise = best_promise(seat.cards)
+        if deal.mover + 1 < self.players:
+            deal.mover, deal.owed = deal.mover + 1, HAND
+        else:
+            deal.mover = 0
+
+    cdef void pass_turn(self, Deal* deal) noexcept nogil:
+        cdef int player = deal.mover + 1
+        deal.waiting -= 1
+        if deal.left == 1:
+            deal.round = OVER
+        elif not deal.waiting:
+            deal.round += 1
+            deal.bets, deal.waiting, player = 0, deal.left, 0
+        while player == self.players or deal.folded >> player & 1:
+            player = 0 if player == self.players else player + 1
+        deal.mover = player
+
+    cdef double winnings(self, const Deal* deal, int player) noexcept nogil:
+        """The player's share of the pot, once the hand is over."""
+        cdef int other, winners = 0, beaten = deal.folded >> player & 1, own = deal.seats[player].strength
+        for other in range(self.players):
+            if not deal.folded >> other & 1:
+                beaten |= deal.seats[other].strength > own
+                winners += deal.seats[other].strength == own
+        return 0 if beaten else <double>deal.pot / winners
+
+    cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
+        cdef const Deal* deal = <Deal*>state
+        cdef int player
+        for player in range(self.players):
+            payoffs[player] = self.winnings(deal, player) - deal.seats[player].paid
+        return 0
+
+    cdef int stack(self, const void* state, int player, double* chips) except -1 nogil:
+        cdef const Deal* deal = <Deal*>state
+        chips[0] = CHIPS - deal.seats[player].paid + (self.winnings(deal, player) if deal.round == OVER else 0)
+        return 0
+
+
+cdef inline void bet(Deal* deal, Seat* seat, int move) noexcept nogil:
+    cdef uint64_t* betting = &deal.betting[deal.round == SECOND_BETS]
+    betting[0] = betting[0] << 2 | (move + 1)
+    if move == FOLD:
+        deal.folded |= 1 << deal.mover
+        deal.left -= 1
+        return
+    if move == RAISE:
+        deal.stake += 1
+        deal.bets += 1
+        deal.waiting = deal.left
+    deal.pot += deal.stake - seat.paid
+    seat.paid = deal.stake
+
+
+cdef str spelled(uint64_t betting):
+    return spelled(betting >> 2) + " fcr"[betting & 3] if betting else ""
