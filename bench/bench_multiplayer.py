@@ -5,11 +5,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
 
-from harness import Row, best_times, duration, faster, in_new_process, peak_memory
+import numpy as np
+from harness import Row, best_times, duration, faster, in_new_process, peak_memory, seconds
 
 import regretless as rl
+from regretless.core.bot import Bot
+from regretless.sampled.arena import Arena
 
-GAMES = {"five_card_draw": 1 << 20, "coup": 1 << 20, "coup(players=4)": 1 << 18}  # with the games in a timing
+GAMES = {"five_card_draw": 1 << 19, "coup": 1 << 18, "coup(players=4)": 1 << 17}  # with the games in a timing
 ALGORITHMS = ["results", "outcome"]
 STRENGTH_SECONDS = {"five_card_draw(players=2)": 60, "five_card_draw": 180, "coup": 30, "coup(players=4)": 90}
 MATCH_GAMES = 2_000_000
@@ -34,29 +37,50 @@ def _pokerkit_hands(count: int) -> None:
             draw.choice(moves + [state.complete_bet_or_raise_to] * state.can_complete_bet_or_raise_to())()
 
 
-def _training(game: str, algorithm: str, threads: int = 1) -> partial[None]:
-    """A timing's worth of training, after as much again to fill the table. No evaluation is included."""
-    work = partial(rl.trainer(game, algorithm, threads=threads)._engine.advance, GAMES[game])
-    work()
-    return work
+class _Training:
+    """Each call trains on more games, with no evaluation. The first, which fills the table, is made here."""
+
+    def __init__(self, game: str, algorithm: str, threads: int = 1) -> None:
+        self.engine, self.games = rl.trainer(game, algorithm, threads=threads)._engine, GAMES[game]
+        self()
+
+    def __call__(self) -> tuple[float, float]:
+        """The seconds for each game and for each decision."""
+        before = self._decisions()
+        time = seconds(partial(self.engine.advance, self.games))
+        return time / self.games, time / (self._decisions() - before)
+
+    def _decisions(self) -> int:
+        return sum(sampler.choices for sampler in self.engine._samplers)
+
+
+def _random_play(game: str) -> tuple[float, float]:
+    machine = rl.game(game).machine
+    arena = Arena(machine, [Bot()], [0] * machine.players, False, 0)
+    time = seconds(partial(arena.play, 0, GAMES[game]))
+    return time / GAMES[game], time / arena.decisions[0]
 
 
 def pokerkit(_: Namespace) -> Iterator[Row]:
     game, hands = "five_card_draw", 100
     _pokerkit_hands(1)  # builds its tables
-    theirs, *ours = best_times(partial(_pokerkit_hands, hands), *(_training(game, name) for name in ALGORITHMS))
+    theirs, *ours = best_times(partial(_pokerkit_hands, hands), *(_Training(game, name) for name in ALGORITHMS))
     for name, time in zip(ALGORITHMS, ours, strict=True):
         yield faster(f"`{name}` hand, {game}", time / GAMES[game], "PokerKit at random", theirs / hands, 1000)
 
 
 def training_cost(_: Namespace) -> Iterator[Row]:
-    for game, count in GAMES.items():
-        playing = partial(rl.match, rl.game(game), ["uniform"], count)
+    """Random players of Coup challenge half of all claims, so their games are far shorter than a learner's. The
+    target is therefore held to the cost of a decision, and that of a game is shown beside it."""
+    for game in GAMES:
         for name in ALGORITHMS:
-            random_play, one, two = best_times(playing, _training(game, name), _training(game, name, 2), rounds=3)
-            against = f"our random play: {duration(random_play / count)}"
-            yield Row(f"`{name}` game, {game}", duration(one / count), against, one / random_play, at_most=3)
-            yield faster("The same on two threads", two / count, "one thread", one / count, 1.6)
+            works = partial(_random_play, game), _Training(game, name), _Training(game, name, 2)
+            random_play, one, two = np.min([[work() for work in works] for _ in range(5)], axis=0)
+            for unit, what in enumerate(("game", "decision")):
+                against, ratio = f"our random play: {duration(random_play[unit])}", one[unit] / random_play[unit]
+                target = 3 if what == "decision" or game == "five_card_draw" else None
+                yield Row(f"`{name}` {what}, {game}", duration(one[unit]), against, ratio, at_most=target)
+            yield faster("The same on two threads", two[1], "one thread", one[1], 1.6)
 
 
 def _default_run(game: str) -> tuple[int, int]:
@@ -71,14 +95,14 @@ def training_memory(_: Namespace) -> Iterator[Row]:
 
 def strength(_: Namespace) -> Iterator[Row]:
     """The figure is how far the whole 95% interval lies above an even share."""
-    for name, seconds in STRENGTH_SECONDS.items():
+    for name, allowed in STRENGTH_SECONDS.items():
         game = rl.game(name)
-        solution = rl.solve(game, seconds=seconds)
+        solution = rl.solve(game, seconds=allowed)
         even = 1 / game.players if name.startswith("coup") else 0
         for opponent in ("uniform", "rules"):
             result = rl.match(game, [solution.strategy, opponent], MATCH_GAMES, seed=1)
             low, high = result.interval[0]
-            what = f"Payoff after {seconds} s of `{solution.algorithm}`, {name}"
+            what = f"Payoff after {allowed} s of `{solution.algorithm}`, {name}"
             ours = f"{result.mean[0]:.3f} ± {(high - low) / 2:.3f}"
             yield Row(what, ours, f"`{opponent}`", low - even, at_least=0.001, unit=f" over {even:g}")
 

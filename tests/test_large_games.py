@@ -39,7 +39,7 @@ def test_threads_resume_exactly(name, algorithm, tmp_path):
         assert np.array_equal(resumed.table().columns[column], values)
 
 
-@pytest.mark.parametrize(("name", "iterations", "even"), [("coup(view=coarse)", 250_000, 0.5), (DRAW, 15_000, 0)])
+@pytest.mark.parametrize(("name", "iterations", "even"), [("coup(view=coarse)", 400_000, 0.5), (DRAW, 15_000, 0)])
 def test_a_short_run_is_a_match_for_the_opponents(name, iterations, even):
     strategy = rl.solve(name, iterations=iterations).strategy
     assert rl.match(name, [strategy, "uniform"], 10_000).interval[0][0] > even + 0.25

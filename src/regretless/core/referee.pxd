@@ -15,6 +15,7 @@ cdef class Referee:
     cdef readonly Machine machine
     cdef int depth
     cdef Py_ssize_t state_words
+    cdef Py_ssize_t stride  # from one kept state to the next; 0 after play_in_place()
     cdef Column states  # uint64 [depth][word]
     cdef Column line  # int [depth]: the moves so far
 
@@ -32,6 +33,7 @@ cdef class Referee:
     cdef int list_actions(self) except -1 nogil
     cdef int list_chances(self) except -1 nogil
     cdef int draw(self, Rng* rng) except -1 nogil
+    cdef int next_player(self, Rng* rng) except -3 nogil
     cdef int play_randomly(self, int turn, Rng* rng) except -1 nogil
     cdef int look(self, int player) except -1 nogil
     cdef int settle(self) except -1 nogil
@@ -47,5 +49,9 @@ cdef class Referee:
         """Check the listed actions against those that their view had before."""
         return 0 if views.offers(row, self.moves, count) else self.fail_other_actions(views, row, count)
 
+    cdef inline void play_in_place(self) noexcept nogil:
+        """Keep only the latest state. That is quicker, for a caller that never takes a move back."""
+        self.stride = 0
+
     cdef inline void* state(self) noexcept nogil:
-        return <uint64_t*>self.states.data + self.depth * self.state_words
+        return <uint64_t*>self.states.data + self.depth * self.stride

@@ -24,7 +24,7 @@ cdef class Referee:
         if not machine.players:
             raise RulesError(f"{type(machine).__name__}.__init__ must call declare().")
         self.machine = machine
-        self.state_words = (machine.state_size + 7) // 8
+        self.stride = self.state_words = (machine.state_size + 7) // 8
         self.states = Column(np.uint64, 64 * self.state_words)
         self.line = Column(np.intc)
         self.buffers = []
@@ -86,6 +86,14 @@ cdef class Referee:
             outcome = self.moves[pick(rng, self.probabilities, self.list_chances())]
         return self.play(outcome)
 
+    cdef int next_player(self, Rng* rng) except -3 nogil:
+        """Play chance's moves, and return who is to move after them, or END."""
+        cdef int turn = self.turn()
+        while turn == CHANCE:
+            self.draw(rng)
+            turn = self.turn()
+        return turn
+
     cdef int play_randomly(self, int turn, Rng* rng) except -1 nogil:
         return self.draw(rng) if turn == CHANCE else self.play(self.moves[below(rng, self.list_actions())])
 
@@ -115,7 +123,7 @@ cdef class Referee:
         return 0
 
     cdef int play(self, int move) except -1 nogil:
-        cdef Py_ssize_t word, words = self.state_words
+        cdef Py_ssize_t word, words = self.stride
         if self.depth == longest_game:
             with gil:
                 self.fail(f"The game seems never to end: it is still going at move {LONGEST_GAME:,}")

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from regretless.core.bot cimport Bot
-from regretless.core.machine cimport CHANCE, END, Machine
+from regretless.core.machine cimport END, Machine
 from regretless.core.referee cimport Referee
 from regretless.core.rng cimport Rng, pick, stream
 
@@ -33,6 +33,7 @@ cdef class Arena:
 
     def __init__(self, Machine machine not None, bots, entrants, bint rotate, uint64_t seed):
         self.referee, self.players, self.seed = Referee(machine), machine.players, seed
+        self.referee.play_in_place()
         self.bots = [<Bot?>bots[entrant] for entrant in entrants]
         self.addresses = np.array([id(bot) for bot in self.bots], np.uintp)
         self.entrants = np.array(entrants, np.intp)
@@ -55,19 +56,15 @@ cdef class Arena:
     cdef int play_game(self, int rotation, Rng* rng) except -1 nogil:
         cdef int count, place
         self.referee.start()
-        cdef int turn = self.referee.turn()
+        cdef int turn = self.referee.next_player(rng)
         while turn != END:
-            if turn == CHANCE:
-                self.referee.draw(rng)
-            else:
-                count, place = self.referee.list_actions(), self.place_at(turn, rotation)
-                self.decisions[self.entrants[place]] += 1
-                self.unseen[self.entrants[place]] += (<Bot><void*>self.addresses[place]).mix(
-                    self.referee.machine, self.referee.state(), turn, self.referee.moves, count,
-                    self.referee.probabilities,
-                )
-                self.referee.play(self.referee.moves[pick(rng, self.referee.probabilities, count)])
-            turn = self.referee.turn()
+            count, place = self.referee.list_actions(), self.place_at(turn, rotation)
+            self.decisions[self.entrants[place]] += 1
+            self.unseen[self.entrants[place]] += (<Bot><void*>self.addresses[place]).mix(
+                self.referee.machine, self.referee.state(), turn, self.referee.moves, count, self.referee.probabilities
+            )
+            self.referee.play(self.referee.moves[pick(rng, self.referee.probabilities, count)])
+            turn = self.referee.next_player(rng)
         return self.referee.settle()
 
     cdef void score(self, int rotation) noexcept nogil:

@@ -53,6 +53,7 @@ cdef class EpisodeRule(Rule):
 cdef class EpisodeSampler(Sampler):
     cdef EpisodeRule rule
     cdef Column decisions, policies
+    cdef readonly int64_t choices  # made since this sampler was, for measuring speed
 
 
 cdef inline void normalise(double* weights, int count) noexcept nogil:

@@ -64,6 +64,7 @@ cdef class EpisodeSampler(Sampler):
     def __init__(self, EpisodeRule rule not None, walker, seed, first, stride):
         super().__init__(walker, seed, first, stride)
         self.rule = rule
+        self.walker.referee.play_in_place()
         self.decisions = Column(f"V{sizeof(Decision)}")
         self.policies = Column(np.float64, 256)
 
@@ -85,5 +86,6 @@ cdef class EpisodeSampler(Sampler):
             recorded += decision.count
             player = self.walker.next_player(rng)
         cdef Trail trail = Trail(iteration, <Decision*>self.decisions.data, length, <double*>self.policies.data)
+        self.choices += length
         self.rule.learn(&trail, self.walker.results(), self.walker.counters.at(0))
         return 0

@@ -34,7 +34,6 @@ cdef class Walker:
     cdef const double[::1] odds_before  # [chance branch]: the total of the odds of those before it at its node
     cdef char[128] padding  # so that two threads' walkers share no cache line
 
-    cdef int next_played(self, Rng* rng) except -3 nogil
     cdef int locate_played(self, Decision* decision) except -1 nogil
     cdef const double* results_played(self) except NULL nogil
 
@@ -45,7 +44,7 @@ cdef class Walker:
     cdef inline int next_player(self, Rng* rng) except -3 nogil:
         """Play chance's moves, and return who is to move after them, or END."""
         if self.nodes == NULL:
-            return self.next_played(rng)
+            return self.referee.next_player(rng)
         cdef const Node* node = self.node
         while node.turn == CHANCE:
             node = self.nodes + node.first + (

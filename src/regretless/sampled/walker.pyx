@@ -17,13 +17,6 @@ cdef class Walker:
             self.tree, self.nodes, self.first_slots = tree, tree.at(0), slots
             self.odds_before = tree.odds_before()
 
-    cdef int next_played(self, Rng* rng) except -3 nogil:
-        cdef int turn = self.referee.turn()
-        while turn == CHANCE:
-            self.referee.draw(rng)
-            turn = self.referee.turn()
-        return turn
-
     cdef int locate_played(self, Decision* decision) except -1 nogil:
         cdef int seat = 0 if self.referee.machine.shared_views else decision.player
         self.referee.look(decision.player)

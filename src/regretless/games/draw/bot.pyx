@@ -6,7 +6,7 @@ from regretless.core.bot cimport Bot, play_only
 from regretless.core.machine cimport Machine
 from regretless.games.draw cimport hands
 from regretless.games.draw.rules cimport (
-    BET, CALL, CHECK, DRAW, FIRST_BETS, FOLD, MOST_BETS, RAISE, THE_DRAW, Deal, Seat,
+    BET, CALL, CHECK, DRAW, FIRST_BETS, FOLD, MOST_BETS, RAISE, THE_DRAW, Deal, Seat, promise,
 )
 
 cdef enum:  # ranks
@@ -31,7 +31,7 @@ cdef int discards(const Seat* own) noexcept nogil:
         return 0
     if own.strength >= hands.TRIPS:
         return 2
-    if own.strength >= hands.TWO_PAIR or own.promise >= hands.OPEN_STRAIGHT:
+    if own.strength >= hands.TWO_PAIR or promise(own) >= hands.OPEN_STRAIGHT:
         return 1
     return 3 if own.strength >= hands.PAIR else 4
 
@@ -45,7 +45,7 @@ cdef int wager(const Deal* deal, const Seat* own) noexcept nogil:
         return CHECK
     if worth and (deal.bets <= worth + 1 or to_call == 1):
         return CALL
-    cdef bint drawing = own.promise >= hands.OPEN_STRAIGHT and deal.pot >= 3 * to_call
+    cdef bint drawing = promise(own) >= hands.OPEN_STRAIGHT and deal.pot >= 3 * to_call
     cdef int weakest_call = pair_of(FIVES if deal.left == 2 else EIGHTS)
     return CALL if drawing or (deal.bets == 1 and own.strength >= weakest_call) else FOLD
 

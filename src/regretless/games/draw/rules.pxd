@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from regretless.cards.evaluator cimport Tables
 from regretless.core.machine cimport Machine
-from regretless.games.draw.hands cimport HAND
+from regretless.games.draw.hands cimport HAND, PAIR, best_promise
 
 cdef enum:
     FOLD, CALL, RAISE, CHECK, BET, DRAW  # DRAW + n exchanges n cards
@@ -18,7 +18,6 @@ cdef enum:
 cdef struct Seat:
     uint16_t strength  # of the last five cards held
     uint8_t[HAND] cards
-    uint8_t promise  # before the draw, what four cards of a hand with no pair promise
     uint8_t paid  # into the pot, with the ante
     uint8_t drawn  # the cards exchanged plus 1, or 0 before the player's draw
 
@@ -41,6 +40,11 @@ cdef struct Deal:
 cdef class DrawRules(Machine):
     cdef const Tables* evaluator
 
-    cdef void receive(self, Deal* deal, int card) noexcept nogil
+    cdef void finish_dealing(self, Deal* deal) noexcept nogil
     cdef void pass_turn(self, Deal* deal) noexcept nogil
     cdef double winnings(self, const Deal* deal, int player) noexcept nogil
+
+
+cdef inline int promise(const Seat* seat) noexcept nogil:
+    """What four cards of a hand with no pair promise, until its draw."""
+    return best_promise(seat.cards) if 0 < seat.strength < PAIR and not seat.drawn else 0

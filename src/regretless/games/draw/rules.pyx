@@ -3,7 +3,7 @@
 from regretless.cards.evaluator cimport Cards, plus, strength, tables
 from regretless.core.machine cimport CHANCE, END, declare
 from regretless.games.deck cimport cards_left, random_card
-from regretless.games.draw.hands cimport PAIR, best_promise, order_for_draw
+from regretless.games.draw.hands cimport order_for_draw
 
 from regretless.core.checks import whole
 from regretless.games.draw.words import ACTIONS, CARDS, ROUNDS, Situation
@@ -31,7 +31,8 @@ cdef class DrawRules(Machine):
         cdef const Deal* deal = <Deal*><char*>state
         cdef const Seat* own = &deal.seats[player]
         cdef int[DECK] moves
-        cdef int index, held = HAND - deal.owed if player == deal.mover else HAND if own.strength else 0
+        cdef int index
+        cdef int held = HAND - deal.owed if player == deal.mover else HAND if own.strength or player < deal.mover else 0
         cdef int count = self.actions(deal, moves) if self.turn(deal) == player else 0
         return Situation(
             player,
@@ -83,11 +84,15 @@ cdef class DrawRules(Machine):
         cdef Deal* deal = <Deal*>state
         cdef Seat* seat = &deal.seats[deal.mover]
         if deal.owed:
-            self.receive(deal, move)
+            seat.cards[HAND - deal.owed] = move
+            deal.dealt |= 1ULL << move
+            deal.owed -= 1
+            if not deal.owed:
+                self.finish_dealing(deal)
             return 0
         if deal.round == THE_DRAW:
             deal.owed = move - DRAW
-            seat.drawn, seat.promise = deal.owed + 1, 0
+            seat.drawn = deal.owed + 1
             order_for_draw(seat.cards, deal.owed)
         else:
             bet(deal, seat, move if deal.bets else move - CHECK + CALL)
@@ -95,27 +100,18 @@ cdef class DrawRules(Machine):
             self.pass_turn(deal)
         return 0
 
-    cdef void receive(self, Deal* deal, int card) noexcept nogil:
-        cdef Seat* seat = &deal.seats[deal.mover]
-        cdef Cards hand = Cards(0, 0)
-        cdef int index
-        seat.cards[HAND - deal.owed] = card
-        deal.dealt |= 1ULL << card
-        deal.owed -= 1
-        if deal.owed:
-            return
-        for index in range(HAND):
-            hand = plus(hand, self.evaluator.cards[seat.cards[index]])
-        seat.strength = strength(self.evaluator, hand)
+    cdef void finish_dealing(self, Deal* deal) noexcept nogil:
+        """The mover has five cards. The first hands are all valued together, so that their cache misses overlap."""
+        cdef int player
         if deal.round == THE_DRAW:
+            appraise(self.evaluator, &deal.seats[deal.mover])
             self.pass_turn(deal)
-            return
-        if seat.strength < PAIR:
-            seat.promise = best_promise(seat.cards)
-        if deal.mover + 1 < self.players:
+        elif deal.mover + 1 < self.players:
             deal.mover, deal.owed = deal.mover + 1, HAND
         else:
             deal.mover = 0
+            for player in range(self.players):
+                appraise(self.evaluator, &deal.seats[player])
 
     cdef void pass_turn(self, Deal* deal) noexcept nogil:
         cdef int player = deal.mover + 1
@@ -149,6 +145,14 @@ cdef class DrawRules(Machine):
         cdef const Deal* deal = <Deal*>state
         chips[0] = CHIPS - deal.seats[player].paid + (self.winnings(deal, player) if deal.round == OVER else 0)
         return 0
+
+
+cdef inline void appraise(const Tables* evaluator, Seat* seat) noexcept nogil:
+    cdef Cards hand = Cards(0, 0)
+    cdef int index
+    for index in range(HAND):
+        hand = plus(hand, evaluator.cards[seat.cards[index]])
+    seat.strength = strength(evaluator, hand)
 
 
 cdef inline void bet(Deal* deal, Seat* seat, int move) noexcept nogil:

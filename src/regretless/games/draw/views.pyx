@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from regretless.games.draw cimport hands
-from regretless.games.draw.rules cimport FIRST_BETS, MOST_BETS, THE_DRAW, Deal, DrawRules, Seat
+from regretless.games.draw.rules cimport FIRST_BETS, MOST_BETS, THE_DRAW, Deal, DrawRules, Seat, promise
 
 from regretless.games.abstraction import is_fine
 from regretless.games.draw.words import POT_BANDS, RANK_NAMES, view_words
@@ -80,8 +80,9 @@ cdef class FiveCardDraw(DrawRules):
         if not self.fine:
             sight.pot, sight.bets = deal.pot, MOST_BETS * (deal.bets == MOST_BETS)
             return 0
-        if own.promise >= hands.OPEN_STRAIGHT:
-            sight.hand = FOUR_TO_A_FLUSH if own.promise >= hands.FOUR_FLUSH else FOUR_TO_A_STRAIGHT
+        cdef int promised = promise(own)
+        if promised >= hands.OPEN_STRAIGHT:
+            sight.hand = FOUR_TO_A_FLUSH if promised >= hands.FOUR_FLUSH else FOUR_TO_A_STRAIGHT
         if deal.round != THE_DRAW:
             sight.pot, sight.bets, sight.seat = self.band_of[deal.pot], deal.bets, player
         if deal.round != FIRST_BETS:
