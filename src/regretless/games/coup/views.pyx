@@ -11,8 +11,8 @@ from regretless.games.coup.rules cimport (
 from regretless.games.abstraction import is_fine
 from regretless.games.coup.words import view_words
 
-cdef enum:  # a player's part in a turn
-    BYSTANDER, TARGET, ACTOR
+cdef enum:  # a player's part in what they are asked about
+    BYSTANDER, TARGET, BYSTANDER_TO_BLOCK, BLOCKED
 
 cdef enum:  # how a claim fits its claimant's earlier ones
     UNKNOWN, NEW, REPEATED, ONE_TOO_MANY
@@ -77,7 +77,10 @@ cdef class Coup(CoupRules):
         cdef const Seat* own = &court.seats[court.mover]
         cdef const Seat* rival = &court.seats[court.claimant if court.phase == CHALLENGING else court.actor]
         sight.deed, sight.rival_cards = court.deed, rival.cards
-        sight.part = ACTOR if court.mover == court.actor else TARGET if court.mover == court.target else BYSTANDER
+        if court.phase == CHALLENGING and court.claimant != court.actor:
+            sight.part = BLOCKED if court.mover == court.actor else BYSTANDER_TO_BLOCK
+        else:
+            sight.part = TARGET if court.mover == court.target else BYSTANDER
         if self.fine and court.living == 2:
             sight.coins, sight.rival_coins = band(own.coins), band(rival.coins)
         if court.phase == CHALLENGING:

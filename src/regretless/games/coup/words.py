@@ -18,15 +18,13 @@ ACTIONS = (
     *(f"{verb} {name}" for verb in ("block", "lose") for name in CHARACTER_NAMES),
     *(" ".join(["keep", *(CHARACTER_NAMES[card] for card in hand)]) for hand in KEPT),
 )
-_QUESTIONS = {
-    "act": "my turn",
-    "challenge": "challenge {1} on {0}",
-    "block": "block {0}",
-    "lose": "lose one",
-    "keep": "exchanging",
-}
-_PARTS = ("", " against me", " by me")
-_FITS = ("", "a new claim", "claimed before", "one claim too many")
+_CHALLENGES = (
+    "challenge {deed}",
+    "challenge {deed} on me",
+    "challenge {claim} block",
+    "challenge {claim} blocking me",
+)
+_FITS = ("", "new claim", "old claim", "claim too many")
 _BANDS = {0: "0 coins", 1: "1-2 coins", 3: "3-6 coins", 7: "7+ coins"}
 
 
@@ -70,23 +68,24 @@ def view_words(sight: dict[str, int], others: list[int], fine: bool) -> str:
 
 def _phrases(sight: dict[str, int], others: list[int], fine: bool) -> list[str]:
     hand, phase = " ".join(in_bag(sight["hand"])) or "no cards", PHASES[sight["phase"]]
-    if phase not in _QUESTIONS:
-        return [hand, "waiting"]
-    duel = fine and sight["rivals"] == 1
-    parts = [hand, _QUESTIONS[phase].format(DEEDS[sight["deed"]], CHARACTER_NAMES[sight["claim"]])]
+    deed, duel, left = DEEDS[sight["deed"]], fine and sight["rivals"] == 1, f"{sight['rivals'] + 1} left"
     if phase == "act":
-        coins = sight["rival_coins"]
-        parts.append("10+ coins" if sight["coins"] == 10 else counted(sight["coins"], "coin"))
-        parts.append(_rival(sight["rival_cards"], counted(coins, "coin") if duel and coins < 7 else _BANDS[coins]))
-        return parts + [_rival(other // 2, "some coins" if other % 2 else "0 coins") for other in others if other]
+        own, theirs = sight["coins"], sight["rival_coins"]
+        purse = "10+ coins" if own == 10 else counted(own, "coin")
+        first = _rival(sight["rival_cards"], counted(theirs, "coin") if duel and theirs < 7 else _BANDS[theirs])
+        rest = [_rival(other // 2, "1+ coins" if other % 2 else "0 coins") for other in others if other]
+        return [hand, "my turn", purse, first, *rest]
     if phase == "challenge":
-        parts[1] += _PARTS[sight["part"]]
-        parts += [f"{sight['in_sight']} in sight", _FITS[sight["fit"]]]
-    if phase in ("challenge", "block"):
-        parts += [_BANDS[sight["coins"]]] if duel else []
-        parts.append(_rival(sight["rival_cards"], _BANDS[sight["rival_coins"]] if duel else None))
-    return [*parts, f"{sight['rivals'] + 1} left"]
+        question = _CHALLENGES[sight["part"]].format(deed=deed, claim=CHARACTER_NAMES[sight["claim"]])
+        asked = [question, f"{sight['in_sight']} seen", _FITS[sight["fit"]]]
+    elif phase == "block":
+        asked = [f"block {deed}"]
+    else:
+        return [hand, *{"lose": ["lose one", left], "keep": ["exchanging", left]}.get(phase, ["waiting"])]
+    if duel:
+        return [hand, *asked, _BANDS[sight["coins"]], _rival(sight["rival_cards"], _BANDS[sight["rival_coins"]])]
+    return [hand, *asked, _rival(sight["rival_cards"]), left]
 
 
-def _rival(cards: int, coins: str | None) -> str:
-    return f"rival with {counted(cards, 'card')}" + (f" and {coins}" if coins else "")
+def _rival(cards: int, coins: str = "") -> str:
+    return f"rival {counted(cards, 'card')} {coins}".rstrip()

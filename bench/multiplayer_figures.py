@@ -1,0 +1,73 @@
+"""Prints the comparisons in docs/draw-and-coup.md. It takes about ten minutes."""
+
+import random
+import statistics
+from collections import defaultdict
+
+import regretless as rl
+
+SECONDS, MATCH_GAMES = 40, 400_000
+ENTRANTS = {
+    "five_card_draw(players=2)": ["results", "outcome", "external"],
+    "five_card_draw": ["results", "outcome", "external"],
+    "coup": ["results", "outcome"],
+    "coup(players=4)": ["results", "outcome"],
+}
+HANDS = ["high card", *(f"pair of {rank}" for rank in ("fives", "nines", "jacks", "aces"))]
+HANDS += ["two pair", "three of a kind", "straight", "flush", "full house"]
+RAISES = ["Bets", "Raises", "Re-raises", "Caps"]
+
+
+def print_table(rows: list[list[str]]) -> None:
+    for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]:
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def within(mean: float, interval: tuple[float, float]) -> str:
+    return f"{mean:.3f} ± {interval[1] - mean:.3f}"
+
+
+def measures(game: rl.Game, strategy: rl.Strategy | str, rivals: list[rl.Strategy | str]) -> list[str]:
+    matches = [None if rival is strategy else rl.match(game, [strategy, rival], MATCH_GAMES) for rival in rivals]
+    found = rl.exploit(game, strategy)
+    return [*(within(one.mean[0], one.interval[0]) if one else "" for one in matches), within(found.gain, found.interval)]
+
+
+def aggression(game: rl.Game, strategy: rl.Strategy) -> dict[tuple[str, int], float | None]:
+    """By hand and bets so far: how often it adds a bet, over the first-round spots that come up in self-play."""
+    draw, spots = random.Random(0), defaultdict(list)
+    for _ in range(5000):
+        state = game.start()
+        while (turn := game.turn(state)) != rl.END and state.situation(0).round == "first round":
+            if turn == rl.CHANCE:
+                move = draw.choice(list(game.chances(state)))
+            else:
+                view = game.view(state, turn)
+                spots[state.situation(turn).betting[0].count("r")].append(view.partition(", ")[2])
+                move = strategy.choose(turn, view, game.actions(state), draw)
+            state = game.play(state, move)
+    shares = {}
+    for hand in HANDS:
+        for bets in range(len(RAISES)):
+            mixes = [strategy[view] for spot in spots[bets] if (view := f"{hand}, {spot}") in strategy]
+            shares[hand, bets] = statistics.mean(mix["raise" if bets else "bet"] for mix in mixes) if mixes else None
+    return shares
+
+
+def main() -> None:
+    rows = [["Game", "Bot", "Against `results`", "Against `outcome`", "Against `rules`", "Exploiter's gain"]]
+    trained = {}
+    for name, algorithms in ENTRANTS.items():
+        game = rl.game(name)
+        bots = trained[name] = {one: rl.solve(game, one, seconds=SECONDS).strategy for one in algorithms}
+        for bot, strategy in (bots | {"rules": "rules"}).items():
+            rows.append([f"`{name}`", f"`{bot}`", *measures(game, strategy, [bots["results"], bots["outcome"], "rules"])])
+    print_table(rows)
+    both = [aggression(rl.game("five_card_draw"), trained["five_card_draw"][one]) for one in ("results", "external")]
+    cells = {key: " / ".join("?" if one[key] is None else f"{one[key]:.0%}" for one in both) for key in both[0]}
+    print_table([["Hand", *RAISES], *([hand, *(cells[hand, bets] for bets in range(4))] for hand in HANDS)])
+
+
+if __name__ == "__main__":
+    main()
