@@ -23,7 +23,7 @@ def _beside_openspiel(name: str, their_name: str, iterations: int) -> Iterator[R
     import pyspiel
 
     game, their_game = rl.game(name), pyspiel.load_game(their_name)
-    trainer, solver = rl.trainer(game, "cfr+"), pyspiel.CFRPlusSolver(their_game)
+    trainer, solver = rl.trainer(game, "cfr+", form="tree"), pyspiel.CFRPlusSolver(their_game)
     ours, theirs = best_times(
         lambda: trainer.run(1000 * iterations),
         lambda: [solver.evaluate_and_update_policy() for _ in range(iterations)],
@@ -58,7 +58,7 @@ def _costs_per_node(sides: int) -> tuple[int, float, float, float]:
     rl.solve("kuhn", iterations=1)
     game, before = rl.game("liars_dice", sides=sides), peak_memory()
     building = seconds(lambda: Model(game).tree())
-    nodes, trainer = Model(game).tree().size, rl.trainer(game, "cfr+")
+    nodes, trainer = Model(game).tree().size, rl.trainer(game, "cfr+", form="tree")
     trainer.run(1)
     used, count = peak_memory() - before, 10**8 // nodes + 1
     (iterating,) = best_times(lambda: trainer._engine.advance(count))

@@ -19,7 +19,7 @@ def table(header: list[str], rows: list[list[object]]) -> None:
 def update_rules() -> None:
     games = [rl.game(name) for name in ("toy_poker", "liars_dice(sides=4)", "leduc", "push_fold", "liars_dice")]
     rows = [
-        [f"`{rule}`", *(rl.solve(game, rule, iterations=3000).exploitability for game in games)]
+        [f"`{rule}`", *(rl.solve(game, rule, iterations=3000, form="tree").exploitability for game in games)]
         for rule in UPDATE_RULES
     ]
     table(["Rule", *(game.name for game in games)], rows)

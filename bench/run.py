@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import PeerMissing
 
-SUITES = ["tree", "results", "sampled", "matrix", "poker", "multiplayer"]
+SUITES = ["tree", "results", "sampled", "matrix", "poker", "multiplayer", "vector", "postflop", "large"]
 PACKAGES = ["regretless", "numpy", "scipy", "open-spiel", "pygambit", "eval7", "phevaluator", "pokerkit"]
 
 
@@ -31,6 +31,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"suites or single benchmarks; all of {SUITES} by default")
     parser.add_argument("--liteefg", metavar="PYTHON", help="a Python that has LiteEFG installed")
+    parser.add_argument("--postflop-solver", metavar="PROGRAM", help="see docs/benchmarks.md for what it must do")
     options = parser.parse_args()
     chosen = [
         benchmark

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from regretless.cli import main
+from regretless.games.registry import GAMES
 
 settings.register_profile(
     "quick", max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
@@ -15,6 +17,19 @@ settings.register_profile(
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
+
+# Every built-in game, with options where it has no defaults or they take minutes to set up.
+_SMALL = {
+    "flop_holdem": "flop_holdem(ranks=5, suits=3)",
+    "limit_holdem": "limit_holdem(buckets=3, ranks=6, suits=2)",
+    "postflop": "postflop(board='Td9d6hQc', oop='JJ+,AK', ip='TT-88,AQ', pot=20, stack=45.5)",
+}
+BUILT_IN = [_SMALL.get(name, name) for name in GAMES]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["REGRETLESS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @dataclass

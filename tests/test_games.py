@@ -4,11 +4,11 @@ import pickle
 import random
 
 import pytest
+from conftest import BUILT_IN
 
 import regretless as rl
-from regretless.games.registry import GAMES
 
-VARIANTS = [*GAMES, "kuhn(players=10)", "leduc(players=10)", "liars_dice(dice=(5, 3))", "toy_poker(raises=9)"]
+VARIANTS = [*BUILT_IN, "kuhn(players=10)", "leduc(players=10)", "liars_dice(dice=(5, 3))", "toy_poker(raises=9)"]
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -2,10 +2,10 @@ import io
 import sys
 
 import pytest
+from conftest import BUILT_IN
 from random_games import RandomGame, random_tables
 
 import regretless as rl
-from regretless.games.registry import GAMES
 
 
 def test_intervals_cover_the_exact_mean():
@@ -67,7 +67,7 @@ def play(cli, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_every_game_can_be_played(name, cli, monkeypatch):
     def first_move(prompt):
         return prompt.removeprefix("Your move (").removesuffix("): ").split(", ")[0]

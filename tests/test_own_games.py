@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import BUILT_IN
 from conftest import ROOT, run_python
 
 import regretless as rl
-from regretless.api.algorithms import ALGORITHMS
-from regretless.games.registry import GAMES
+from regretless.sampled.methods import METHODS
 
 DICE_POKER = ROOT / "examples" / "dice_poker.py"
 DicePoker = type(rl.game(DICE_POKER))
@@ -60,7 +60,7 @@ def test_dice_poker():
     assert (solution.infosets, solution.value[0]) == (24, pytest.approx(-1 / 12, abs=1e-9))
 
 
-@pytest.mark.parametrize("algorithm", [name for name, one in ALGORITHMS.items() if one.sampled or name == "dcfr"])
+@pytest.mark.parametrize("algorithm", [*METHODS, "dcfr"])
 def test_a_python_game_is_called_only_while_it_is_enumerated(algorithm):
     calls = []
     game = variant(play=lambda self, state, action: calls.append(1) or DicePoker.play(self, state, action))
@@ -168,7 +168,7 @@ def test_dropping_the_betting_from_a_view_is_noticed():
     assert solution.exploitability is None
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_every_built_in_game_passes(name):
     assert rl.check(name).infosets > 0
 

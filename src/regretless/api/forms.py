@@ -2,15 +2,25 @@
 
 from typing import Any
 
-from regretless.api.model import Model
+from regretless.api.model import LINES_FOR_A_TREE, Model
 from regretless.core.errors import InputError, unknown
+from regretless.vector.engine import RESOLUTION
+from regretless.vector.tables import require_memory
 
 FORM_OPTIONS = {"form": None, "bits": None}
 _FEW_LINES = 1000  # with fewer, a game's tree is quicker than vectors over its few hands
 
 
-def prefers_vector(model: Model) -> bool:
-    return model.vector is not None and (model.uses_vector or model.vector.root.size > _FEW_LINES)
+def prefers_vector(model: Model, bits: int = 32) -> bool:
+    fewest = LINES_FOR_A_TREE if bits == 64 else _FEW_LINES
+    return model.vector is not None and (model.uses_vector or model.vector.root.size > fewest)
+
+
+def needs_doubles(model: Model, target: float | None) -> bool:
+    if not target or model.vector is None or not prefers_vector(model):
+        return False
+    require_memory(model.vector, 16, 2)  # before anything costly is built
+    return target < RESOLUTION[32] * model.vector.payoff_range[0]
 
 
 def vector_bits(model: Model, options: dict[str, Any], other_form: str, widths: tuple[int, ...]) -> int | None:
@@ -25,7 +35,7 @@ def vector_bits(model: Model, options: dict[str, Any], other_form: str, widths: 
         raise InputError(f"bits must be one of {', '.join(map(str, widths))}, not {bits!r}.")
     if form == other_form and bits not in (None, 64):
         raise InputError(f"The {other_form} form has 64 bits. Only the vector form has a choice.")
-    is_quicker = prefers_vector(model) if other_form == "tree" else model.uses_vector
+    is_quicker = model.uses_vector or (other_form == "tree" and prefers_vector(model, bits or 32))
     if form == "vector" or (form is None and (is_quicker or bits not in (None, 64))):
         if model.vector is None:
             raise InputError(

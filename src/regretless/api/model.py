@@ -36,7 +36,7 @@ from regretless.vector.strategy import VectorStrategy
 WALKED_NODES = 2_000_000  # up to here, sampled learners walk the enumerated game
 MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just to measure a sampled run
 MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games go 10 times as far
-_LINES_FOR_A_TREE = 100_000  # of betting, in a game that has a vector form too
+LINES_FOR_A_TREE = 100_000  # of betting, in a game that has a vector form too
 
 
 @dataclass
@@ -99,7 +99,7 @@ class Model:
 
     def form_for(self, strategy: StrategyLike) -> Form:
         """The form that measures this strategy most quickly."""
-        if self.vector and (isinstance(strategy, VectorStrategy) or self.vector.root.size > _LINES_FOR_A_TREE):
+        if self.vector and (isinstance(strategy, VectorStrategy) or self.vector.root.size > LINES_FOR_A_TREE):
             self.uses_vector = True
         return self.form()
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from regretless.api.algorithms import algorithm_name, best_algorithm, checked_settings, fitted_options
+from regretless.api.forms import needs_doubles
+from regretless.core.update_rules import UPDATE_RULES
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
@@ -22,11 +24,15 @@ def trainer(
 
 
 def new_trainer(
-    game: GameLike, options: dict[str, Any], algorithm: str | None = None, seed: int = 0, threads: int = 1
+    game: GameLike, options: dict[str, Any], algorithm: str | None = None, seed: int = 0, threads: int = 1, target: float | None = None
 ) -> Trainer:
+    """`target` is the one that it will run to, if that is known."""
     model = Model(game)
     name = best_algorithm(model) if algorithm is None else algorithm_name(algorithm)
-    return Trainer(model, checked_settings(name, fitted_options(model, name) | options, seed, threads))
+    fitted = fitted_options(model, name)
+    if name in UPDATE_RULES and needs_doubles(model, target):
+        fitted = fitted | {"bits": 64}
+    return Trainer(model, checked_settings(name, fitted | options, seed, threads))
 
 
 def load(path: PathLike, game: GameLike | None = None) -> Any:
@@ -65,6 +71,7 @@ def solve(
     Limits.checked(iterations, seconds, target)  # before any tree is built
     if out is not None:
         check_run_path(out)
-    return trainer(game, algorithm, **options).run(
+    seed, threads = options.pop("seed", 0), options.pop("threads", 1)
+    return new_trainer(game, options, algorithm, seed, threads, target).run(
         iterations, seconds=seconds, target=target, out=out, checkpoint=checkpoint, history=history, progress=progress
     )

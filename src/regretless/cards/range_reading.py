@@ -2,19 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, hand_index, parse_cards, plain_text
-from regretless.core.arrays import Floats, Ints
+from regretless.core.arrays import Floats
 from regretless.core.errors import GameWarning, InputError
 
 LONGEST = 1_000_000
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%?)", re.ASCII | re.IGNORECASE)
 _TOKEN = re.compile(r"\[[^\[\]]*\]|[\[\]]|[^ ,;\[\]]+")
 _CLASS = re.compile(rf"([{RANKS}])([{RANKS}])([SO]?)")
+_PAIR_OF_CARDS = re.compile(f"([{RANKS}][CDHS]){{2}}")
+_DECIMAL_COMMA = re.compile(r"\w{0,4}: ?0,\d+(?![\w+:-])")
+_LOOSE_SPACE = re.compile(r" (?=[+%:-])")
+_MEMBERS = {name: np.flatnonzero(number == CLASS_OF_HAND).tolist() for number, name in enumerate(CLASSES)}
 _EXAMPLES = "Write hands such as AA, AKs, 77+, A5s-A2s, AhKh or AQo:0.5."
 
 
@@ -29,25 +32,24 @@ def read_range(text: str) -> Floats:
         if len(tokens) != 1326:
             raise InputError(f"A range of numbers needs 1,326 of them, one for each hand, not {len(tokens):,}.")
         return np.array([_weight(token, token, percent=False) for token in tokens])
-    weights, overruled = np.full(1326, np.nan), []
+    found: dict[int, float] = {}
+    overruled = []
     for token, weight in dict.fromkeys(_weighted(tokens)):
-        hands = _hands(token)
-        is_new = np.isnan(weights[hands])
-        if (weights[hands[~is_new]] != weight).any():
+        if {found.setdefault(hand, weight) for hand in _hands(token)} != {weight}:
             overruled.append(token)
-        weights[hands[is_new]] = weight
     if overruled:
         message = f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep."
         warnings.warn(message, GameWarning, stacklevel=3)
-    weights[np.isnan(weights)] = 0
+    weights = np.zeros(1326)
+    weights[list(found)] = list(found.values())
     return weights
 
 
 def _tokens(text: str) -> list[str]:
     text = " ".join(plain_text(text).split())
-    if decimal_comma := re.search(r"\w{0,4}: ?0,\d+(?![\w+:-])", text):
+    if decimal_comma := _DECIMAL_COMMA.search(text):
         raise InputError(f"In {decimal_comma[0]!r}, write a weight with a point, or put a space after the comma.")
-    return _TOKEN.findall(re.sub(r" (?=[+%:-])", "", text).replace(": ", ":").replace("- ", "-"))
+    return _TOKEN.findall(_LOOSE_SPACE.sub("", text).replace(": ", ":").replace("- ", "-"))
 
 
 def _weighted(tokens: list[str]) -> Iterator[tuple[str, float]]:
@@ -83,14 +85,14 @@ def _weight(text: str, token: str, percent: bool) -> float:
     return weight + 0.0
 
 
-def _hands(token: str) -> Ints:
+def _hands(token: str) -> Sequence[int]:
     item = token.upper().replace("10", "T")
     if item in ("ANY", "ALL", "RANDOM"):
-        return np.arange(1326)
-    if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", item):
+        return range(1326)
+    if _PAIR_OF_CARDS.fullmatch(item):
         if item[:2] == item[2:]:
             raise InputError(f"{token!r} has one card twice.")
-        return np.array([hand_index(*parse_cards(item))])
+        return [int(hand_index(*parse_cards(item)))]
     start, dash, end = item.partition("-")
     high, low, kind = _class(start if dash else item.removesuffix("+"), token)
     other = _class(end, token) if dash else (high, low, kind)
@@ -103,7 +105,7 @@ def _hands(token: str) -> Ints:
     names = {
         class_name(kicker + high - low if same_gap else high, kicker, k) for kicker in kickers for k in kind or "so"
     }
-    return np.concatenate([_members(name) for name in names])
+    return [hand for name in names for hand in _MEMBERS[name]]
 
 
 def _class(text: str, token: str) -> tuple[int, int, str]:
@@ -113,8 +115,3 @@ def _class(text: str, token: str) -> tuple[int, int, str]:
     if high == low and found[3]:
         raise InputError(f"{token!r} is not a hand: a pair is neither suited nor offsuit. Write {text[:2]}.")
     return high, low, found[3].lower()
-
-
-@cache
-def _members(name: str) -> Ints:
-    return np.flatnonzero(CLASSES.index(name) == CLASS_OF_HAND)

@@ -1,6 +1,7 @@
 """Arguments and output that several commands share."""
 
 import json
+import os
 import re
 from decimal import Decimal
 from typing import Annotated, Any
@@ -8,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from regretless.api.bots import NAMED
+from regretless.api.games import GameLike
+from regretless.poker.postflop.solving import load_postflop
 from regretless.api.saving import load_strategy
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError
@@ -47,7 +50,7 @@ Algorithm = Annotated[
 Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="An algorithm's option. Repeatable.")]
 Greedy = Annotated[bool, typer.Option("--greedy", help="Bots play their most likely move.")]
 Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
-Threads = Annotated[float | None, number_option("N", "Threads for sampled algorithms (default 1).")]
+Threads = Annotated[float | None, number_option("N", "Threads to train on (default 1).")]
 Plot = Annotated[
     str | None, typer.Option(metavar="FILE", help="Plot exploitability against time, as .png, .svg or .pdf.")
 ]
@@ -70,6 +73,13 @@ def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
 
 def strategy_argument(text: str) -> Strategy | str:
     return text.lower() if text.lower() in NAMED else load_strategy(text)
+
+
+def saved_spot(game: str, strategy: str | None) -> GameLike:
+    """The bare name `postflop` stands for the spot that the strategy was saved from."""
+    if game.strip().lower() == "postflop" and strategy and os.path.isfile(strategy):
+        return load_postflop(strategy).game
+    return game
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:

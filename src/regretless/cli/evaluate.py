@@ -3,12 +3,12 @@ from typing import Annotated, Any
 
 import typer
 
-from regretless.api.caveats import caveats
+from regretless.api.caveats import caveats, in_units
 from regretless.api.exploiting import exploit_in
 from regretless.api.limits import Limits
 from regretless.api.matches import self_play
 from regretless.api.model import Model
-from regretless.cli.arguments import Game, Json, Seed, given, number_option, print_json, strategy_argument
+from regretless.cli.arguments import Game, Json, Seed, given, number_option, print_json, saved_spot, strategy_argument
 from regretless.core.alignment import StrategyLike
 from regretless.core.checks import checked_seed
 from regretless.core.engine import Form
@@ -34,15 +34,15 @@ def command(
     if not exploit and (stray := given(seconds=seconds, iterations=iterations, games=games, seed=seed)):
         raise InputError(f"--{next(iter(stray))} goes with --exploit.")
     limits = Limits.checked(iterations, seconds, None)
-    model, played = Model(game), strategy_argument(strategy)
+    model, played = Model(saved_spot(game, strategy)), strategy_argument(strategy)
     found = exploit_in(model, played, limits, games, checked_seed(seed or 0), progress=True) if exploit else None
-    form = model.affordable_form if exploit else _exact_form(model)
+    form = model.affordable_form if exploit else _exact_form(model, played)
     facts = _measured(model, form, played) if form else _estimated(model, played)
     if json:
         print_json({"game": model.name, **facts, **given(exploit=found and asdict(found))})
         return
     rows = [["Game", f"{model.name}, {form.infosets:,} information sets" if form else model.name]]
-    rows += figures(facts["value"], facts["exploitability"])
+    rows += figures(facts["value"], facts["exploitability"], facts)
     if found:
         low, high = found.interval
         rows.append(["Exploiter's gain", f"{found.gain:+.4f} a game, {low:+.4f} to {high:+.4f} at 95%"])
@@ -53,9 +53,9 @@ def command(
     print("\n".join([columns(rows, "<<"), *facts["notes"]]))
 
 
-def _exact_form(model: Model) -> Form:
+def _exact_form(model: Model, strategy: StrategyLike) -> Form:
     try:
-        return model.form()
+        return model.form_for(strategy)
     except TooLargeError as error:
         raise TooLargeError(f"{error} --exploit gives a lower bound in a game of any size.") from None
 
@@ -67,6 +67,7 @@ def _measured(model: Model, form: Form, strategy: StrategyLike) -> dict[str, Any
         "value": evaluation.value,
         "best_response_value": evaluation.best_values,
         "exploitability": evaluation.exploitability,
+        **in_units(model, evaluation),
         "unseen": evaluation.unseen,
         "notes": caveats(model, form, evaluation),
     }

@@ -1,4 +1,5 @@
 import itertools
+import os
 import random
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,11 +13,12 @@ from regretless.api.learner import Learner
 from regretless.api.model import Model
 from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer
-from regretless.cli.arguments import Game, Greedy, given, number_option, strategy_argument
+from regretless.cli.arguments import Game, Greedy, given, number_option, saved_spot, strategy_argument
 from regretless.cli.terminal import Chooser, Quit, play_game
 from regretless.core.checks import checked_seed, whole
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
+from regretless.formats.archive import is_archive
 from regretless.games.registry import narrator_of
 
 Play = Callable[[Chooser], Any]  # plays one game against a bot, and gives the last state
@@ -38,7 +40,10 @@ def command(
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
 ) -> None:
     """Play against a bot. Type a move or its first letters; quit or Ctrl-D stops."""
-    model = Model(game)
+    if strategy is None and os.path.isfile(game) and is_archive(game):  # a saved run names its own game
+        model, strategy = SavedRun(game).model(None), game
+    else:
+        model = Model(saved_spot(game, strategy))
     rules, narrator = model.game, narrator_of(model.game)
     fixed_seat = None if seat is None else whole("--seat", seat, 0, model.players - 1)
     numbers = itertools.count() if games is None else range(whole("--games", games))

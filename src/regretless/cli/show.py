@@ -15,6 +15,7 @@ from regretless.display.listing import Listing, listings, view_filter
 from regretless.display.text import columns, figures, is_large, listings_text
 from regretless.formats.archive import is_archive
 from regretless.formats.strategy_text import as_text_tables, to_csv
+from regretless.vector.strategy import VectorStrategy
 
 _VIEWS_SHOWN = 500
 _VIEWS_OF_A_LARGE_TABLE = 40
@@ -49,11 +50,15 @@ def command(
     format = Format.json if json else format
     saved = SavedRun(file) if is_archive(file) else None
     strategy, table = saved.contents() if saved else (load_strategy(file), None)
+    if saved and counters and isinstance(strategy, VectorStrategy) and format is Format.table:
+        return print(saved.vector_table()._text(most or _VIEWS_SHOWN))
     if counters and (table is None or format is not Format.table):
         raise InputError("--counters prints a saved run as a table, and goes with no other file or format.")
     if format is Format.table:
         most = most or (_VIEWS_OF_A_LARGE_TABLE if is_large(strategy) else _VIEWS_SHOWN)
-        order = order or (Order.visits if saved and is_large(strategy) else Order.stored)
+        order = order or (Order.visits if strategy._policy and is_large(strategy) else Order.stored)
+    if view and isinstance(strategy, VectorStrategy) and all(name in strategy for name in view):
+        strategy, view = Strategy([{name: own[name] for name in view if name in own} for own in strategy._tables]), None
     wanted = view_filter(view or [])
     parts = listings(strategy, most, wanted, _visits(strategy, table) if order is Order.visits else None)
     if wanted and not any(part.mixes for part in parts):
@@ -75,7 +80,7 @@ def command(
 
 def _visits(strategy: Strategy, table: Table | None) -> Floats | None:
     if strategy._policy is None:
-        raise InputError("--order visits needs a saved run. A JSON or CSV file has no record of visits.")
+        raise InputError("--order visits needs a saved run. A JSON or CSV file, or the vector engine, keeps no visits.")
     return visit_shares(strategy._policy, table)
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
@@ -8,8 +9,9 @@ from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
-from regretless.cli.arguments import Algorithm, Game, Json, Options, Plot, Seed, Threads, given, number_option
+from regretless.cli.arguments import Algorithm, Game, Json, Options, Plot, Seed, Threads, given, number_option, saved_spot
 from regretless.cli.solve_environment import solve_environment
+from regretless.core.checks import whole
 from regretless.core.errors import InputError
 from regretless.display import plots
 from regretless.display.text import strategy_text, summary
@@ -48,7 +50,7 @@ def command(
             raise InputError("An environment can only be played, so --target, --threads and --plot do not apply.")
         run = given(games=iterations, seconds=seconds, out=out, checkpoint=checkpoint)
         return solve_environment(game, resume, chosen | options, run, json)
-    trainer = new_trainer(game, options, **chosen) if resume is None else _resumed(resume, game, options, chosen)
+    trainer = new_trainer(game, options, **chosen, target=target) if resume is None else _resumed(resume, game, options, chosen)
     solution = trainer.run(
         iterations,
         seconds=seconds,
@@ -79,7 +81,10 @@ def command(
 
 def _resumed(path: str, game: str, options: dict[str, Any], chosen: dict[str, Any]) -> Trainer:
     """The saved trainer, if the command line asks for nothing that would change it."""
-    trainer = resume_trainer(SavedRun(path), game)
+    run = SavedRun(path)
+    if run.settings.options.get("form") == "vector" and "threads" in chosen:  # whose tables do not depend on them
+        run.settings = replace(run.settings, threads=whole("threads", chosen.pop("threads"), 1, 256))
+    trainer = resume_trainer(run, saved_spot(game, path))
     saved = vars(trainer._settings)
     asked = vars(checked_settings(**(saved | chosen | {"options": options})))
     differences = [(name, saved[name], asked[name]) for name in chosen]

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from regretless.core.checks import whole
-from regretless.core.errors import InputError, KindError, UnknownViewError
+from regretless.core.errors import InputError, KindError, TooLargeError, UnknownViewError
 from regretless.core.labels import Label, canonical, literal, spellings_of, text
 from regretless.core.policy import Policy, PolicyRows
 
@@ -17,6 +17,7 @@ Rows = Mapping[Label, Mapping[Label, float]]
 
 _SUM_TOLERANCE = 0.002  # admits 0.333 three times
 _ROWS_PRINTED = 60
+MOST_LISTED = 10_000_000  # views of one player
 
 
 class Mix(dict[Label, float]):
@@ -128,6 +129,14 @@ class Strategy(Mapping[Any, Mix]):
 
     def _distinct_tables(self) -> list[Rows]:
         return list({id(table): table for table in self._tables}.values())
+
+
+def require_listable(table: Rows) -> None:
+    if len(table) > MOST_LISTED:
+        raise TooLargeError(
+            f"A player has {len(table):,} views, and at most {MOST_LISTED:,} can be listed or searched. Ask for a "
+            "view by its whole name, or keep the strategy as a saved run."
+        )
 
 
 def mix_over(actions: Sequence[Label], mix: Mapping[Label, float], view: Label) -> list[float]:

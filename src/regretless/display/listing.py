@@ -10,7 +10,7 @@ import numpy as np
 from regretless.core.arrays import Floats
 from regretless.core.labels import Label, text
 from regretless.core.policy import Policy
-from regretless.core.strategy import Rows, Strategy
+from regretless.core.strategy import Rows, Strategy, require_listable
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ def listings(
 
 
 def _of_labels(table: Rows, most: int | None, wanted: Callable[[Label], bool] | None) -> Listing:
+    if wanted or most is None:
+        require_listable(table)
     views = list(filter(wanted, table)) if wanted else table
     shown = {view: table[view] for view in islice(views, most)}
     return Listing(shown, len(views) - len(shown))

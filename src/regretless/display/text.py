@@ -1,6 +1,7 @@
 """Strategies and results as aligned plain text."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from regretless.api.solution import Solution
 from regretless.api.visits import visit_shares
@@ -10,6 +11,7 @@ from regretless.display.listing import Listing, listings
 
 _MOST_ACTION_COLUMNS = 6
 _LARGE_TABLE = 2000  # views
+_UNITS = {"exploitability_mbb": " mbb/game", "exploitability_pct": "% of the pot"}
 STOPS = {
     "target": "reached the target",
     "iterations": "reached the iteration limit",
@@ -74,9 +76,10 @@ def _mix_rows(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> tuple
     return [[title, *map(text, actions)], *rows], "<" + ">" * len(actions)
 
 
-def figures(value: Sequence[float] | None, exploitability: float | None) -> Iterator[list[str]]:
+def figures(value: Sequence[float] | None, exploitability: float | None, details: Mapping[str, Any] | None = None) -> Iterator[list[str]]:
     yield ["Value", "  ".join(f"{round(share, 12) + 0.0:+.6g}" for share in value) if value else "unknown"]
-    yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}"]
+    in_units = "".join(f" ({details[key]:.3g}{unit})" for key, unit in _UNITS.items() if details and key in details)
+    yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}{in_units}"]
 
 
 def _listed(numbers: int | list[float]) -> str:
@@ -89,7 +92,7 @@ def summary(solution: Solution) -> str:
     rows = [
         ["Game", f"{solution.game}, {solution.infosets:,} information sets"],
         ["Algorithm", f"{solution.algorithm}, {work}: {STOPS[solution.stopped_by]}"],
-        *figures(solution.value, solution.exploitability),
+        *figures(solution.value, solution.exploitability, solution.details),
         *(
             [name.capitalize(), _listed(value)]
             for name, value in solution.details.items()

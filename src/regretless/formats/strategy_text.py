@@ -9,7 +9,7 @@ from typing import Any
 from regretless.core.errors import Error, FormatError
 from regretless.core.labels import texts
 from regretless.core.machine import MAX_PLAYERS
-from regretless.core.strategy import Strategy
+from regretless.core.strategy import Strategy, require_listable
 from regretless.formats.files import PathLike, as_path, read_text
 from regretless.formats.sheets import Sheet, as_cell, from_cell
 
@@ -18,6 +18,8 @@ _COLUMNS = ("player", "view", "action", "probability")
 
 def as_text_tables(strategy: Strategy) -> list[dict[str, dict[str, float]]]:
     """Each player's table, with every label as text."""
+    for table in strategy._tables:
+        require_listable(table)
     return [
         {
             name: dict(zip(texts(list(mix)), mix.values(), strict=True))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from regretless.vector.kernel.baseline import Kernel
 
 _HEAVIEST_BITS = 40  # an iteration's weight in the average is kept below 2^40
-_RESOLUTION = {16: 1e-4, 32: 1e-6, 64: 1e-14}
+RESOLUTION = {16: 1e-4, 32: 1e-6, 64: 1e-14}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class VectorCfr(Engine):
         else:
             _ = game.whole_plan
         self._lent: weakref.ref[Average] | None = None  # the strategy that shares the table of sums
-        self.iterations, self.threads, self.resolution = 0, self._crew.threads, _RESOLUTION[bits]
+        self.iterations, self.threads, self.resolution = 0, self._crew.threads, RESOLUTION[bits]
 
     def advance(self, count: int) -> None:
         if self._lent and self._lent():

@@ -81,5 +81,4 @@ class VectorForm:
 
 
 def _expected(kernel: "Kernel", game: VectorGame, table: VectorTable, mode: str, player: int) -> float:
-    values = kernel.values(table, mode, player, 0, 0, game.priors[1 - player])
-    return float((values * game.priors[player]).sum() / game.deals)
+    return kernel.expected(table, mode, player) / game.deals

@@ -22,8 +22,7 @@ _MOST_ROWS = 2**31 - 1
 class Unit:
     """How the game's players like to state exploitability."""
 
-    key: str
-    name: str
+    key: str  # in a solution's details
     size: float  # in payoff
 
 

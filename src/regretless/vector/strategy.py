@@ -39,7 +39,7 @@ class Average:
         _ = self.game.whole_plan
         scale = reach.max(initial=0) or 1  # a long line's reach may be too small for float32
         return (
-            self.crew.run(lambda kernel: kernel.values(self.table, "follow", player, line, board, reach / scale))
+            self.crew.run(lambda kernel: kernel.values(self.table, player, line, board, reach / scale))
             * scale
         )
 

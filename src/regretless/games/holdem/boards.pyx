@@ -122,6 +122,7 @@ cdef class Boards:
             chosen[count] = hand
             count += image == hand and not self.suits.masks[hand] & board
         if ranked:
+            self.spread_suits(chosen, count)
             self.suits.rank(board, chosen, count)
         memset(columns.of[player], -1, sizeof(columns.of[player]))
         for at in range(count):
@@ -148,6 +149,23 @@ cdef class Boards:
                 hands[at].parent = parents.of[player][hand]
                 hands[at].share = COPIES * hands[at].copies + parents.copies[player][hands[at].parent]
         return count
+
+    cdef void spread_suits(self, uint32_t* hands, int count) noexcept:
+        """Order hands so that neighbours seldom share a card, whose running total a sweep would have to wait for."""
+        cdef uint32_t[HANDS] listed
+        cdef int[5] starts = [0, 0, 0, 0, 0]
+        cdef int at, gap
+        for at in range(count):
+            listed[at] = hands[at]
+            starts[self.suit_gap(hands[at]) + 1] += 1
+        for gap in range(4):
+            starts[gap + 1] += starts[gap]
+        for at in range(count):
+            hands[starts[self.suit_gap(listed[at])]] = listed[at]
+            starts[self.suit_gap(listed[at])] += 1
+
+    cdef inline int suit_gap(self, int hand) noexcept:
+        return (self.suits.cards[hand][0] - self.suits.cards[hand][1]) & 3
 
     def place(self, later_cards):
         """The board that stands for the real cards of the later streets, and what each hand becomes there."""

@@ -15,7 +15,7 @@ from regretless.vector.game import Unit, VectorGame
 from regretless.vector.streets import Street
 
 FULL_DECK = (1 << 52) - 1
-MILLIBLINDS = Unit("exploitability_mbb", "mbb/game", 0.002)
+MILLIBLINDS = Unit("exploitability_mbb", 0.002)
 CARD_NAMES = [rank + suit for rank in RANKS for suit in SUITS]
 
 

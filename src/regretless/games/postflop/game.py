@@ -70,7 +70,7 @@ class Postflop(ExactHoldem):
             raise InputError("No deal is possible: every hand of one range shares a card with every hand of the other.")
         self.stakes = _stakes(6 - len(self.board), options)
         self.pot = self.stakes.pot / self.stakes.per_chip
-        self.unit = Unit("exploitability_pct", "% of the pot", self.pot / 100)
+        self.unit = Unit("exploitability_pct", self.pot / 100)
         self.uses_symmetry = flag("symmetry", options["symmetry"])
         self.locked = read_locks(options["locks"], self.root, self.board, self.ranges) if options["locks"] else {}
 

@@ -3,14 +3,16 @@
 import time
 from typing import Any
 
-from regretless.api.algorithms import checked_settings
+from regretless.api.algorithms import algorithm_name, checked_settings
 from regretless.api.games import GameLike, game
 from regretless.api.limits import Limits
 from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer
 from regretless.core.alignment import StrategyLike
 from regretless.core.checks import positive
-from regretless.core.errors import InputError
+from regretless.core.errors import InputError, unknown
+from regretless.core.update_rules import UPDATE_RULES
+from regretless.vector.engine import SAMPLINGS
 from regretless.core.game import Game
 from regretless.formats.archive import reading
 from regretless.formats.files import PathLike
@@ -60,6 +62,8 @@ def postflop(
     if target_pct is None and limits == Limits():
         target_pct = DEFAULT_TARGET_PCT
     pot = spot_of(rules).pot
+    if algorithm is not None and algorithm_name(algorithm) not in (*UPDATE_RULES, *SAMPLINGS):
+        raise unknown("postflop algorithm", algorithm, [*UPDATE_RULES, *SAMPLINGS])
     trainer = new_trainer(rules, {"form": "vector", "bits": bits}, algorithm, 0, threads)
     solution = trainer.run(
         _MOST_ITERATIONS if limits == Limits() else iterations,

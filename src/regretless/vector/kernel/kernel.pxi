@@ -28,7 +28,7 @@ MODES = {"follow": FOLLOW, "respond": RESPOND, "record": RECORD}
 
 @cython.final
 cdef class Kernel:
-    """Walks one game. While one thread is in train() or values(), `threads - 1` others may be in assist()."""
+    """Walks one game. While one thread is in any other method, `threads - 1` others may be in assist()."""
 
     cdef Plan plan
     cdef Job job
@@ -131,19 +131,35 @@ cdef class Kernel:
                     if job.sampled:
                         take(self.walkers, -1, board.sides[1 - player].width)
 
-    def values(self, sums, str mode, int player, int64_t line, Py_ssize_t board_number, reach):
+    def expected(self, sums, str mode, bint player):
+        """The player's value in the whole game, times the weight of all deals."""
+        cdef const Real* priors = <Real*>self.priors[player]
+        cdef double whole = 0
+        cdef Visit visit
+        cdef int hand
+        visit.node, visit.reach, visit.value = self.plan.follow(0, &visit.rows), self.priors[1 - player], self.root_value
+        self.measure(sums, MODES[mode], player, self.plan.boards[0], visit)
+        for hand in range(self.plan.boards[0].sides[player].count):
+            whole += <double>priors[hand] * (<Real*>self.root_value)[hand]
+        return whole
+
+    def values(self, sums, bint player, int64_t line, Py_ssize_t board_number, reach):
         """For each of the player's hands, the value after a line against the opponent's `reach`."""
         cdef Visit visit
         visit.node = self.plan.follow(line, &visit.rows)
         cdef const Board* board = self.plan.board(visit.node.street, board_number)
-        if player not in (0, 1) or len(reach) != board.sides[1 - player].count:
+        if len(reach) != board.sides[1 - player].count:
             raise ValueError("the reach does not fit the board")
         reach, value = padded(reach), aligned_zeros(8 * board.sides[player].width, REAL)
         visit.reach, visit.value = <Lanes*>address(reach), <Lanes*>address(value)
-        self.job.mode, self.job.player, self.job.sums, self.job.sampled = MODES[mode], player, self.table(sums), False
+        self.measure(sums, FOLLOW, player, board, visit)
+        return value[:board.sides[player].count].astype(np.float64)
+
+    cdef int measure(self, sums, Mode mode, int player, const Board* board, Visit visit) except -1:
+        self.job.mode, self.job.player, self.job.sums, self.job.sampled = mode, player, self.table(sums), False
         with nogil:
             self.traverse(board, visit)
-        return value[:board.sides[player].count].astype(np.float64)
+        return 0
 
     cdef void traverse(self, const Board* board, Visit visit) noexcept nogil:
         cdef unsigned before = flush_subnormals()

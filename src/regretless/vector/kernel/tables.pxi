@@ -2,6 +2,7 @@
 
 from regretless.vector.lanes cimport every, larger, mul, mul_add, of_shorts, sub, to_shorts
 from regretless.vector.plan cimport Side, block_of
+from regretless.vector.platform cimport prefetch
 
 cdef Real LARGEST_SHORT = 32766  # leaves room for the jitter
 
@@ -45,6 +46,16 @@ cdef void pack(const Table* table, const Side* side, int row, int count, const L
         factor = every(LARGEST_SHORT / largest)
         for block in range(action * stride, (action + 1) * stride):
             to_shorts(mul_add(rows[block], factor, nudge), cells + 8 * block)
+
+
+cdef inline void fetch_ahead(const Job* job, const Side* side, int row, int count) noexcept nogil:
+    """The way up reads a table backwards, which the CPU would not foresee."""
+    cdef const Table* table = &job.regrets if job.mode == TRAIN else &job.sums
+    cdef Py_ssize_t line, size = 8 * sizeof(int16_t) if table.scales else sizeof(Lanes)
+    cdef const char* first = <char*>table.cells + block_of(side, row) * size
+    if side.width == side.stride:
+        for line in range(0, count * side.stride * size, 64):
+            prefetch(first + line)
 
 
 cdef inline const Lock* lock_on(const Job* job, const Side* side, int row) noexcept nogil:

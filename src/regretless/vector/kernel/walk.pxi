@@ -42,6 +42,8 @@ cdef void branch(Walker* walker, const Board* board, Visit* visit) noexcept nogi
     if node.mover != player:
         reaches = take(walker, node.count, other_width)
         split(walker, board, visit, reaches)
+    elif walker.job.mode <= FOLLOW:
+        fetch_ahead(walker.job, &board.sides[player], row_of(node, &visit.rows), node.count)
     walker.top.decisions[0] = visit[0]
     walker.top.decisions += 1
     cdef Mark mark = walker.top

@@ -1,0 +1,63 @@
+"""Four postflop spots to 0.1% of the pot, beside a program that runs postflop-solver."""
+
+import json
+import subprocess
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from harness import PeerMissing, Row, faster, in_new_process
+
+import regretless as rl
+from regretless.core.memory import format_size
+from regretless.poker.postflop.outline import size_of
+
+OOP = "66+,A8s+,A5s-A4s,AJo+,K9s+,KQo,QTs+,JTs,96s+,85s+,75s+,65s,54s"
+IP = "QQ-22,AQs-A2s,ATo+,K5s+,KJo+,Q8s+,J8s+,T7s+,96s+,86s+,75s+,64s+,53s+"
+FIELDS = ("board", "oop", "ip", "pot", "stack", "bets", "raises")
+SPOTS = {  # with how many times each is solved
+    "river": (("Td9d6hQc2s", OOP, IP, 200, 900, "50%,100%,a", "100%,a"), 7),
+    "river, any two": (("Ks7h4d2c9s", "any", "any", 100, 1000, "33%,75%,150%,a", "60%,a"), 5),
+    "turn": (("Td9d6hQc", OOP, IP, 200, 900, "50%,100%", "100%"), 3),
+    "flop": (("Td9d6h", OOP, IP, 200, 900, "66%", "100%"), 1),
+}
+TARGET_PCT = 0.1
+
+
+def _ours(spot: tuple[Any, ...], threads: int) -> dict[str, float]:
+    solution = rl.postflop(**dict(zip(FIELDS, spot, strict=True)), target_pct=TARGET_PCT, threads=threads)
+    return {"seconds": solution.seconds, "ev": solution.ev[0]}
+
+
+def _theirs(options: Namespace, spot: tuple[Any, ...], target_pct: float, threads: int, bits: int) -> dict[str, float]:
+    if not options.postflop_solver:
+        raise PeerMissing("give --postflop-solver")
+    arguments = map(str, (*spot, target_pct, threads, bits))
+    return json.loads(subprocess.check_output([options.postflop_solver, *arguments]))
+
+
+def postflop_time(options: Namespace) -> Iterator[Row]:
+    """Each solve has a process of its own, and its time takes in reading the ranges, set-up and measurements."""
+    for name, (spot, rounds) in SPOTS.items():
+        times: dict[int, list[tuple[float, float]]] = {1: [], 2: []}
+        for threads in [1, 2] * rounds:
+            theirs, ours = _theirs(options, spot, TARGET_PCT, threads, 32), in_new_process(_ours, spot, threads)
+            assert abs(ours["ev"] - theirs["ev"]) < spot[3] * TARGET_PCT / 100
+            times[threads].append((ours["seconds"], theirs["seconds"]))
+        best = {threads: [min(column) for column in zip(*pairs, strict=True)] for threads, pairs in times.items()}
+        for threads, (ours, theirs) in best.items():
+            yield faster(f"To 0.1%, {name}, {('one thread', 'two threads')[threads - 1]}", ours, "postflop-solver", theirs, 3)
+        if not name.startswith("river"):
+            yield faster(f"To 0.1% on two threads, {name}", best[2][0], "one thread", best[1][0], 1.7)
+
+
+def postflop_memory(options: Namespace) -> Iterator[Row]:
+    for name, (spot, _) in SPOTS.items():
+        sizes = size_of(rl.game("postflop", **dict(zip(FIELDS, spot, strict=True))).vector)["bytes"]
+        for bits, ours in sizes.items():
+            theirs = _theirs(options, spot, 1000, 1, int(bits))["bytes"]
+            against = f"postflop-solver: {format_size(theirs)}"
+            yield Row(f"Tables at {bits} bits, {name}", format_size(ours), against, ours / theirs, at_most=1)
+
+
+BENCHMARKS = [postflop_time, postflop_memory]

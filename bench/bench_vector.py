@@ -1,0 +1,74 @@
+"""The vector engine against itself: kernels, threads, numbers of hands, and the memory's own speed."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+from harness import Row, best_times, duration, faster, in_new_process
+
+import regretless as rl
+from regretless.vector.kernel import VARIABLE
+
+WARM_UP = 4  # iterations
+
+
+def iteration_times(*trainers: rl.Trainer, count: int = 1, rounds: int = 5) -> list[float]:
+    for trainer in trainers:
+        trainer._engine.advance(WARM_UP)
+    times = best_times(*(partial(trainer._engine.advance, count) for trainer in trainers), rounds=rounds)
+    return [time / count for time in times]
+
+
+def kernels(_: Namespace) -> Iterator[Row]:
+    for name in ("flop_holdem(bets=1)", "bluff(dice=(2, 1))"):
+        with patch.dict(os.environ, {VARIABLE: "baseline"}):
+            plain = rl.trainer(name)
+        ours, theirs = iteration_times(rl.trainer(name), plain)
+        yield faster(f"Iteration with the AVX2 kernel, {name}", ours, "baseline", theirs, 1.5)
+
+
+def vector_threads(_: Namespace) -> Iterator[Row]:
+    for name, count in (("flop_holdem", 1), ("bluff(dice=(2, 1))", 10), ("limit_holdem", 1)):
+        one, two = iteration_times(*(rl.trainer(name, threads=threads) for threads in (1, 2)), count=count)
+        yield faster(f"Iteration on two threads, {name}", two, "one thread", one, 1.7)
+
+
+def hands(_: Namespace) -> Iterator[Row]:
+    spot = {"board": "Ks7h4d2c", "pot": 100, "stack": 1000, "bets": "75%", "symmetry": False}
+    every_eighth = np.arange(1326) % 8 == 0
+    games = [rl.game("postflop", **spot, oop=held, ip=held) for held in (every_eighth, "any")]
+    counts = [np.count_nonzero(game.vector.ranges[0]) for game in games]
+    times = iteration_times(*map(rl.trainer, games), count=3)
+    few, many = (time / count for time, count in zip(times, counts, strict=True))
+    what = f"Iteration time for each hand, a turn with {counts[1]:,} hands"
+    yield Row(what, duration(many), f"{counts[0]} hands: {duration(few)}", many / few, at_most=1.25)
+
+
+def _traffic(name: str) -> tuple[float, float]:
+    """Bytes a second: in an iteration that skips no line, and in scaling the same table in place.
+
+    An iteration reads the regrets for one player, and reads and writes both tables for the other.
+    """
+    engine = rl.trainer(name)._engine
+    regrets = engine.arrays()["regrets"]
+    for table in engine.arrays().values():
+        table[:] = 1  # so that every page is in memory
+    times = []
+    for _ in range(3):
+        regrets[:] = 1e6  # so that every action is played
+        times.append(best_times(partial(engine.advance, 1), lambda: np.multiply(regrets, 1.0001, out=regrets), rounds=1))
+    iterating, scaling = np.min(times, axis=0)
+    return 5 * regrets.nbytes / iterating, 2 * regrets.nbytes / scaling
+
+
+def bandwidth(_: Namespace) -> Iterator[Row]:
+    for name in ("flop_holdem", "bluff(dice=(2, 2))"):
+        ours, most = in_new_process(_traffic, name)
+        what = f"Table traffic on one thread, {name}"
+        yield Row(what, f"{ours / 1e9:.1f} GB/s", f"NumPy, in place: {most / 1e9:.1f} GB/s", 100 * ours / most, unit="%")
+
+
+BENCHMARKS = [kernels, vector_threads, hands, bandwidth]
