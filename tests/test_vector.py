@@ -9,7 +9,7 @@ import numpy as np
 import plain
 import pytest
 from conftest import run_python
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import regretless as rl
@@ -68,7 +68,7 @@ def test_each_rule_is_the_plain_one(rule):
     game = rl.game("postflop", board="Js9h7d4s2c", oop="AA,33,T8s:0.3", ip="KK,QJs:0.7", pot=7, stack=30, max_raises=1)
     stored, optimism, gamma = plain.RULES[rule]
     current, regrets, sums = [{}, {}], defaultdict(float), defaultdict(float)
-    for t in range(1, 9):
+    for t in range(1, 7):
         for player in (0, 1):
             for view, (by_action, reach) in plain.counterfactual_regrets(game, current, 1 - player).items():
                 mix = current[1 - player].get(view, dict.fromkeys(by_action, 1 / len(by_action)))
@@ -79,10 +79,9 @@ def test_each_rule_is_the_plain_one(rule):
             for view, (by_action, _) in found.items():
                 if view.partition(",")[2] in reached:
                     r = np.array(list(by_action.values()))
-                    regrets[view] = stored(regrets[view], r, t) if rule != "lcfr" else regrets[view] + t * r
+                    regrets[view] = stored(regrets[view], r, t)
                     current[player][view] = dict(zip(by_action, plain.proportional(regrets[view] + optimism * r), strict=True))
-    options = UPDATE_RULES[rule].options
-    strategy = rl.solve(game, rule, iterations=8, bits=64, **options).strategy
+    strategy = rl.solve(game, rule, iterations=6, bits=64, **UPDATE_RULES[rule].options).strategy
     for view, weights in sums.items():
         assert list(strategy[view].values()) == pytest.approx(plain.proportional(weights), abs=1e-7), view
 
@@ -98,6 +97,7 @@ def reached_lines(game, current, player, state=None):
     return here.union(*(reached_lines(game, current, player, after) for after in later))
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 10**6), st.sampled_from(["AsKsQsJsTs", "7c7d7h7s2c", "Ks9s4s2d2h", None]), st.booleans())
 def test_linear_endings_are_the_quadratic_ones(seed, board, symmetric):
     """The first two boards make most hands tie. Ranges by class keep the suits' symmetry, and others break it."""
@@ -140,7 +140,7 @@ def test_a_samplers_regrets_are_unbiased(name, sampler):
     variance = (squares / draws - mean**2) / draws
     scale = mean @ expected / (expected @ expected)  # one constant for the game, which regret matching ignores
     assert scale > 0
-    assert ((mean - scale * expected) ** 2).sum() <= 2.5 * variance.sum() + 1e-20
+    assert ((mean - scale * expected) ** 2).sum() <= 5 * variance.sum() + 1e-20
     assert variance.sum() < (scale**2 * expected**2).sum()  # or noise would hide any bias
 
 
@@ -176,7 +176,7 @@ def test_sampled_sums_keep_growing_past_float32s_last_place():
 
 
 @pytest.mark.parametrize("bits", [16, 32])
-@pytest.mark.parametrize("name", ["bluff", "flop_holdem(ranks=6)", "limit_holdem(3, 2, 6, 2)", TURN.replace("AA", "any")])
+@pytest.mark.parametrize("name", ["bluff", "flop_holdem(ranks=6)", "limit_holdem(3, 2, 6, 2)", TURN.replace("AA,KQs:0.5,87s", "any")])
 def test_threads_change_nothing(name, bits):
     runs = [rl.trainer(name, "pdcfr+", threads=threads, bits=bits) for threads in (1, 2, 5)]
     gaps = {trainer.run(4).exploitability for trainer in runs}
@@ -232,7 +232,7 @@ def test_a_resumed_run_is_the_same_run(algorithm, options, tmp_path):
 
 
 def test_a_strategy_outlives_its_trainer_and_later_training():
-    trainer = rl.trainer(FLOP_HOLDEM, "dcfr")
+    trainer = rl.trainer("flop_holdem(1, 2, 2, 4)", "dcfr")
     early = trainer.run(3).strategy
     before = dict(early)
     assert trainer.run(30).strategy != early

@@ -34,8 +34,12 @@ def test_information_sets(name, count):
 
 @pytest.mark.parametrize(("dice", "value", "error"), [((1, 1), -7 / 258, 0), ((2, 1), 0.61891, 11e-5), ((1, 2), -0.58827, 7e-5)])
 def test_bluffs_values(dice, value, error):
-    solution = rl.solve(rl.game("bluff", dice=dice), target=2e-3, threads=2)
-    assert solution.value[0] == pytest.approx(value, abs=error + 5e-4)
+    """Best responses bracket the true value."""
+    game = rl.game("bluff", dice=dice)
+    strategy = rl.solve(game, target=1e-3, threads=2).strategy
+    first, second = (rl.best_response(game, strategy, player).value for player in (0, 1))
+    assert -second - error <= value <= first + error
+    assert first + second < 2.001e-3
 
 
 def test_bluffs_bids_and_losses():

@@ -19,7 +19,7 @@ def prefers_vector(model: Model, bits: int = 32) -> bool:
 def needs_doubles(model: Model, target: float | None) -> bool:
     if not target or model.vector is None or not prefers_vector(model):
         return False
-    require_memory(model.vector, 16, 2)  # before anything costly is built
+    require_memory(model.vector, 32, 2)  # before anything costly is built
     return target < RESOLUTION[32] * model.vector.payoff_range[0]
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from regretless.api.algorithms import algorithm_name, best_algorithm, checked_settings, fitted_options
-from regretless.api.forms import needs_doubles
+from regretless.api.forms import FORM_OPTIONS, needs_doubles
 from regretless.core.update_rules import UPDATE_RULES
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
@@ -30,7 +30,7 @@ def new_trainer(
     model = Model(game)
     name = best_algorithm(model) if algorithm is None else algorithm_name(algorithm)
     fitted = fitted_options(model, name)
-    if name in UPDATE_RULES and needs_doubles(model, target):
+    if name in UPDATE_RULES and not options.keys() & FORM_OPTIONS and needs_doubles(model, target):
         fitted = fitted | {"bits": 64}
     return Trainer(model, checked_settings(name, fitted | options, seed, threads))
 

@@ -51,7 +51,7 @@ def command(
     saved = SavedRun(file) if is_archive(file) else None
     strategy, table = saved.contents() if saved else (load_strategy(file), None)
     if saved and counters and isinstance(strategy, VectorStrategy) and format is Format.table:
-        return print(saved.vector_table()._text(most or _VIEWS_SHOWN))
+        return print(saved.vector_table()._first_rows(most or _VIEWS_SHOWN))
     if counters and (table is None or format is not Format.table):
         raise InputError("--counters prints a saved run as a table, and goes with no other file or format.")
     if format is Format.table:

@@ -39,9 +39,12 @@ class Table:
         return f"<Table of {' and '.join(self.columns)} for {self._layout.views.rows:,} views>"
 
     def __str__(self) -> str:
+        return self._first_rows(_ROWS_PRINTED)
+
+    def _first_rows(self, most: int) -> str:
         layout = self._layout
         seats = [layout.rows_of(player) for player in range(1 if layout.shared else layout.players)]
-        return self._listed([(rows[:_ROWS_PRINTED].tolist(), len(rows[_ROWS_PRINTED:])) for rows in seats])
+        return self._listed([(rows[:most].tolist(), len(rows[most:])) for rows in seats])
 
     def _listed(self, parts: Sequence[tuple[Sequence[int], int]]) -> str:
         """`parts` has each player's rows, and how many more are left out."""

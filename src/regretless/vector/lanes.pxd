@@ -1,7 +1,7 @@
 from libc.stdint cimport int16_t
 
 cdef extern from "regretless/vector/lanes.h" nogil:
-    ctypedef float Real  # or double: the kernel's variant decides
+    ctypedef double Real  # or float: the kernel's variant decides
 
     ctypedef struct Lanes:
         pass
