@@ -31,7 +31,10 @@ def within(mean: float, interval: tuple[float, float]) -> str:
 def measures(game: rl.Game, strategy: rl.Strategy | str, rivals: list[rl.Strategy | str]) -> list[str]:
     matches = [None if rival is strategy else rl.match(game, [strategy, rival], MATCH_GAMES) for rival in rivals]
     found = rl.exploit(game, strategy)
-    return [*(within(one.mean[0], one.interval[0]) if one else "" for one in matches), within(found.gain, found.interval)]
+    return [
+        *(within(one.mean[0], one.interval[0]) if one else "" for one in matches),
+        within(found.gain, found.interval),
+    ]
 
 
 def aggression(game: rl.Game, strategy: rl.Strategy) -> dict[tuple[str, int], float | None]:
@@ -62,7 +65,9 @@ def main() -> None:
         game = rl.game(name)
         bots = trained[name] = {one: rl.solve(game, one, seconds=SECONDS).strategy for one in algorithms}
         for bot, strategy in (bots | {"rules": "rules"}).items():
-            rows.append([f"`{name}`", f"`{bot}`", *measures(game, strategy, [bots["results"], bots["outcome"], "rules"])])
+            rows.append(
+                [f"`{name}`", f"`{bot}`", *measures(game, strategy, [bots["results"], bots["outcome"], "rules"])]
+            )
     print_table(rows)
     both = [aggression(rl.game("five_card_draw"), trained["five_card_draw"][one]) for one in ("results", "external")]
     cells = {key: " / ".join("?" if one[key] is None else f"{one[key]:.0%}" for one in both) for key in both[0]}
