@@ -67,6 +67,11 @@ def self_play(model: Model, strategy: StrategyLike, seconds: float) -> Match:
     return played(arena, 2**62, seats, seconds)
 
 
+def estimate_note(result: Match) -> str:
+    margin = max(high - low for low, high in result.interval) / 2
+    return f"The value is an estimate from {result.games:,} games, within {margin:.2g} at 95%."
+
+
 def quickest_machine(model: Model) -> Machine:
     return model.machine if model.compiled or model.small_tree is None else NodeMachine(model.small_tree)
 

@@ -14,7 +14,7 @@ from regretless.api.limits import (
     catching_interrupt,
     default_target,
 )
-from regretless.api.matches import self_play
+from regretless.api.matches import estimate_note, self_play
 from regretless.api.model import Model
 from regretless.api.progress import Report, progress_bar
 from regretless.api.saving import check_run_path, describe_game, write_run
@@ -218,8 +218,7 @@ class Trainer:
         notes = [*notes, *caveats(self._model, form, evaluation)]
         if evaluation is None:
             played = self_play(self._model, strategy, _ESTIMATE_SECONDS)
-            margin = max(high - low for low, high in played.interval) / 2
-            notes.append(f"The value is an estimate from {played.games:,} games, within {margin:.2g} at 95%.")
+            notes.append(estimate_note(played))
         return Solution(
             game=self._model.name,
             algorithm=self.algorithm,

@@ -1,17 +1,21 @@
+import math
 import re
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from regretless.api.algorithms import checked_settings
+from regretless.api.exploiting import Exploit, exploit
 from regretless.api.games import game as make_game
 from regretless.api.limits import Limits
+from regretless.api.solution import Solution
 from regretless.api.solving import new_trainer
 from regretless.cli import arguments
 from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
 from regretless.core.errors import InputError
 from regretless.display import plots
-from regretless.display.text import columns
+from regretless.display.text import columns, gain_text
 from regretless.games.spec import parse_spec
 
 
@@ -26,7 +30,7 @@ def command(
     plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Give several algorithms the same time on one game."""
+    """Give several algorithms the same time on one game. In a large game, an exploiter then gets as long on each."""
     Limits.checked(None, seconds, None)
     if plot is not None:
         plots.check_plottable(plot)
@@ -38,24 +42,39 @@ def command(
         if values:
             raise InputError(f"Name the options in {spec}, as in dcfr(gamma=3).")
     rules = make_game(game)
-    solutions = {}
+    solutions, exploits = {}, {}
     for spec, (name, _, options) in entrants.items():
         trainer = new_trainer(rules, options, name, **given(seed=seed, threads=threads))
-        solutions[spec] = solution = trainer.run(seconds=seconds, history=True, progress=True)
+        measured = plot is not None or trainer._exact_form() is not None
+        solutions[spec] = solution = trainer.run(seconds=seconds, history=measured, progress=True)
         if solution.stopped_by == "interrupt":
             break
+        if not measured:
+            exploits[spec] = exploit(rules, solution.strategy, seconds=seconds, progress=True)
     if plot is not None:
         plots.plot(solutions, plot)
     if json:
-        results = [arguments.solution_json(one) | {"name": spec} for spec, one in solutions.items()]
+        bounds = {spec: {"exploit": asdict(found)} for spec, found in exploits.items()}
+        results = [
+            arguments.solution_json(one) | {"name": spec} | bounds.get(spec, {}) for spec, one in solutions.items()
+        ]
         arguments.print_json({"game": solution.game, "results": results})
     else:
-        rows = [
-            [spec, f"{one.iterations:,}", f"{one.seconds:.3g}", f"{one.exploitability:.2e}"]
-            for spec, one in sorted(solutions.items(), key=lambda item: item[1].exploitability or 0)
-        ]
-        print(columns([["Algorithm", "Iterations", "Seconds", "Exploitability"], *rows], "<>>>"))
+        print(_ranking(solutions, exploits))
         for note in dict.fromkeys(note for one in solutions.values() for note in one.notes):
             print(note)
     if solution.stopped_by == "interrupt":
         raise typer.Exit(arguments.INTERRUPTED)
+
+
+def _ranking(solutions: dict[str, Solution], exploits: dict[str, Exploit]) -> str:
+    scores = {spec: (found.gain, gain_text(found)) for spec, found in exploits.items()}
+    for spec, one in solutions.items():
+        exact = one.exploitability
+        scores.setdefault(spec, (math.inf, "unknown") if exact is None else (exact, f"{exact:.2e}"))
+    rows = [
+        [spec, f"{solutions[spec].iterations:,}", f"{solutions[spec].seconds:.3g}", scores[spec][1]]
+        for spec in sorted(scores, key=scores.__getitem__)
+    ]
+    measure = "Exploiter's gain" if exploits else "Exploitability"
+    return columns([["Algorithm", "Iterations", "Seconds", measure], *rows], "<>>>")

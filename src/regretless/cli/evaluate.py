@@ -6,14 +6,14 @@ import typer
 from regretless.api.caveats import caveats, in_units
 from regretless.api.exploiting import exploit_in
 from regretless.api.limits import Limits
-from regretless.api.matches import self_play
+from regretless.api.matches import estimate_note, self_play
 from regretless.api.model import Model
 from regretless.cli.arguments import Game, Json, Seed, given, number_option, print_json, saved_spot, strategy_argument
 from regretless.core.alignment import StrategyLike
 from regretless.core.checks import checked_seed
 from regretless.core.engine import Form
 from regretless.core.errors import InputError, TooLargeError
-from regretless.display.text import columns, figures
+from regretless.display.text import columns, figures, gain_text
 
 _ESTIMATE_SECONDS = 0.5
 
@@ -36,7 +36,7 @@ def command(
     limits = Limits.checked(iterations, seconds, None)
     model, played = Model(saved_spot(game, strategy)), strategy_argument(strategy)
     found = exploit_in(model, played, limits, games, checked_seed(seed or 0), progress=True) if exploit else None
-    form = model.affordable_form if exploit else _exact_form(model, played)
+    form = None if exploit and model.affordable_form is None else _exact_form(model, played)
     facts = _measured(model, form, played) if form else _estimated(model, played)
     if json:
         print_json({"game": model.name, **facts, **given(exploit=found and asdict(found))})
@@ -44,8 +44,7 @@ def command(
     rows = [["Game", f"{model.name}, {form.infosets:,} information sets" if form else model.name]]
     rows += figures(facts["value"], facts["exploitability"], facts)
     if found:
-        low, high = found.interval
-        rows.append(["Exploiter's gain", f"{found.gain:+.4f} a game, {low:+.4f} to {high:+.4f} at 95%"])
+        rows.append(["Exploiter's gain", gain_text(found)])
         facts["notes"].append(
             f"The exploiter trained on {found.iterations:,} games and was measured on {found.games:,} new ones. Its "
             "gain is a lower bound on exploitability, which more training may raise."
@@ -57,7 +56,7 @@ def _exact_form(model: Model, strategy: StrategyLike) -> Form:
     try:
         return model.form_for(strategy)
     except TooLargeError as error:
-        raise TooLargeError(f"{error} --exploit gives a lower bound in a game of any size.") from None
+        raise TooLargeError(f"{error} Or add --exploit, for a lower bound in a game of any size.") from None
 
 
 def _measured(model: Model, form: Form, strategy: StrategyLike) -> dict[str, Any]:
@@ -75,8 +74,7 @@ def _measured(model: Model, form: Form, strategy: StrategyLike) -> dict[str, Any
 
 def _estimated(model: Model, strategy: StrategyLike) -> dict[str, Any]:
     played = self_play(model, strategy, _ESTIMATE_SECONDS)
-    margin = max(high - low for low, high in played.interval) / 2
-    notes = [f"The value is an estimate from {played.games:,} games, within {margin:.2g} at 95%."]
+    notes = [estimate_note(played)]
     if unseen := max(played.unseen):
         notes.append(f"Up to {unseen:.2%} of a seat's decisions were at unseen views, which are played uniformly.")
     return {"value": played.mean, "exploitability": None, "notes": notes}

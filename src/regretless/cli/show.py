@@ -11,7 +11,7 @@ from regretless.core.checks import whole
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
-from regretless.display.listing import Listing, listings, view_filter
+from regretless.display.listing import Listing, chosen_rows, listings, view_filter
 from regretless.display.text import columns, figures, is_large, listings_text
 from regretless.formats.archive import is_archive
 from regretless.formats.strategy_text import as_text_tables, to_csv
@@ -50,22 +50,22 @@ def command(
     format = Format.json if json else format
     saved = SavedRun(file) if is_archive(file) else None
     strategy, table = saved.contents() if saved else (load_strategy(file), None)
-    if saved and counters and isinstance(strategy, VectorStrategy) and format is Format.table:
-        return print(saved.vector_table()._text(most or _VIEWS_SHOWN))
-    if counters and (table is None or format is not Format.table):
+    if counters and (saved is None or format is not Format.table):
         raise InputError("--counters prints a saved run as a table, and goes with no other file or format.")
+    large = is_large(strategy)
     if format is Format.table:
-        most = most or (_VIEWS_OF_A_LARGE_TABLE if is_large(strategy) else _VIEWS_SHOWN)
-        order = order or (Order.visits if strategy._policy and is_large(strategy) else Order.stored)
-    if view and isinstance(strategy, VectorStrategy) and all(name in strategy for name in view):
+        most = most or (_VIEWS_OF_A_LARGE_TABLE if large else _VIEWS_SHOWN)
+        order = order or (Order.visits if large and strategy._policy else Order.stored)
+    if view and not counters and isinstance(strategy, VectorStrategy) and all(name in strategy for name in view):
         strategy, view = Strategy([{name: own[name] for name in view if name in own} for own in strategy._tables]), None
-    wanted = view_filter(view or [])
-    parts = listings(strategy, most, wanted, _visits(strategy, table) if order is Order.visits else None)
+    wanted, visits = view_filter(view or []), _visits(strategy, table) if order is Order.visits else None
+    parts = listings(strategy, most, wanted, visits)
     if wanted and not any(part.mixes for part in parts):
         example = next((f" One is {one!r}." for part in listings(strategy, 1) for one in part.mixes), "")
         raise InputError(f"No view has {', '.join(view or [])!r}.{example}")
-    if counters and table is not None:
-        print(table._listed([(part.rows, part.left_out) for part in parts]))
+    if counters and saved and most:
+        table = table or saved.vector_table()
+        print(table._text(list(chosen_rows(table._layout, wanted, visits)), most))
     elif format is Format.csv:
         print(to_csv(_joined(parts, strategy.players)), end="")
     elif format is Format.json:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from regretless.core.arrays import Arrays
+from regretless.core.arrays import Arrays, Ints
 from regretless.core.labels import Label, canonical, text
 from regretless.core.policy import Layout
 
@@ -40,20 +39,18 @@ class Table:
 
     def __str__(self) -> str:
         layout = self._layout
-        seats = [layout.rows_of(player) for player in range(1 if layout.shared else layout.players)]
-        return self._listed([(rows[:_ROWS_PRINTED].tolist(), len(rows[_ROWS_PRINTED:])) for rows in seats])
+        return self._text([layout.rows_of(player) for player in range(1 if layout.shared else layout.players)])
 
-    def _listed(self, parts: Sequence[tuple[Sequence[int], int]]) -> str:
-        """`parts` has each player's rows, and how many more are left out."""
+    def _text(self, rows_by_player: Sequence[Ints], most: int = _ROWS_PRINTED) -> str:
         lines = []
-        for player, (rows, left_out) in enumerate(parts):
-            if len(parts) > 1:
+        for player, rows in enumerate(rows_by_player):
+            if len(rows_by_player) > 1:
                 lines.append(f"Player {player}")
-            views = [text(view) for view in self._layout.view_labels(np.array(rows, np.intp))]
+            views = [text(view) for view in self._layout.view_labels(rows[:most])]
             width = max(map(len, views), default=0)
-            lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=True)]
-            if left_out:
-                lines.append(f"... and {left_out:,} more")
+            lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=False)]
+            if len(rows) > most:
+                lines.append(f"... and {len(rows) - most:,} more")
         return "\n".join(lines)
 
     def _excerpt(self, views: list[tuple[int, Any]]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from regretless.api.exploiting import Exploit
 from regretless.api.solution import Solution
 from regretless.api.visits import visit_shares
 from regretless.core.labels import Label, text
@@ -80,6 +81,10 @@ def figures(value: Sequence[float] | None, exploitability: float | None, details
     yield ["Value", "  ".join(f"{round(share, 12) + 0.0:+.6g}" for share in value) if value else "unknown"]
     in_units = "".join(f" ({details[key]:.3g}{unit})" for key, unit in _UNITS.items() if details and key in details)
     yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}{in_units}"]
+
+
+def gain_text(found: Exploit) -> str:
+    return f"{found.gain:+.4f}, {found.interval[0]:+.4f} to {found.interval[1]:+.4f} at 95%"
 
 
 def _listed(numbers: int | list[float]) -> str:
