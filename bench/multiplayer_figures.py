@@ -6,12 +6,12 @@ from collections import defaultdict
 
 import regretless as rl
 
-SECONDS, MATCH_GAMES = 40, 400_000
-ENTRANTS = {
-    "five_card_draw(players=2)": ["results", "outcome", "external"],
-    "five_card_draw": ["results", "outcome", "external"],
-    "coup": ["results", "outcome"],
-    "coup(players=4)": ["results", "outcome"],
+MATCH_GAMES = 200_000
+ITERATIONS = {  # one game's entrants take roughly equal time
+    "five_card_draw(players=2)": {"results": 2e7, "outcome": 2e7, "external": 1e6},
+    "five_card_draw": {"results": 1e7, "outcome": 1e7, "external": 2e5},
+    "coup": {"results": 5e6, "outcome": 5e6},
+    "coup(players=4)": {"results": 2e6, "outcome": 2e6},
 }
 HANDS = ["high card", *(f"pair of {rank}" for rank in ("fives", "nines", "jacks", "aces"))]
 HANDS += ["two pair", "three of a kind", "straight", "flush", "full house"]
@@ -28,9 +28,9 @@ def within(mean: float, interval: tuple[float, float]) -> str:
     return f"{mean:.3f} ± {interval[1] - mean:.3f}"
 
 
-def measures(game: rl.Game, strategy: rl.Strategy | str, rivals: list[rl.Strategy | str]) -> list[str]:
+def measures(game: rl.Game, strategy: rl.Strategy | str, rivals: list[rl.Strategy | str], budget: float) -> list[str]:
     matches = [None if rival is strategy else rl.match(game, [strategy, rival], MATCH_GAMES) for rival in rivals]
-    found = rl.exploit(game, strategy)
+    found = rl.exploit(game, strategy, iterations=budget)
     return [
         *(within(one.mean[0], one.interval[0]) if one else "" for one in matches),
         within(found.gain, found.interval),
@@ -61,12 +61,18 @@ def aggression(game: rl.Game, strategy: rl.Strategy) -> dict[tuple[str, int], fl
 def main() -> None:
     rows = [["Game", "Bot", "Against `results`", "Against `outcome`", "Against `rules`", "Exploiter's gain"]]
     trained = {}
-    for name, algorithms in ENTRANTS.items():
+    for name, algorithms in ITERATIONS.items():
         game = rl.game(name)
-        bots = trained[name] = {one: rl.solve(game, one, seconds=SECONDS).strategy for one in algorithms}
+        bots = trained[name] = {
+            one: rl.solve(game, one, iterations=count).strategy for one, count in algorithms.items()
+        }
         for bot, strategy in (bots | {"rules": "rules"}).items():
             rows.append(
-                [f"`{name}`", f"`{bot}`", *measures(game, strategy, [bots["results"], bots["outcome"], "rules"])]
+                [
+                    f"`{name}`",
+                    f"`{bot}`",
+                    *measures(game, strategy, [bots["results"], bots["outcome"], "rules"], algorithms["outcome"] / 5),
+                ]
             )
     print_table(rows)
     both = [aggression(rl.game("five_card_draw"), trained["five_card_draw"][one]) for one in ("results", "external")]

@@ -136,7 +136,8 @@ class Trainer:
         if isinstance(form, StateForm):  # measured exactly, but learners there forget the past
             return False
         all_learn = not self._settings.options.get("fixed")
-        return self._algorithm.converges and all_learn and not lacks_guarantee(self._model, form)
+        unbiased = not self._settings.options.get("on_policy")
+        return self._algorithm.converges and all_learn and unbiased and not lacks_guarantee(self._model, form)
 
     def _train(
         self,
