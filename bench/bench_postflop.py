@@ -46,7 +46,9 @@ def postflop_time(options: Namespace) -> Iterator[Row]:
             times[threads].append((ours["seconds"], theirs["seconds"]))
         best = {threads: [min(column) for column in zip(*pairs, strict=True)] for threads, pairs in times.items()}
         for threads, (ours, theirs) in best.items():
-            yield faster(f"To 0.1%, {name}, {('one thread', 'two threads')[threads - 1]}", ours, "postflop-solver", theirs, 3)
+            yield faster(
+                f"To 0.1%, {name}, {('one thread', 'two threads')[threads - 1]}", ours, "postflop-solver", theirs, 3
+            )
         if not name.startswith("river"):
             yield faster(f"To 0.1% on two threads, {name}", best[2][0], "one thread", best[1][0], 1.7)
 

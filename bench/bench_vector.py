@@ -59,7 +59,9 @@ def _traffic(name: str) -> tuple[float, float]:
     times = []
     for _ in range(3):
         regrets[:] = 1e6  # so that every action is played
-        times.append(best_times(partial(engine.advance, 1), lambda: np.multiply(regrets, 1.0001, out=regrets), rounds=1))
+        times.append(
+            best_times(partial(engine.advance, 1), lambda: np.multiply(regrets, 1.0001, out=regrets), rounds=1)
+        )
     iterating, scaling = np.min(times, axis=0)
     return 5 * regrets.nbytes / iterating, 2 * regrets.nbytes / scaling
 
@@ -68,7 +70,9 @@ def bandwidth(_: Namespace) -> Iterator[Row]:
     for name in ("flop_holdem", "bluff(dice=(2, 2))"):
         ours, most = in_new_process(_traffic, name)
         what = f"Table traffic on one thread, {name}"
-        yield Row(what, f"{ours / 1e9:.1f} GB/s", f"NumPy, in place: {most / 1e9:.1f} GB/s", 100 * ours / most, unit="%")
+        yield Row(
+            what, f"{ours / 1e9:.1f} GB/s", f"NumPy, in place: {most / 1e9:.1f} GB/s", 100 * ours / most, unit="%"
+        )
 
 
 BENCHMARKS = [kernels, vector_threads, hands, bandwidth]

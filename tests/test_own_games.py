@@ -11,8 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BUILT_IN
-from conftest import ROOT, run_python
+from conftest import BUILT_IN, ROOT, run_python
 
 import regretless as rl
 from regretless.sampled.methods import METHODS

@@ -30,9 +30,13 @@ def test_figures_add_up(solution, line):
     node = solution.node(line)
     ev, share = ([column(node, name, player=player)[0] for player in ("oop", "IP")] for name in ("ev", "equity"))
     assert (sum(ev), sum(share)) == pytest.approx((node.pot, 1), rel=1e-4)
-    assert share[0] == pytest.approx(equity(*(weights / weights.max() for weights in node.weights), node.board)[0], abs=1e-5)
+    assert share[0] == pytest.approx(
+        equity(*(weights / weights.max() for weights in node.weights), node.board)[0], abs=1e-5
+    )
     if node.player is not None:
-        assert (node.strategy * node.action_ev).sum(axis=0) == pytest.approx(node.ev[node.player], abs=1e-3, nan_ok=True)
+        assert (node.strategy * node.action_ev).sum(axis=0) == pytest.approx(
+            node.ev[node.player], abs=1e-3, nan_ok=True
+        )
         for action, shares in zip(node.actions, node.strategy, strict=True):
             expected = np.nan_to_num(shares) * node.weights[node.player]
             assert node.then(action).weights[node.player] == pytest.approx(expected)
@@ -84,7 +88,17 @@ def test_tables_as_csv_and_json(solution):
     table = solution.node("check").table("combination")
     from_csv = list(csv.DictReader(io.StringIO(table.to_csv()), quoting=csv.QUOTE_NONNUMERIC))
     assert from_csv == json.loads(table.to_json()) == table.rows()
-    assert list(from_csv[0]) == ["hand", "combinations", "weight", "equity", "ev", "check", "bet 66", "ev check", "ev bet 66"]
+    assert list(from_csv[0]) == [
+        "hand",
+        "combinations",
+        "weight",
+        "equity",
+        "ev",
+        "check",
+        "bet 66",
+        "ev check",
+        "ev bet 66",
+    ]
 
 
 @pytest.mark.parametrize(("streets", "kept"), [(None, 7), ("turn", 7), ("flop", 3)])
@@ -103,7 +117,9 @@ def test_saving(solution, streets, kept, tmp_path):
         with pytest.raises(rl.Error, match=f"only up to the {streets}"):
             opened.node("x, x, 2c, x, x, 3c")
         opened.save(tmp_path / "less.rgl", "flop")
-        assert rl.load_postflop(tmp_path / "less.rgl").node().ev == pytest.approx(opened.node().ev, abs=1e-3, nan_ok=True)
+        assert rl.load_postflop(tmp_path / "less.rgl").node().ev == pytest.approx(
+            opened.node().ev, abs=1e-3, nan_ok=True
+        )
     else:
         assert opened.strategy == solution.strategy
 
@@ -118,8 +134,13 @@ def test_the_command_solves_saves_and_browses(cli):
     assert cli("postflop", "s.rgl", "--format", "csv", "--player", "ip").out.startswith('"hand"')
     assert cli("postflop", "s.rgl", "--lock", "bet | fold", "--json").json["ev"][0] > 99.8
     assert cli("postflop", "s.rgl", "--best-response", "oop", "--json").json["ev"][0] > solved["ev"][0]
-    assert cli("eval", "postflop", "s.rgl", "--json").json["exploitability_pct"] == pytest.approx(solved["exploitability_pct"])
-    assert cli("solve", "postflop", "--resume", "s.rgl", "--iterations", 1, "--json").json["iterations"] == solved["iterations"] + 1
+    assert cli("eval", "postflop", "s.rgl", "--json").json["exploitability_pct"] == pytest.approx(
+        solved["exploitability_pct"]
+    )
+    assert (
+        cli("solve", "postflop", "--resume", "s.rgl", "--iterations", 1, "--json").json["iterations"]
+        == solved["iterations"] + 1
+    )
     assert cli("postflop", "s.rgl", "--out", "t.rgl", "--streets", "turn").code == 0
     cli("postflop", "t.rgl", "--line", "x, x, 2c").refuses("only up to the turn")
 

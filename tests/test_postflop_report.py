@@ -72,7 +72,9 @@ def test_clicking_through_shows_the_solution(page, solution, card):
 
 def test_the_grid_is_coloured_by_action(page):
     walk(page)
-    colours = [one.evaluate("e => getComputedStyle(e).backgroundColor") for one in page.locator("#choices button").all()]
+    colours = [
+        one.evaluate("e => getComputedStyle(e).backgroundColor") for one in page.locator("#choices button").all()
+    ]
     cell = page.get_by_role("button", name="AA", exact=True).evaluate("e => getComputedStyle(e).backgroundImage")
     assert len(set(colours)) == 2
     assert all(colour in cell for colour in colours)

@@ -80,7 +80,9 @@ def test_each_rule_is_the_plain_one(rule):
                 if view.partition(",")[2] in reached:
                     r = np.array(list(by_action.values()))
                     regrets[view] = stored(regrets[view], r, t)
-                    current[player][view] = dict(zip(by_action, plain.proportional(regrets[view] + optimism * r), strict=True))
+                    current[player][view] = dict(
+                        zip(by_action, plain.proportional(regrets[view] + optimism * r), strict=True)
+                    )
     strategy = rl.solve(game, rule, iterations=6, bits=64, **UPDATE_RULES[rule].options).strategy
     for view, weights in sums.items():
         assert list(strategy[view].values()) == pytest.approx(plain.proportional(weights), abs=1e-7), view
@@ -146,12 +148,15 @@ def test_a_samplers_regrets_are_unbiased(name, sampler):
 
 def hand_weights(game):
     """Like a table: the weight of each cell's hand and board, and whether it is the first player's."""
-    weights, is_first = [], []
+    weights = []
     before, odds = [game.priors[0]], [1.0]
     for number, street in enumerate(game.streets):
         if number:
             hands = [game.hands(number, board, 0) for board in range(len(street.parents))]
-            before = [before[p][h["parent"]] * h["copies"] / (h["share"] % 25) for p, h in zip(street.parents, hands, strict=True)]
+            before = [
+                before[p][h["parent"]] * h["copies"] / (h["share"] % 25)
+                for p, h in zip(street.parents, hands, strict=True)
+            ]
             odds = [odds[parent] * chance for parent, chance in zip(street.parents, street.chances, strict=True)]
         for board, counts in enumerate(street.counts.T):
             for player, count in enumerate(counts):
@@ -176,7 +181,9 @@ def test_sampled_sums_keep_growing_past_float32s_last_place():
 
 
 @pytest.mark.parametrize("bits", [16, 32])
-@pytest.mark.parametrize("name", ["bluff", "flop_holdem(ranks=6)", "limit_holdem(3, 2, 6, 2)", TURN.replace("AA,KQs:0.5,87s", "any")])
+@pytest.mark.parametrize(
+    "name", ["bluff", "flop_holdem(ranks=6)", "limit_holdem(3, 2, 6, 2)", TURN.replace("AA,KQs:0.5,87s", "any")]
+)
 def test_threads_change_nothing(name, bits):
     runs = [rl.trainer(name, "pdcfr+", threads=threads, bits=bits) for threads in (1, 2, 5)]
     gaps = {trainer.run(4).exploitability for trainer in runs}
@@ -220,7 +227,9 @@ def test_heavy_weights_do_not_overflow():
 RUNS = [(rule, {"bits": 32}) for rule in UPDATE_RULES] + [(sampler, {}) for sampler in SAMPLINGS]
 
 
-@pytest.mark.parametrize(("algorithm", "options"), [*RUNS, ("pdcfr+", {"bits": 16}), ("dcfr", {"bits": 64, "gamma": 9})])
+@pytest.mark.parametrize(
+    ("algorithm", "options"), [*RUNS, ("pdcfr+", {"bits": 16}), ("dcfr", {"bits": 64, "gamma": 9})]
+)
 def test_a_resumed_run_is_the_same_run(algorithm, options, tmp_path):
     whole, part = (rl.trainer(FLOP_HOLDEM, algorithm, seed=3, **options) for _ in range(2))
     whole.run(40)
@@ -298,7 +307,11 @@ def test_the_quicker_form_is_chosen_and_fine_targets_get_doubles():
     def form(name, **options):
         return type(rl.solve(name, iterations=1, **options).strategy).__name__
 
-    assert [form("leduc"), form("liars_dice"), form("liars_dice", target=1e-9)] == ["Strategy", "VectorStrategy", "Strategy"]
+    assert [form("leduc"), form("liars_dice"), form("liars_dice", target=1e-9)] == [
+        "Strategy",
+        "VectorStrategy",
+        "Strategy",
+    ]
     assert rl.solve("bluff(sides=3)", target=1e-9).value[0] == pytest.approx(1 / 9, abs=1e-8)
 
 

@@ -32,7 +32,9 @@ def test_information_sets(name, count):
     assert sum(rl.game(name).vector.infosets_by_player) == count
 
 
-@pytest.mark.parametrize(("dice", "value", "error"), [((1, 1), -7 / 258, 0), ((2, 1), 0.61891, 11e-5), ((1, 2), -0.58827, 7e-5)])
+@pytest.mark.parametrize(
+    ("dice", "value", "error"), [((1, 1), -7 / 258, 0), ((2, 1), 0.61891, 11e-5), ((1, 2), -0.58827, 7e-5)]
+)
 def test_bluffs_values(dice, value, error):
     """Best responses bracket the true value."""
     game = rl.game("bluff", dice=dice)
@@ -131,14 +133,17 @@ def test_the_output_says_that_the_game_is_abstract(cli):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"\7" * 9, b"\6" * 9, 1)]
+    "damage",
+    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"\7" * 9, b"\6" * 9, 1)],
 )
 def test_a_damaged_cache_is_rebuilt(damage, tmp_path, monkeypatch):
     monkeypatch.setenv(disk.VARIABLE, str(tmp_path))
     calls = []
 
     def sevens():
-        return disk.cached("sevens", {"a": ((99,), np.uint8)}, lambda: calls.append(1) or {"a": np.full(99, 7, np.uint8)})
+        return disk.cached(
+            "sevens", {"a": ((99,), np.uint8)}, lambda: calls.append(1) or {"a": np.full(99, 7, np.uint8)}
+        )
 
     sevens(), sevens()
     (tmp_path / "sevens.npz").write_bytes(damage((tmp_path / "sevens.npz").read_bytes()))

@@ -4,7 +4,6 @@ from typing import Any
 
 from regretless.api.algorithms import algorithm_name, best_algorithm, checked_settings, fitted_options
 from regretless.api.forms import FORM_OPTIONS, needs_doubles
-from regretless.core.update_rules import UPDATE_RULES
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
@@ -12,6 +11,7 @@ from regretless.api.model import Model
 from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solution import Solution
 from regretless.api.trainer import Trainer
+from regretless.core.update_rules import UPDATE_RULES
 from regretless.formats.archive import reading
 from regretless.formats.files import PathLike
 
@@ -24,7 +24,12 @@ def trainer(
 
 
 def new_trainer(
-    game: GameLike, options: dict[str, Any], algorithm: str | None = None, seed: int = 0, threads: int = 1, target: float | None = None
+    game: GameLike,
+    options: dict[str, Any],
+    algorithm: str | None = None,
+    seed: int = 0,
+    threads: int = 1,
+    target: float | None = None,
 ) -> Trainer:
     """`target` is the one that it will run to, if that is known."""
     model = Model(game)

@@ -10,13 +10,13 @@ import typer
 
 from regretless.api.bots import NAMED
 from regretless.api.games import GameLike
-from regretless.poker.postflop.solving import load_postflop
 from regretless.api.saving import load_strategy
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.formats.strategy_text import as_text_tables
 from regretless.games.spec import parse_value
+from regretless.poker.postflop.solving import load_postflop
 
 INTERRUPTED = 130
 

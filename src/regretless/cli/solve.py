@@ -9,7 +9,18 @@ from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments
-from regretless.cli.arguments import Algorithm, Game, Json, Options, Plot, Seed, Threads, given, number_option, saved_spot
+from regretless.cli.arguments import (
+    Algorithm,
+    Game,
+    Json,
+    Options,
+    Plot,
+    Seed,
+    Threads,
+    given,
+    number_option,
+    saved_spot,
+)
 from regretless.cli.solve_environment import solve_environment
 from regretless.core.checks import whole
 from regretless.core.errors import InputError
@@ -50,7 +61,11 @@ def command(
             raise InputError("An environment can only be played, so --target, --threads and --plot do not apply.")
         run = given(games=iterations, seconds=seconds, out=out, checkpoint=checkpoint)
         return solve_environment(game, resume, chosen | options, run, json)
-    trainer = new_trainer(game, options, **chosen, target=target) if resume is None else _resumed(resume, game, options, chosen)
+    trainer = (
+        new_trainer(game, options, **chosen, target=target)
+        if resume is None
+        else _resumed(resume, game, options, chosen)
+    )
     solution = trainer.run(
         iterations,
         seconds=seconds,

@@ -77,7 +77,9 @@ def _mix_rows(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> tuple
     return [[title, *map(text, actions)], *rows], "<" + ">" * len(actions)
 
 
-def figures(value: Sequence[float] | None, exploitability: float | None, details: Mapping[str, Any] | None = None) -> Iterator[list[str]]:
+def figures(
+    value: Sequence[float] | None, exploitability: float | None, details: Mapping[str, Any] | None = None
+) -> Iterator[list[str]]:
     yield ["Value", "  ".join(f"{round(share, 12) + 0.0:+.6g}" for share in value) if value else "unknown"]
     in_units = "".join(f" ({details[key]:.3g}{unit})" for key, unit in _UNITS.items() if details and key in details)
     yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}{in_units}"]

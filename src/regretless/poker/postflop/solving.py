@@ -11,14 +11,14 @@ from regretless.api.solving import new_trainer
 from regretless.core.alignment import StrategyLike
 from regretless.core.checks import positive
 from regretless.core.errors import InputError, unknown
-from regretless.core.update_rules import UPDATE_RULES
-from regretless.vector.engine import SAMPLINGS
 from regretless.core.game import Game
+from regretless.core.update_rules import UPDATE_RULES
 from regretless.formats.archive import reading
 from regretless.formats.files import PathLike
 from regretless.games.postflop.game import spot_of
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.poker.postflop.solution import PostflopSolution, early_streets
+from regretless.vector.engine import SAMPLINGS
 from regretless.vector.strategy import Average, VectorStrategy
 from regretless.vector.tables import VectorTable
 

@@ -137,7 +137,8 @@ cdef class Kernel:
         cdef double whole = 0
         cdef Visit visit
         cdef int hand
-        visit.node, visit.reach, visit.value = self.plan.follow(0, &visit.rows), self.priors[1 - player], self.root_value
+        visit.node = self.plan.follow(0, &visit.rows)
+        visit.reach, visit.value = self.priors[1 - player], self.root_value
         self.measure(sums, MODES[mode], player, self.plan.boards[0], visit)
         for hand in range(self.plan.boards[0].sides[player].count):
             whole += <double>priors[hand] * (<Real*>self.root_value)[hand]
