@@ -14,6 +14,7 @@ from regretless.core.errors import InputError, KindError
 
 CardsLike: TypeAlias = str | Iterable[str | int]
 RANKS, SUITS = "23456789TJQKA", "cdhs"
+_CARD_OR_SLIP = re.compile(r"(10|[2-9TJQKA])([CDHS])|[^\s,;|/\[\]()-]{1,2}", re.IGNORECASE | re.ASCII)
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤\u2013\u2014−", "cdhscdhs---", "\ufeff\ufe0e\ufe0f\u200b")
 
 HANDS: NDArray[np.uint8] = np.column_stack(np.tril_indices(52, -1)).astype(np.uint8)
@@ -81,9 +82,7 @@ def format_cards(cards: Iterable[int]) -> str:
 
 
 def _read(text: str) -> Iterable[int]:
-    for token in re.finditer(
-        r"(10|[2-9TJQKA])([CDHS])|[^\s,;|/\[\]()-]{1,2}", plain_text(text), re.IGNORECASE | re.ASCII
-    ):
+    for token in _CARD_OR_SLIP.finditer(plain_text(text)):
         if not token[1]:
             raise InputError(f"{token[0]!r} is not a card. Write a rank ({RANKS}) and a suit ({SUITS}), as in Td.")
         yield 4 * RANKS.index(token[1].upper().replace("10", "T")) + SUITS.index(token[2].lower())

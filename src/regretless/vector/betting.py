@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
+from operator import add
 
 MOST_STREETS = 4
 
@@ -26,11 +27,12 @@ class Node:
         self.size, self.depth = 1, 1  # nodes in all, and on the longest line
         self.decisions = self.rows = _NONE  # by 2 * street + player
         if children:
-            below = children.values()
-            self.size += sum([child.size for child in below])
-            self.depth += max([child.depth for child in below])
-            self.decisions = list(map(sum, zip(*[child.decisions for child in below], strict=True)))
-            self.rows = list(map(sum, zip(*[child.rows for child in below], strict=True)))
+            self.decisions, self.rows = _NONE.copy(), _NONE.copy()
+            for child in children.values():
+                self.size, self.depth = self.size + child.size, max(self.depth, child.depth + 1)
+                if child.children:
+                    self.decisions = list(map(add, self.decisions, child.decisions))
+                    self.rows = list(map(add, self.rows, child.rows))
             self.decisions[self.place] += kind is Kind.DECISION
             self.rows[self.place] += self.own_rows
 

@@ -5,15 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from regretless.vector.betting import Kind, Node
 from regretless.vector.game import VectorGame
-from regretless.vector.kernel import kernel_for
+from regretless.vector.kernel import Kernel, kernel_for
 from regretless.vector.streets import blocks
-
-if TYPE_CHECKING:
-    from regretless.vector.kernel.baseline import Kernel
 
 Result = TypeVar("Result")
 
@@ -76,7 +73,7 @@ class Crew:
         self._lock = threading.Lock()
         self._shifts = 0
 
-    def run(self, work: Callable[["Kernel"], Result]) -> Result:
+    def run(self, work: Callable[[Kernel], Result]) -> Result:
         """Work is never cut short, so the tables stay sound. While slow work runs, signals are still heard."""
         with self._lock:
             if self.threads == 1 and not self._is_slow:
@@ -93,7 +90,7 @@ class Crew:
                         with suppress(KeyboardInterrupt):
                             wait([led])
 
-    def _lead(self, work: Callable[["Kernel"], Result]) -> Result:
+    def _lead(self, work: Callable[[Kernel], Result]) -> Result:
         try:
             return work(self._kernel)
         finally:

@@ -3,7 +3,7 @@
 import weakref
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from regretless.core.arrays import Arrays
 from regretless.core.engine import Engine
@@ -13,12 +13,10 @@ from regretless.core.update_rules import UpdateRule
 from regretless.vector.counters import listed_table
 from regretless.vector.crew import Crew
 from regretless.vector.game import VectorGame
+from regretless.vector.kernel import Kernel
 from regretless.vector.sampler import Sampler
 from regretless.vector.strategy import Average, VectorStrategy
 from regretless.vector.tables import VectorTable, require_memory
-
-if TYPE_CHECKING:
-    from regretless.vector.kernel.baseline import Kernel
 
 _HEAVIEST_BITS = 40  # an iteration's weight in the average is kept below 2^40
 RESOLUTION = {16: 1e-4, 32: 1e-6, 64: 1e-14}
@@ -78,7 +76,7 @@ class VectorCfr(Engine):
         self._lent = None
         self._crew.run(partial(self._train, self.iterations + count))
 
-    def _train(self, last: int, kernel: "Kernel") -> None:
+    def _train(self, last: int, kernel: Kernel) -> None:
         regrets, sums, gamma = self._tables["regrets"], self._tables["strategy_sums"], self._rule.gamma
         tables = regrets, sums, self._tables.get("current", regrets)
         epoch_bits = int(min(_HEAVIEST_BITS / (gamma or 1e-9), 63))

@@ -1,7 +1,6 @@
 """Exact values, best responses and exploitability in a vector game."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.engine import Evaluation
@@ -9,13 +8,11 @@ from regretless.core.errors import InputError
 from regretless.core.labels import literal
 from regretless.core.strategy import Strategy, mix_over
 from regretless.vector.game import VectorGame
+from regretless.vector.kernel import Kernel
 from regretless.vector.labels import read_view
 from regretless.vector.machine import VectorMachine
 from regretless.vector.strategy import Average, VectorStrategy, own_average
 from regretless.vector.tables import VectorTable, require_memory
-
-if TYPE_CHECKING:
-    from regretless.vector.kernel.baseline import Kernel
 
 _MOST_DOUBLES = 10_000_000  # cells; a larger table for a strategy from elsewhere is float32
 
@@ -34,7 +31,7 @@ class VectorForm:
         average = self.average(strategy)
         _ = average.game.whole_plan
 
-        def measure(kernel: "Kernel") -> Evaluation:
+        def measure(kernel: Kernel) -> Evaluation:
             expect = partial(_expected, kernel, average.game, average.table)
             first = expect("follow", 0)
             second = expect("follow", 1) if self._total is None else self._total - first
@@ -80,5 +77,5 @@ class VectorForm:
         return Average(game, table, partial=not isinstance(strategy, str))
 
 
-def _expected(kernel: "Kernel", game: VectorGame, table: VectorTable, mode: str, player: int) -> float:
+def _expected(kernel: Kernel, game: VectorGame, table: VectorTable, mode: str, player: int) -> float:
     return kernel.expected(table, mode, player) / game.deals

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,12 +27,13 @@ class Position:
     def hands(self, player: int) -> Hands:
         return self.average.game.hands(self.line.node.street, self.board, player)
 
+    @cached_property
     def mixes(self) -> Floats:
         return self.average.mixes(self.line, self.board)
 
     def after_actions(self) -> Iterator["Position"]:
         first, second = self.reaches
-        for line, shares in zip(self.line.onward(), self.mixes(), strict=True):
+        for line, shares in zip(self.line.onward(), self.mixes, strict=True):
             reaches = (first, second * shares) if self.line.node.mover else (first * shares, second)
             yield Position(self.average, line, self.board, reaches)
 
@@ -76,7 +78,7 @@ class Values:
         node, average = position.line.node, position.average
         if node.kind is Kind.DECISION and node.street < self.streets:
             below = np.array([self.at(after, player) for after in position.after_actions()])
-            return np.asarray((below * position.mixes() if node.mover == player else below).sum(axis=0))
+            return np.asarray((below * position.mixes if node.mover == player else below).sum(axis=0))
         if node.leads_on and node.street + 1 < self.streets:
             total = np.zeros(len(position.reaches[player]))
             for board in position.next_boards():

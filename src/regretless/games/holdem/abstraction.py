@@ -12,7 +12,8 @@ from regretless.core.arrays import Arrays, Ints
 from regretless.core.waiting import tracked
 from regretless.games.cache import Shapes, cached
 from regretless.games.holdem.boards import renamings_keeping
-from regretless.games.holdem.buckets import SCORE_LEVELS, Buckets, Survey
+from regretless.games.holdem.buckets import SCORE_LEVELS, Buckets
+from regretless.games.holdem.survey import Survey
 from regretless.games.holdem.real_cards import any_hand
 from regretless.games.holdem.scores import Scores
 

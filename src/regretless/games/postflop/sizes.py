@@ -11,6 +11,8 @@ from regretless.core.errors import InputError
 STREETS = ("flop", "turn", "river")
 PLAYERS = ("oop", "ip")
 _SIZE = re.compile(r"(\d{1,9}\.?\d{0,9}|\.\d{1,9})?(%|x|c|e|)")
+_INNER_SPACE = re.compile(r"(?<=\d)\s+(?=[%xc](?![a-z]))|(?<=all)\s+(?=in)")
+_WORD = re.compile(r"[^\s_.,-]+")
 _ALL_IN = ("a", "ai", "allin", "all-in", "jam", "shove")
 _FORMS = "40% of the pot, 2.5x (a raise), 100c (chips), a (all in), or e or 2e (equal fractions of the pot)"
 
@@ -26,7 +28,7 @@ class Sizes:
     def __init__(self, name: str, text: str) -> None:
         self._name = name
         self._scopes: dict[tuple[str | None, str | None], list[Size]] = {}
-        for part in re.split(r"[;\n]", plain_text(text).lower()):
+        for part in plain_text(text).lower().replace("\n", ";").split(";"):
             words, _, listed = part.rpartition(":")
             if (scope := self._scope(words)) in self._scopes and part.strip():
                 raise InputError(f"{name} has two lists for {words.strip() or 'all streets'}. Commas part sizes.")
@@ -41,7 +43,7 @@ class Sizes:
         return None
 
     def _scope(self, text: str) -> tuple[str | None, str | None]:
-        words = re.findall(r"[^\s_.,-]+", text)
+        words = _WORD.findall(text)
         streets, players = ([word for word in words if word in known] for known in (STREETS, PLAYERS))
         if len(streets) > 1 or len(players) > 1 or len(streets) + len(players) < len(words):
             raise InputError(
@@ -51,8 +53,8 @@ class Sizes:
         return next(iter(streets), None), next(iter(players), None)
 
     def _sizes(self, text: str) -> list[Size]:
-        joined = re.sub(r"\ball\s+in\b", "a", re.sub(r"(?<=\d)\s+(?=[%xc](?![a-z]))", "", text.replace("×", "x")))
-        return [self._size(token) for token in re.findall(r"[^\s,]+", joined) if token != "none"]
+        tokens = _INNER_SPACE.sub("", text.replace("×", "x")).replace(",", " ").split()
+        return [self._size(token) for token in tokens if token != "none"]
 
     def _size(self, token: str) -> Size:
         if token in _ALL_IN:

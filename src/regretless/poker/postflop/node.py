@@ -61,7 +61,7 @@ class PostflopNode:
 
     @cached_property
     def strategy(self) -> Floats:
-        return self._by_hand(self._position.mixes(), self._mover())
+        return self._by_hand(self._position.mixes, self._mover())
 
     @cached_property
     def equity(self) -> Floats:

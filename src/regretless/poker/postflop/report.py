@@ -14,6 +14,7 @@ import numpy as np
 
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
 from regretless.core.errors import InputError
+from regretless.core.waiting import tracked
 from regretless.formats.files import PathLike, as_path, check_writable, write_text
 from regretless.games.holdem.real_cards import cards_in
 from regretless.games.postflop.game import Postflop
@@ -74,10 +75,9 @@ def _numbers_in(spot: Postflop, streets: int) -> int:
 def _packed(first: PostflopNode, held: list[Any], streets: int) -> tuple[dict[str, int], bytes]:
     spot, squeezer = first._spot, zlib.compressobj(1)
     starts, parts, count = {}, [], 0
-    for position in first._position.within(streets):
+    decisions = [at for at in first._position.within(streets) if at.line.node.kind is Kind.DECISION]
+    for position in tracked("Writing the report", decisions, len(decisions)):
         line = position.line
-        if line.node.kind is not Kind.DECISION:
-            continue
         path = Path(line, _cards_of(spot, line.node.street, position.board))
         node, rows = PostflopNode(spot, first._values, streets, path, position), []
         for player, own in enumerate(held):

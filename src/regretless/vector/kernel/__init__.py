@@ -1,24 +1,21 @@
 """One kernel, in the .pxi files, compiled for each instruction set and precision."""
 
 import os
-from typing import TYPE_CHECKING
 
-from regretless.vector.kernel import baseline
-
-if TYPE_CHECKING:
-    from regretless.vector.kernel.baseline import Kernel
+from regretless.vector.kernel import baseline, double
+from regretless.vector.kernel.baseline import Kernel as Kernel
 
 VARIABLE = "REGRETLESS_KERNEL"
 
-
-def kernel_for(bits: int) -> type["Kernel"]:
-    """The quickest that this CPU can run, unless REGRETLESS_KERNEL is `baseline`."""
-    if bits == 64:
-        from regretless.vector.kernel import double
-
-        return double.Kernel
-    if os.environ.get(VARIABLE) == "baseline" or not baseline.runs_avx2():
-        return baseline.Kernel
+_quickest: type[Kernel] = Kernel
+if baseline.runs_avx2():
     from regretless.vector.kernel import avx2
 
-    return avx2.Kernel
+    _quickest = avx2.Kernel
+
+
+def kernel_for(bits: int) -> type[Kernel]:
+    """The quickest that this CPU can run, unless REGRETLESS_KERNEL is `baseline`."""
+    if bits == 64:
+        return double.Kernel
+    return Kernel if os.environ.get(VARIABLE) == "baseline" else _quickest
