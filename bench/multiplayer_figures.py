@@ -1,4 +1,4 @@
-"""Prints the comparisons in docs/draw-and-coup.md. It takes about ten minutes."""
+"""Prints the comparisons in docs/draw-and-coup.md. It takes about a quarter of an hour."""
 
 import random
 import statistics
@@ -66,14 +66,9 @@ def main() -> None:
         bots = trained[name] = {
             one: rl.solve(game, one, iterations=count).strategy for one, count in algorithms.items()
         }
+        rivals, budget = [bots["results"], bots["outcome"], "rules"], algorithms["outcome"] / 5
         for bot, strategy in (bots | {"rules": "rules"}).items():
-            rows.append(
-                [
-                    f"`{name}`",
-                    f"`{bot}`",
-                    *measures(game, strategy, [bots["results"], bots["outcome"], "rules"], algorithms["outcome"] / 5),
-                ]
-            )
+            rows.append([f"`{name}`", f"`{bot}`", *measures(game, strategy, rivals, budget)])
     print_table(rows)
     both = [aggression(rl.game("five_card_draw"), trained["five_card_draw"][one]) for one in ("results", "external")]
     cells = {key: " / ".join("?" if one[key] is None else f"{one[key]:.0%}" for one in both) for key in both[0]}

@@ -58,7 +58,7 @@ cdef class Outcome(EpisodeRule):
         if self.on_policy:
             self.teach_all(trail, payoffs, <Cell*>table)
         else:
-            self.teach_one(trail, payoffs, table)
+            self.teach_one(trail, payoffs, <Cell*>table)
 
     cdef inline void teach_all(self, const Trail* trail, const double* payoffs, Cell* table) noexcept nogil:
         cdef double[MOST_PLAYERS] values
@@ -77,7 +77,7 @@ cdef class Outcome(EpisodeRule):
                 table[decision.slot + action].strategy_sum += decision.weight * policy[action]
             values[decision.player] = self.regret(decision, policy, values[decision.player], table + decision.slot)
 
-    cdef inline void teach_one(self, const Trail* trail, const double* payoffs, double* table) noexcept nogil:
+    cdef inline void teach_one(self, const Trail* trail, const double* payoffs, Cell* table) noexcept nogil:
         cdef int action, learner = self.learner(trail.number)
         cdef double weight = trail.number + 1 if self.linear else 1  # over the chance of sampling this far
         cdef double own_reach = 1, value = payoffs[learner]
@@ -89,7 +89,7 @@ cdef class Outcome(EpisodeRule):
             # Others are sampled in proportion to their reach, which is the weight that an average needs.
             if decision.player != learner or self.players == 1:
                 for action in range(decision.count):
-                    (<Cell*>table)[decision.slot + action].strategy_sum += weight * own_reach * policy[action]
+                    table[decision.slot + action].strategy_sum += weight * own_reach * policy[action]
             if decision.player == learner:
                 decision.weight = weight
                 weight = min(weight / self.sampling(decision, policy), HEAVIEST)
@@ -100,7 +100,7 @@ cdef class Outcome(EpisodeRule):
             decision = &trail.decisions[step]
             policy -= decision.count
             if decision.player == learner:
-                value = self.regret(decision, policy, value, <Cell*>table + decision.slot)
+                value = self.regret(decision, policy, value, table + decision.slot)
 
     cdef inline double regret(
         self, const Decision* decision, const double* policy, double value, Cell* cells
