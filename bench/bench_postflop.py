@@ -2,11 +2,14 @@
 
 import json
 import subprocess
+import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from harness import PeerMissing, Row, faster, in_new_process
+from harness import PeerMissing, Row, faster, in_new_process, seconds
 
 import regretless as rl
 from regretless.core.memory import format_size
@@ -62,4 +65,12 @@ def postflop_memory(options: Namespace) -> Iterator[Row]:
             yield Row(f"Tables at {bits} bits, {name}", format_size(ours), against, ours / theirs, at_most=1)
 
 
-BENCHMARKS = [postflop_time, postflop_memory]
+def postflop_saving(_: Namespace) -> Iterator[Row]:
+    solution = rl.postflop(**dict(zip(FIELDS, SPOTS["flop"][0], strict=True)))
+    with tempfile.TemporaryDirectory() as folder:
+        for streets in ("all", "turn"):
+            saving = seconds(partial(solution.save, Path(folder, "flop.rgl"), streets))
+            yield faster(f"Saving the flop's solution, streets={streets}", saving, "solving it", solution.seconds, 5)
+
+
+BENCHMARKS = [postflop_time, postflop_memory, postflop_saving]

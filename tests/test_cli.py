@@ -113,7 +113,7 @@ def test_a_missing_extra_says_what_to_install(cli, monkeypatch):
         ("solve kuhn --seconds 999 --out nowhere/run.rgl", "no folder"),
         ("solve kuhn --seconds 999 --plot picture.txt", ".png"),
         ("solve kuhn --resume absent.rgl", "Cannot read absent.rgl"),
-        ("solve liars_dice(dice=3) --algorithm cfr", "nodes"),
+        ("solve liars_dice(dice=3) --algorithm cfr --option form=tree", "nodes"),
         ("show .", "Cannot read"),
         ("compare kuhn --algorithms cfr,nothing --seconds 999", "Unknown algorithm"),
         ("compare kuhn --algorithms , --seconds 1", "at least one"),

@@ -124,6 +124,17 @@ def test_saving(solution, streets, kept, tmp_path):
         assert opened.strategy == solution.strategy
 
 
+def test_locks_are_saved_and_lines_that_no_hand_takes_are_empty(tmp_path):
+    locks = {"": "check", "check": {"TT": {"bet": 1 / 3, "check": 2 / 3}}}
+    rl.postflop(**SPOT | {"board": "Td9d6hQc2s"}, locks=locks, bits=16).save(tmp_path / "locked.rgl")
+    opened = rl.load_postflop(tmp_path / "locked.rgl")
+    assert {row["hand"]: row["bet 66"] for row in opened.node("check").table().rows()}["TT"] == pytest.approx(1 / 3)
+    assert opened.node("bet").table(player="oop").rows() == []
+    assert {row["ev"] for row in opened.node("bet").table().rows()} == {None}
+    assert "AQs" in str(opened.node("bet").table())
+    opened.save_report(tmp_path / "locked.html")
+
+
 def test_the_command_solves_saves_and_browses(cli):
     solved = cli("postflop", *FLAGS, "--bets", "50%", "--raises", "a", "--bits", 16, "--out", "s.rgl", "--json").json
     assert solved["exploitability_pct"] <= 0.1

@@ -82,7 +82,7 @@ def test_the_size_estimate_is_close(name):
 @pytest.mark.parametrize("name", ["liars_dice(dice=(2, 2))", "liars_dice(dice=5)", "leduc(players=8)"])
 def test_a_huge_tree_is_refused_with_an_estimate(name):
     with pytest.raises(MemoryError, match=r"about \S+e\+\d+ nodes.*would need.*smaller") as refusal:
-        rl.solve(name, "cfr+")
+        rl.solve(name, "cfr+", form="tree")
     assert isinstance(refusal.value, rl.Error)
 
 

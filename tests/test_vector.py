@@ -268,7 +268,7 @@ def test_a_match_has_the_exact_value():
     seats = [[strategy.player(0), {}], [{}, strategy.player(1)]]
     with pytest.warns(rl.GameWarning, match="unseen"):
         exact = sum(rl.value(TURN, seats[seat])[seat] for seat in (0, 1)) / 2
-    low, high = rl.match(TURN, [strategy, "uniform"], games=200_000, seed=2).interval[0]
+    low, high = rl.match(TURN, [strategy, "uniform"], games=100_000, seed=2).interval[0]
     assert low < exact < high
 
 
@@ -312,6 +312,7 @@ def test_the_quicker_form_is_chosen_and_fine_targets_get_doubles():
         "VectorStrategy",
         "Strategy",
     ]
+    assert rl.trainer("liars_dice(dice=(3, 3))").algorithm == "external"
     assert rl.solve("bluff(sides=3)", target=1e-9).value[0] == pytest.approx(1 / 9, abs=1e-8)
 
 

@@ -31,6 +31,7 @@ from regretless.tree.estimate import estimate_nodes
 from regretless.tree.lp import linear_program
 from regretless.tree.states import StateForm
 from regretless.vector.engine import SAMPLINGS, VectorCfr, sampling_rule
+from regretless.vector.tables import fits_in_memory
 
 _TINY_GAME = 100  # information sets
 _SMALL_GAME = 10_000  # information sets
@@ -198,7 +199,7 @@ def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
 
 def best_algorithm(model: Model) -> str:
     """The measurements behind this choice are in docs/algorithms.md."""
-    if model.vector and prefers_vector(model):
+    if model.vector and prefers_vector(model) and (model.uses_vector or fits_in_memory(model.vector, 32, 2)):
         return model.vector.best_algorithm
     form = None
     with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request

@@ -19,7 +19,7 @@ class Report:
     complete: bool
     """Whether every position was checked, rather than random games alone."""
     infosets: int
-    """All of the game's, or those that the random games met."""
+    """All of the game's where they are known, or else those that the random games met."""
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -34,4 +34,5 @@ def check(game: GameLike) -> Report:
     views = check_playouts(model.machine, _RANDOM_MOVES * (20 if model.compiled else 1))
     if not (model.compiled or model.game._hides_chance):
         check_purity(model.game, _RANDOM_MOVES // 10)
-    return Report(model.name, bool(form), form.infosets if form else views, tuple(caveats(model, form, None)))
+    complete = form is not None and not model.uses_vector  # the referee sees a vector form's random games alone
+    return Report(model.name, complete, form.infosets if form else views, tuple(caveats(model, form, None)))

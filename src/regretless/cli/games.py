@@ -1,7 +1,12 @@
+import textwrap
+from itertools import zip_longest
+
 from regretless.api.algorithms import ALGORITHMS
 from regretless.cli.arguments import Json, print_json
 from regretless.display.text import columns
 from regretless.games.registry import GAMES, spell
+
+_WIDTH = 62
 
 
 def command(json: Json = False) -> None:
@@ -18,5 +23,7 @@ def command(json: Json = False) -> None:
     rows = []
     for title, entries in (("Games", GAMES), ("Algorithms", ALGORITHMS)):
         rows += [["", ""], [title, ""]]
-        rows += [[f"  {spell(name, entry.options)}", entry.summary] for name, entry in entries.items()]
+        for name, entry in entries.items():
+            lines = textwrap.wrap(spell(name, entry.options), _WIDTH, initial_indent="  ", subsequent_indent="      ")
+            rows += map(list, zip_longest(lines, [entry.summary], fillvalue=""))
     print(columns(rows[1:], "<<"))

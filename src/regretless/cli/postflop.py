@@ -1,4 +1,6 @@
 import os
+import time
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any
 
@@ -67,6 +69,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Solve a no-limit hold'em spot from the flop, turn or river, or browse a solution."""
+    began = time.perf_counter()
     options = given(board=board, oop=_range(oop), ip=_range(ip), pot=pot, stack=stack, rake=rake, rake_cap=rake_cap)
     options |= given(bets=bets, raises=raises, leads=leads, max_raises=max_raises)
     options |= given(add_all_in=add_all_in, force_all_in=force_all_in)
@@ -87,6 +90,7 @@ def command(
         solution, resumable = opened, None
     else:
         solution = postflop(game, **run, **given(threads=threads), out=resumable, progress=True)
+        solution = replace(solution, seconds=time.perf_counter() - began)
     if best_response is not None:
         solution = solution.best_response(best_response)
     if out is not None and resumable is None:

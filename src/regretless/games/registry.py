@@ -119,7 +119,8 @@ class BuiltInGame(CompiledGame):
         defaults = GAMES[family].options
         self.family, self.options = family, options
         changed = {name: value for name, value in options.items() if value != defaults[name]}
-        super().__init__(_machine(family, tuple(options.items())), spell(family, changed))
+        make = _spot_machine if family == "postflop" else _machine
+        super().__init__(make(family, tuple(options.items())), spell(family, changed))
 
     @property
     def vector(self) -> VectorGame | None:
@@ -177,6 +178,9 @@ def spell(family: str, options: dict[str, Any]) -> str:
 def _machine(family: str, options: tuple[tuple[str, Any], ...]) -> Machine:
     """Equal games share a machine, which is how strategies know that their keys apply."""
     return GAMES[family].rules(**dict(options))
+
+
+_spot_machine = lru_cache(maxsize=2)(_machine.__wrapped__)  # scripts go through many spots, and each can be large
 
 
 @lru_cache(maxsize=64)

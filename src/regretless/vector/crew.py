@@ -90,6 +90,11 @@ class Crew:
                         with suppress(KeyboardInterrupt):
                             wait([led])
 
+    def run_alone(self, work: Callable[[Kernel], Result]) -> Result:
+        """For work that is too short to be worth starting threads."""
+        with self._lock:
+            return work(self._kernel)
+
     def _lead(self, work: Callable[[Kernel], Result]) -> Result:
         try:
             return work(self._kernel)

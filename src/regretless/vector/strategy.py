@@ -38,7 +38,7 @@ class Average:
         """Each of the player's hands' payoff after a line, weighted by the opponent's reach there."""
         _ = self.game.whole_plan
         scale = reach.max(initial=0) or 1  # a long line's reach may be too small for float32
-        return self.crew.run(lambda kernel: kernel.values(self.table, player, line, board, reach / scale)) * scale
+        return self.crew.run_alone(lambda kernel: kernel.values(self.table, player, line, board, reach / scale)) * scale
 
     def mixes(self, line: Line, board: int) -> Floats:
         """[action][hand]."""

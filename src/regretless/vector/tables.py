@@ -116,11 +116,16 @@ def table_bytes(game: VectorGame, bits: int) -> int:
     return game.cells * bits // 8 + (4 * game.rows if bits == 16 else 0)
 
 
+def fits_in_memory(game: VectorGame, bits: int, tables: int) -> bool:
+    return tables * table_bytes(game, bits) <= memory.budget()
+
+
 def require_memory(game: VectorGame, bits: int, tables: int) -> None:
-    if (needed := tables * table_bytes(game, bits)) > (allowed := memory.budget()):
+    if not fits_in_memory(game, bits, tables):
+        needed, allowed = tables * table_bytes(game, bits), memory.budget()
         raise TooLargeError(
             f"The tables would take {memory.format_size(needed)}, and {memory.format_size(allowed)} is allowed "
-            f"(see {memory.VARIABLE}). {game.advice}{', or use 16-bit tables' if bits > 16 else ''}."
+            f"(see {memory.VARIABLE}). {game.advice}{', or use 16-bit tables' if fits_in_memory(game, 16, tables) else ''}."
         )
 
 
