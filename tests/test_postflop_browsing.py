@@ -169,8 +169,9 @@ def test_playing_against_a_solution(cli, monkeypatch):
 def test_a_toml_file_and_a_dry_run(cli):
     Path("range.txt").write_text("KK\r\n", "utf-16")
     Path("spot.toml").write_text(
-        'board = "Js 9h 7d 4s"\noop = "AA,33"\nip = "QQ"\npot = 60\nstack = 30\nmax-raises = 0\n'
-        '[bets]\nturn.oop = ["25%"]\nriver.ip = "a"\n[locks]\n"bet 15" = { call = 0.5, fold = 0.5 }\n'
+        'board = "Js 9h 7d 4s"\noop = "AA,33"\nip = "QQ"\npot =\xa0"60"\nstack = 30\nmax-raises = 0\n'
+        '[bets]\nturn.oop = ["25%"]\nriver.ip = "a"\n[locks]\n"bet 15" = { call = 0.5, fold = 0.5 }\n',
+        "utf-8",
     )
     assert cli("postflop", "spot.toml", "--ip", "range.txt", "--dry-run").out.splitlines()[:8] == [
         "[turn, pot 60]",

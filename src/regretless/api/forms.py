@@ -3,6 +3,7 @@
 from typing import Any
 
 from regretless.api.model import LINES_FOR_A_TREE, Model
+from regretless.core.checks import whole
 from regretless.core.errors import InputError, unknown
 from regretless.vector.engine import RESOLUTION
 from regretless.vector.tables import require_memory
@@ -28,7 +29,8 @@ def vector_bits(model: Model, options: dict[str, Any], other_form: str, widths: 
 
     The model then measures in the same form.
     """
-    form, bits = options["form"], options["bits"]
+    form = None if options["form"] is None else str(options["form"])
+    bits = None if options["bits"] is None else whole("bits", options["bits"], 0)
     if form not in (None, "vector", other_form):
         raise unknown("form", form, [other_form, "vector"])
     if bits is not None and bits not in widths:
@@ -43,6 +45,6 @@ def vector_bits(model: Model, options: dict[str, Any], other_form: str, widths: 
                 "flop_holdem, limit_holdem and postflop."
             )
         model.uses_vector = True
-        return int(bits or 32)
+        return bits or 32
     model.uses_vector &= other_form != "tree"
     return None

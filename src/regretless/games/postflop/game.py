@@ -50,6 +50,9 @@ def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
     plain |= {
         name: sizes_text(name, options[name]) for name in ("bets", "raises", "leads") if options[name] is not None
     }
+    for name in ("pot", "stack", "max_raises", "rake_cap"):
+        with suppress(ValueError):
+            plain[name] = float(options[name]) if isinstance(options[name], str) else options[name]
     return {**options, **plain}
 
 

@@ -33,8 +33,11 @@ def _locks(locks: Any) -> Iterator[Lock]:
             yield from (_lock(line, hands, mix) for hands, mix in (play if by_hands else {"any": play}).items())
     elif isinstance(locks, list | tuple):
         for lock in locks:
-            is_plain = isinstance(lock, list | tuple) and len(lock) == 3 and isinstance(lock[2], list | tuple)
-            yield from [_lock(lock[0], lock[1], dict(lock[2]))] if is_plain else _locks(lock)
+            match lock:
+                case (str(line), str(hands), (*mix,)) if all(np.shape(pair) == (2,) for pair in mix):  # a Lock
+                    yield _lock(line, hands, dict(mix))
+                case _:
+                    yield from _locks(lock)
     elif locks is not None:
         raise InputError(f"locks must map lines to mixes, or be text such as {_EXAMPLE}, not {locks!r}.")
 
