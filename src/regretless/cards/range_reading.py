@@ -35,13 +35,15 @@ def read_range(text: str) -> Floats:
     found: dict[int, float] = {}
     overruled = []
     for token, weight in dict.fromkeys(_weighted(tokens)):
-        if {found.setdefault(hand, weight) for hand in _hands(token)} != {weight}:
-            overruled.append(token)
+        hands = dict.fromkeys(_hands(token), weight)
+        if again := {hand: found[hand] for hand in hands.keys() & found.keys()}:
+            overruled += [token] * (set(again.values()) != {weight})
+        found |= hands | again
     if overruled:
         message = f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep."
         warnings.warn(message, GameWarning, stacklevel=3)
     weights = np.zeros(1326)
-    weights[list(found)] = list(found.values())
+    weights[np.fromiter(found, np.intp)] = np.fromiter(found.values(), np.float64)
     return weights
 
 
@@ -101,11 +103,11 @@ def _hands(token: str) -> Sequence[int]:
     same_gap, same_high = high - low == other[0] - other[1], high == other[0] and high not in (low, other[1])
     if kind != other[2] or not (same_gap or same_high):
         raise InputError(f"The ends of {token!r} must be alike: as in QQ-88, A5s-A2s or 98s-65s.")
-    kickers = range(min(low, other[1]), max(low, other[1]) + 1)
-    names = {
-        class_name(kicker + high - low if same_gap else high, kicker, k) for kicker in kickers for k in kind or "so"
-    }
-    return [hand for name in names for hand in _MEMBERS[name]]
+    hands: list[int] = []
+    for kicker in range(min(low, other[1]), max(low, other[1]) + 1):
+        for suits in kind or "so":
+            hands += _MEMBERS[class_name(kicker + high - low if same_gap else high, kicker, suits)]
+    return hands
 
 
 def _class(text: str, token: str) -> tuple[int, int, str]:

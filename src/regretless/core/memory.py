@@ -6,7 +6,6 @@ import re
 import sys
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from regretless.core.errors import InputError
 
@@ -47,6 +46,6 @@ def _installed() -> int:
         return kilobytes.value * 1024 or 8 * 10**9  # some virtual machines do not say
     total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            total = min(total, int(Path(path).read_text()))
+        with suppress(OSError, ValueError), open(path, "rb", buffering=0) as limit:
+            total = min(total, int(limit.read()))
     return total

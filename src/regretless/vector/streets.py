@@ -75,7 +75,7 @@ def share(copies: int, of: int) -> int:
 
 def blocks(count: Any) -> Any:
     """How many blocks of lanes hold that many hands. A board with none still has one."""
-    return np.maximum(-(-count // LANES), 1)
+    return (count + LANES - 1) // LANES + (count == 0)
 
 
 def _padded(hands: Hands) -> Hands:

@@ -104,12 +104,14 @@ cdef void sweep(
     cdef int player = walker.job.player
     cdef bint symmetric = board.symmetric
     cdef const Run* runs = board.runs
-    memset(by_card, 0, CARDS * sizeof(Lanes))
+    for hand in range(CARDS):
+        by_card[hand] = overall
     if shown:
-        memset(values, 0, own_count * sizeof(Lanes))
         for run in range(board.run_count):
+            for hand in range(start, runs[run].ends[player]):
+                values[hand] = unblocked(own + hand, overall, by_card)
             overall = tally(other, added, runs[run].ends[1 - player], reaches, symmetric, overall, by_card)
-            for hand in range(start, runs[run + 1].ends[player]):
+            for hand in range(start, runs[run].ends[player]):
                 values[hand] = add(values[hand], unblocked(own + hand, overall, by_card))
             start, added = runs[run].ends[player], runs[run].ends[1 - player]
     else:
