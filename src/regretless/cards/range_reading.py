@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from regretless.core.errors import GameWarning, InputError
 LONGEST = 1_000_000
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%?)", re.ASCII | re.IGNORECASE)
 _TOKEN = re.compile(r"\[[^\[\]]*\]|[\[\]]|[^ ,;\[\]]+")
-_CLASS = re.compile(rf"([{RANKS}])([{RANKS}])([SO]?)")
+_CLASS_SPELLINGS = {
+    RANKS[one] + RANKS[other] + kind.upper(): (max(one, other), min(one, other), kind)
+    for one, other, kind in product(range(13), range(13), ("", "s", "o"))
+}
 _PAIR_OF_CARDS = re.compile(f"([{RANKS}][CDHS]){{2}}")
 _DECIMAL_COMMA = re.compile(r"\w{0,4}: ?0,\d+(?![\w+:-])")
 _LOOSE_SPACE = re.compile(r" (?=[+%:-])")
@@ -111,9 +115,8 @@ def _hands(token: str) -> Sequence[int]:
 
 
 def _class(text: str, token: str) -> tuple[int, int, str]:
-    if not (found := _CLASS.fullmatch(text)):
+    if text not in _CLASS_SPELLINGS:
         raise InputError(f"{token[:40]!r} is not a hand. {_EXAMPLES}")
-    low, high = sorted(map(RANKS.index, found.group(1, 2)))
-    if high == low and found[3]:
+    if text[0] == text[1] and text[2:]:
         raise InputError(f"{token!r} is not a hand: a pair is neither suited nor offsuit. Write {text[:2]}.")
-    return high, low, found[3].lower()
+    return _CLASS_SPELLINGS[text]

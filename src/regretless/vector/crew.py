@@ -28,8 +28,8 @@ class Room:
 
     def __init__(self, game: VectorGame) -> None:
         root, streets = game.root, game.streets
-        columns = max(int(street.counts.max()) for street in streets)
-        self.width = int(blocks(max(columns, game.spread_hands)))
+        columns = max(street.widest for street in streets)
+        self.width = blocks(max(columns, game.spread_hands))
         self.most_actions = max(len(node.children) for node in game.plan.distinct)
         self.batch = max(_SMALLEST_BATCH, _BATCH_BLOCKS // self.width)
         boards = len(streets[1].parents) if len(streets) > 1 else 0

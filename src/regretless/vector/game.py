@@ -13,7 +13,7 @@ from regretless.vector import labels
 from regretless.vector.betting import Kind, Node
 from regretless.vector.dealer import Dealer
 from regretless.vector.plan import Plan
-from regretless.vector.streets import LANES, Groups, Hands, Street, blocks
+from regretless.vector.streets import Groups, Hands, Street
 
 _MOST_ROWS = 2**31 - 1
 
@@ -121,7 +121,7 @@ class VectorGame:
 
     @cached_property
     def infosets_by_player(self) -> list[int]:
-        hands = [int(count) for street in self.streets for count in street.counts.sum(axis=1)]
+        hands = [sum(counts) for street in self.streets for counts in street.counts.tolist()]
         sizes = [decisions * count for decisions, count in zip(self.root.decisions, hands, strict=False)]
         return [sum(sizes[0::2]), sum(sizes[1::2])]
 
@@ -129,8 +129,8 @@ class VectorGame:
         """The numbers and the rows that a table has for the first streets."""
         cells = rows = 0
         for number, street in enumerate(self.streets[:streets]):
-            for player, width in enumerate(blocks(street.counts).sum(axis=1).tolist()):
-                cells += self.root.rows[2 * number + player] * width * LANES
+            for player, hands in enumerate(street.hands):
+                cells += self.root.rows[2 * number + player] * len(hands)
                 rows += self.root.rows[2 * number + player] * len(street.parents)
         return cells, rows
 

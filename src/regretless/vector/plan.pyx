@@ -13,7 +13,7 @@ assert HAND.itemsize == sizeof(Hand)
 @cython.final
 cdef class Plan:
     def __cinit__(self, root, streets):
-        cdef int street, widest = max([source.counts.max() for source in streets]) // 8 + 1
+        cdef int street, widest = max([source.widest for source in streets]) // 8 + 1
         self.kept, self.distinct, self.streets = list(streets), root.distinct(), len(streets)
         self.add_nodes()
         cdef int* in_order = <int*>self.allocate(widest * sizeof(int))
@@ -58,7 +58,7 @@ cdef class Plan:
         cdef const uint8_t[::1] first = source.hands[0].view(np.uint8), second = source.hands[1].view(np.uint8)
         cdef const Hand* hands[2]
         cdef Board* boards = <Board*>self.allocate(len(parents) * sizeof(Board))
-        cdef Run* runs = <Run*>self.allocate((source.counts.sum() + 2 * len(parents)) * sizeof(Run))
+        cdef Run* runs = <Run*>self.allocate(((len(first) + len(second)) // sizeof(Hand) + len(parents)) * sizeof(Run))
         cdef int[2] rows = self.distinct[0].rows[2 * street:2 * street + 2]
         cdef Board* board
         cdef Board* parent

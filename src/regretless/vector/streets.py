@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,8 +42,11 @@ class Street:
     @cached_property
     def firsts(self) -> list[list[int]]:
         """[player][board]: where its hands start."""
-        padded = LANES * blocks(self.counts)
-        return list((np.cumsum(padded, axis=1) - padded).tolist())
+        return [list(accumulate((LANES * blocks(count) for count in own), initial=0)) for own in self.counts.tolist()]
+
+    @cached_property
+    def widest(self) -> int:
+        return int(max(map(max, self.counts.tolist())))
 
     @classmethod
     def of(cls, boards: Sequence[tuple[Hands, Hands]], chance: float = 1.0) -> "Street":
@@ -73,9 +77,9 @@ def share(copies: int, of: int) -> int:
     return copies * (MOST_COPIES + 1) + of
 
 
-def blocks(count: Any) -> Any:
+def blocks(count: int) -> int:
     """How many blocks of lanes hold that many hands. A board with none still has one."""
-    return (count + LANES - 1) // LANES + (count == 0)
+    return max(1, -(-count // LANES))
 
 
 def _padded(hands: Hands) -> Hands:

@@ -148,7 +148,7 @@ def _slabs(game: VectorGame) -> Iterator[tuple[int, int, int, int, Ints]]:
         firsts = [_first_rows(game.root, 2 * number + player) for player in (0, 1)]
         for counts in street.counts.T.tolist():
             for hands, starts in zip(counts, firsts, strict=True):
-                rows, width = int(starts[-1]), int(blocks(hands))
+                rows, width = int(starts[-1]), blocks(hands)
                 if rows:
                     yield block, row, width, hands, starts
                 block, row = block + rows * width, row + rows

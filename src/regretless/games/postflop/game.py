@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from regretless.cards.deck import HAND_MASKS, parse_board
+from regretless.cards.range_reading import read_range
 from regretless.cards.ranges import Range
 from regretless.core.arrays import Floats
 from regretless.core.checks import between, flag, whole
@@ -82,10 +83,10 @@ class Postflop(ExactHoldem):
         return cls(*(options[name] for name in OPTIONS))
 
     def _range(self, name: str, text: str) -> Floats:
-        hands = Range(text)
-        weights = np.where(HAND_MASKS & np.uint64(mask_of(self.board)), 0, hands.weights)
+        listed = read_range(text)
+        weights = np.where(HAND_MASKS & np.uint64(mask_of(self.board)), 0, listed)
         if not weights.any():
-            cause = f"The board {cards_text(self.board)} leaves no hand" if hands else "There is no hand"
+            cause = f"The board {cards_text(self.board)} leaves no hand" if listed.any() else "There is no hand"
             raise InputError(f"{cause} in the range {name}.")
         return weights
 

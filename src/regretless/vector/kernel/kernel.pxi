@@ -1,6 +1,7 @@
 # The kernel as Python sees it.
 
 cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport pow
 from libc.stdint cimport uint64_t
 
@@ -64,12 +65,14 @@ cdef class Kernel:
         self.job.locks, self.job.lock_count = laid, len(locks)
 
     cdef void* allocate(self, Py_ssize_t size) except NULL:
-        self.kept.append(aligned_zeros(size + 1, np.uint8))
-        return address(self.kept[len(self.kept) - 1])
+        memory = np.zeros(size + 64, np.uint8)
+        self.kept.append(memory)
+        return <void*>((<size_t>address(memory) + 63) & ~<size_t>63)  # the start of a cache line
 
     cdef Lanes* as_lanes(self, vectors) except NULL:
-        self.kept.append(padded(vectors))
-        return <Lanes*>address(self.kept[len(self.kept) - 1])
+        vectors = padded(vectors)
+        self.kept.append(vectors)
+        return <Lanes*>address(vectors)
 
     cdef int equip(self, Walker* walker, room, Py_ssize_t scratch_blocks) except -1:
         cdef Py_ssize_t number, width = room.width, rows = room.most_actions, hands = 8 * width + 2
@@ -185,14 +188,16 @@ cdef class Kernel:
 
 
 cdef void* address(array) except NULL:
-    if not array.flags.c_contiguous:
-        raise ValueError("the array has gaps")
-    return <void*><size_t>array.__array_interface__["data"][0]
+    """The caller keeps the array alive."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)  # which refuses an array with gaps
+    PyBuffer_Release(&view)
+    return view.buf
 
 
 cdef padded(vectors):
     """An aligned copy, in whole blocks along its last axis."""
     count = vectors.shape[vectors.ndim - 1]
-    result = aligned_zeros((*vectors.shape[:vectors.ndim - 1], 8 * int(blocks(count))), REAL)
+    result = aligned_zeros((*vectors.shape[:vectors.ndim - 1], 8 * blocks(count)), REAL)
     result[..., :count] = vectors
     return result
