@@ -64,7 +64,7 @@ def test_options_and_history_are_saved(tmp_path):
     with np.load(path, allow_pickle=False) as archive:
         header = json.loads(archive["header.json"])
         assert archive["regrets"].dtype == "<f8"
-    assert header["options"] == ALGORITHMS["dcfr"].options | {"gamma": 3}
+    assert header["options"] == ALGORITHMS["dcfr"].options | {"gamma": 3, "form": "tree"}
 
 
 @pytest.mark.parametrize("algorithm", ["cfr", "results"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -159,14 +159,18 @@ ALGORITHMS = {
         )
         for name, method in METHODS.items()
     },
+    **{  # cs is a sampled method too, and takes its place
+        name: Algorithm(
+            sampling.summary,
+            METHODS["cs"].options | FORM_OPTIONS,
+            _start_chance_sampling,
+            sampled=True,
+            nodes_per_iteration=METHODS["cs"].nodes_per_iteration,
+            threaded=name in METHODS,
+        )
+        for name, sampling in SAMPLINGS.items()
+    },
 }
-for _name, _sampling in SAMPLINGS.items():
-    ALGORITHMS[_name] = replace(
-        ALGORITHMS["cs"],
-        summary=_sampling.summary,
-        options=METHODS["cs"].options | FORM_OPTIONS,
-        start=_start_chance_sampling,
-    )
 
 
 def algorithm_name(name: object) -> str:

@@ -16,9 +16,7 @@ def read_spot(source: str, name: str) -> Game:
     try:
         table = tomllib.loads(source.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
-        raise FormatError(
-            f'{error}. A line is an option and its value, with text in quotes: board = "Td9d6h"'
-        ) from None
+        raise FormatError(f'{error}. A line has an option and a value, with text quoted: board = "Td9d6h"') from None
     options = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
     if len(options) < len(table):
         raise FormatError("an option is given twice")

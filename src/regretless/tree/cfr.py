@@ -1,5 +1,7 @@
 """The CFR family on a whole tree."""
 
+from typing import Any
+
 import numpy as np
 
 from regretless.core.arrays import Arrays, normalised
@@ -24,6 +26,9 @@ class TreeCfr(WholeGameEngine):
     def advance(self, count: int) -> None:
         self._iterator.run(self.iterations, count)
         self.iterations += count
+
+    def saved_options(self) -> dict[str, Any]:
+        return {"form": "tree"}
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)

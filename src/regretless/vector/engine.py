@@ -65,7 +65,7 @@ class VectorCfr(Engine):
             self._sampler = Sampler(game.plan, dealer, game.priors, width, sampling.own_hand, sampling.other_hand)
             self.work = 8 * sum(game.root.rows) * (1 if sampling.own_hand and sampling.other_hand else width)
         else:
-            _ = game.whole_plan
+            game.attach_matrices()
         self._lent: weakref.ref[Average] | None = None  # the strategy that shares the table of sums
         self.iterations, self.threads, self.resolution = 0, self._crew.threads, RESOLUTION[bits]
 

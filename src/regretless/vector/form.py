@@ -25,11 +25,10 @@ class VectorForm:
         self.game, self.infosets, self.size = game, sum(game.infosets_by_player), game.cells
         self.largest_payoff, self._total = game.payoff_range
         self.constant_sum = self._total is not None
-        _ = game.whole_plan
+        game.attach_matrices()
 
     def evaluate(self, strategy: StrategyLike) -> Evaluation:
         average = self.average(strategy)
-        _ = average.game.whole_plan
 
         def measure(kernel: Kernel) -> Evaluation:
             expect = partial(_expected, kernel, average.game, average.table)
@@ -42,7 +41,7 @@ class VectorForm:
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]:
         average = self.average(strategy)
-        game, _ = average.game, average.game.whole_plan
+        game = average.game
         require_memory(game, average.table.bits, 2)
         table = average.table.copy()
         value = average.crew.run(lambda kernel: _expected(kernel, game, table, "record", player))

@@ -84,7 +84,7 @@ class VectorGame:
         return {}
 
     def attach_matrices(self) -> None:
-        """Give `plan` any matrices that a walk of the whole tree needs."""
+        """Give `plan` any matrices that a walk of the whole tree needs, unless it has them."""
 
     def hand_names(self, street: int, player: int) -> Sequence[str]:
         """By `name` in its Hand."""
@@ -148,11 +148,6 @@ class VectorGame:
             raise TooLargeError(f"The game has {self.root.size:.2g} betting lines, which is too many. {self.advice}.")
         first: Plan = vars(self).setdefault("plan", Plan(self.root, self.streets))  # threads must agree on one
         return first
-
-    @cached_property
-    def whole_plan(self) -> Plan:
-        self.attach_matrices()
-        return self.plan
 
     @cached_property
     def payoff_range(self) -> tuple[float, float | None]:

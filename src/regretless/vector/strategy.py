@@ -29,6 +29,7 @@ class Average:
 
     @cached_property
     def crew(self) -> Crew:
+        self.game.attach_matrices()
         return self.engines_crew or Crew(self.game, self.table.bits, 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,7 +37,6 @@ class Average:
 
     def values(self, player: int, line: int, board: int, reach: Floats) -> Floats:
         """Each of the player's hands' payoff after a line, weighted by the opponent's reach there."""
-        _ = self.game.whole_plan
         scale = reach.max(initial=0) or 1  # a long line's reach may be too small for float32
         return self.crew.run_alone(lambda kernel: kernel.values(self.table, player, line, board, reach / scale)) * scale
 

@@ -123,9 +123,10 @@ def fits_in_memory(game: VectorGame, bits: int, tables: int) -> bool:
 def require_memory(game: VectorGame, bits: int, tables: int) -> None:
     if not fits_in_memory(game, bits, tables):
         needed, allowed = tables * table_bytes(game, bits), memory.budget()
+        halving = ", or use 16-bit tables" if fits_in_memory(game, 16, tables) else ""
         raise TooLargeError(
             f"The tables would take {memory.format_size(needed)}, and {memory.format_size(allowed)} is allowed "
-            f"(see {memory.VARIABLE}). {game.advice}{', or use 16-bit tables' if fits_in_memory(game, 16, tables) else ''}."
+            f"(see {memory.VARIABLE}). {game.advice}{halving}."
         )
 
 

@@ -30,6 +30,7 @@ class LimitHoldem(Holdem):
     caveat = "Exploitability is measured inside the abstract game, where both players see only their buckets."
     advice = "Use fewer buckets"
     spread_hands = 1326
+    _has_matrices = False
 
     def __init__(self, buckets: object, bets: object, ranks: object, suits: object) -> None:
         self.buckets, self.bets = whole("buckets", buckets, 1, _MOST_BUCKETS), whole("bets", bets, 1, 8)
@@ -60,6 +61,8 @@ class LimitHoldem(Holdem):
         return BucketDealer(self.plan, self._abstraction.buckets, any_hand(self.deck))
 
     def attach_matrices(self) -> None:
+        if self._has_matrices:
+            return
         if self.buckets > _MOST_MEASURED:
             raise TooLargeError(
                 f"Walking the whole of limit_holdem takes matrices of {self.buckets**8:,} pairs of histories, and the "
@@ -73,6 +76,7 @@ class LimitHoldem(Holdem):
                 self.plan.attach(street, 0, player, *matrices)
             earlier = (len(meets) // self.buckets, self.buckets) * 2
             meets, beats = (matrix.reshape(earlier).sum(axis=(1, 3)) for matrix in (meets, beats))
+        self._has_matrices = True
 
     def hand_names(self, street: int, player: int) -> Sequence[str]:
         return _histories(self.buckets, street + 1)
