@@ -195,9 +195,8 @@ class Trainer:
             return 2**63
         cost = self._engine.work or self._algorithm.nodes_per_iteration
         if gap and not (cost or closely):
-            return self.iterations + max(
-                1, int(self.iterations * min(max(math.sqrt(gap) - 1, 1 / 32), 3 if self.iterations < 32 else 1))
-            )
+            growth = min(max(math.sqrt(gap), 33 / 32), 4 if self.iterations < 32 else 2)
+            return max(self.iterations + 1, int(self.iterations * growth))
         least = 1 << ((form.size + 1000) // cost).bit_length() if cost else 1 if closely else 16
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step

@@ -46,7 +46,7 @@ def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The same options as text and numbers, so that a saved file can hold them."""
     if missing := [name for name in ("board", "oop", "ip", "pot", "stack") if options[name] is None]:
         raise InputError(f"A postflop spot needs board, oop, ip, pot and stack. Missing: {', '.join(missing)}.")
-    plain = {"board": cards_text(parse_board(options["board"])), "locks": plain_locks(options["locks"])}
+    plain: dict[str, Any] = {"board": cards_text(parse_board(options["board"])), "locks": plain_locks(options["locks"])}
     plain |= {name: Range(options[name]).to_pio() for name in PLAYERS if not isinstance(options[name], str)}
     plain |= {
         name: sizes_text(name, options[name]) for name in ("bets", "raises", "leads") if options[name] is not None
