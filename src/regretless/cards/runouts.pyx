@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
 from regretless.cards.evaluator cimport Cards, Tables, plus, strength, tables
+from regretless.cards.sorting cimport sort_by_strength
 
 import numpy as np
 
@@ -22,7 +23,7 @@ cdef class Runouts:
 
     cdef const Tables* table
     cdef Hand[1326] hands
-    cdef uint32_t[1326] ranked, spare  # strength << 11 | hand
+    cdef uint32_t[1326] ranked, spare  # strength << 16 | hand
     cdef int size
     cdef readonly double wins  # the weight of the deals that the first range wins, with ties as half
 
@@ -56,10 +57,9 @@ cdef class Runouts:
         cdef int index, count = 0
         for index in range(self.size):
             if not board.bits & self.hands[index].cards.bits:
-                self.ranked[count] = strength(self.table, plus(board, self.hands[index].cards)) << 11 | index
+                self.ranked[count] = strength(self.table, plus(board, self.hands[index].cards)) << 16 | index
                 count += 1
-        sort_by_digit(self.ranked, self.spare, count, 11)
-        sort_by_digit(self.spare, self.ranked, count, 18)
+        sort_by_strength(self.ranked, self.spare, count)
         return count
 
     cdef void sweep(self, int count) noexcept nogil:
@@ -71,31 +71,17 @@ cdef class Runouts:
         memset(by_card, 0, sizeof(by_card))
         while start < count:
             stop = start
-            while stop < count and self.ranked[stop] >> 11 == self.ranked[start] >> 11:
-                hand = &self.hands[self.ranked[stop] & 2047]
+            while stop < count and self.ranked[stop] >> 16 == self.ranked[start] >> 16:
+                hand = &self.hands[self.ranked[stop] & 0xFFFF]
                 doubled += hand.own * (total - by_card[hand.first] - by_card[hand.second])  # those it beats
                 stop += 1
             for index in range(start, stop):
-                hand = &self.hands[self.ranked[index] & 2047]
+                hand = &self.hands[self.ranked[index] & 0xFFFF]
                 total += hand.other
                 by_card[hand.first] += hand.other
                 by_card[hand.second] += hand.other
             for index in range(start, stop):  # those it beats or ties; its twin is taken out twice
-                hand = &self.hands[self.ranked[index] & 2047]
+                hand = &self.hands[self.ranked[index] & 0xFFFF]
                 doubled += hand.own * (total - by_card[hand.first] - by_card[hand.second] + hand.other)
             start = stop
         self.wins += doubled / 2
-
-
-cdef inline void sort_by_digit(const uint32_t* source, uint32_t* target, int count, int shift) noexcept nogil:
-    cdef int[129] starts
-    cdef int index, digit
-    memset(starts, 0, sizeof(starts))
-    for index in range(count):
-        starts[(source[index] >> shift & 127) + 1] += 1
-    for digit in range(128):
-        starts[digit + 1] += starts[digit]
-    for index in range(count):
-        digit = source[index] >> shift & 127
-        target[starts[digit]] = source[index]
-        starts[digit] += 1

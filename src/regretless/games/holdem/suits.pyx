@@ -1,9 +1,9 @@
 """What boards, dealers and buckets all need to know about cards."""
 
 cimport cython
-from libc.string cimport memset
 
 from regretless.cards.evaluator cimport plus, strength, tables
+from regretless.cards.sorting cimport sort_by_strength
 
 from itertools import permutations
 
@@ -58,25 +58,10 @@ cdef class Suits:
         """Give each hand's number its strength, in the upper 16 bits, and sort by that. Ties keep their order."""
         cdef Cards shared = self.summed(board)
         cdef const Cards* cards = &self.evaluator.cards[0]
-        cdef uint32_t[HANDS] half_sorted
+        cdef uint32_t[HANDS] spare
         cdef int at
         cdef const uint8_t* own
         for at in range(count):
             own = self.cards[hands[at]]
             hands[at] |= strength(self.evaluator, plus(plus(shared, cards[own[0]]), cards[own[1]])) << 16
-        sort_by_digit(hands, count, 16, half_sorted)
-        sort_by_digit(half_sorted, count, 23, hands)
-
-
-cdef inline void sort_by_digit(const uint32_t* items, int count, int shift, uint32_t* result) noexcept nogil:
-    cdef int[129] starts
-    cdef int at, digit
-    memset(starts, 0, sizeof(starts))
-    for at in range(count):
-        starts[(items[at] >> shift & 127) + 1] += 1
-    for digit in range(128):
-        starts[digit + 1] += starts[digit]
-    for at in range(count):
-        digit = items[at] >> shift & 127
-        result[starts[digit]] = items[at]
-        starts[digit] += 1
+        sort_by_strength(hands, spare, count)
