@@ -8,7 +8,7 @@ from curves import curve
 from harness import in_new_process
 
 import regretless as rl
-from regretless.display.plots import figure
+from regretless.display.plots import figure, label_log_axes
 
 FIGURES = {
     "flop_holdem": ("[2-4] hold'em", "flop_holdem", ["cs", "opcs", "spcs", "pcs", "dcfr"]),
@@ -44,8 +44,7 @@ def draw(name: str, seconds: float, kept: Path | None, folder: Path) -> None:
             axes.loglog(times, gaps, "o-", markersize=3, label=algorithm, color=COLOURS[algorithm])
             print(f"{name}, {algorithm}: {gaps[-1]:.3g} after {times[-1]:.0f} s", flush=True)
         axes.set(title=title, xlabel="training time (seconds)", ylabel="exploitability" + " (mbb/game)" * bool(unit))
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:g}")
+        label_log_axes(axes)
         axes.legend()
 
 

@@ -44,11 +44,15 @@ def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path
             axes.loglog(*zip(*points, strict=True), label=name, marker="o", markersize=4, markevery=[-1])
         title = ", ".join(dict.fromkeys(solution.game for _, solution in curves))
         axes.set(title=title, xlabel="training time (seconds)", ylabel="exploitability")
-        ticker = import_extra("matplotlib.ticker", "plot")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:g}")
-            axis.set_minor_formatter(ticker.LogFormatter())
+        label_log_axes(axes)
         axes.legend()
+
+
+def label_log_axes(axes: Any) -> None:
+    """In plain numbers, since the style turns mathematical text off."""
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(import_extra("matplotlib.ticker", "plot").LogFormatter())
 
 
 def _plot_course(solution: Solution, path: PathLike) -> None:

@@ -15,6 +15,8 @@ cdef extern from "regretless/vector/lanes.h" nogil:
     Lanes mul_add "lanes_mul_add"(Lanes a, Lanes b, Lanes c)
     Lanes at_most "lanes_at_most"(Lanes a, Lanes b)  # 1 or 0
     Lanes binade "lanes_binade"(Lanes a)  # the largest power of two that is not above its size
+    Lanes size_of "lanes_size"(Lanes a)
+    Lanes signed_root "lanes_root"(Lanes a)
     Real total "lanes_sum"(Lanes a)
     bint any_positive "lanes_any_positive"(Lanes a)  # for lanes that are not negative
     Lanes of_floats "lanes_of_floats"(const float* cells)

@@ -200,7 +200,8 @@ cdef class VectorBot(Bot):
         for action in range(count if count > 1 else 0):
             cell = 8 * block_of(side, row + action) + place.column
             if self.bits == 16:
-                policy[action] = (<int16_t*>self.cells)[cell] * self.scales[side.first_row + row + action]
+                policy[action] = (<double>(<int16_t*>self.cells)[cell]) ** 2
+                policy[action] *= self.scales[side.first_row + row + action]
             else:
                 policy[action] = (<float*>self.cells)[cell] if self.bits == 32 else (<double*>self.cells)[cell]
             whole += policy[action]

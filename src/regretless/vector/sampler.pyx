@@ -122,7 +122,8 @@ cdef class Sampler:
         for hand in range(count):
             self.columns[hand] = spread.columns[start + hand] if spread.columns else start + hand
         for street in range(self.plan.streets - 1, -1, -1):
-            whole, side = &spread.boards[street].sides[player], &self.sides[player][single][street]
+            whole = &spread.boards[street].sides[player]
+            side = &self.sides[player][single][street]
             side.width, side.stride, side.first_block, side.dealt_count = 0, whole.stride, whole.first_block, count
             for hand in range(count):
                 block = self.columns[hand] // 8

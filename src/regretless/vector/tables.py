@@ -17,13 +17,13 @@ from regretless.vector.labels import Line
 from regretless.vector.streets import LANES, blocks
 
 _TYPES = {16: np.int16, 32: np.float32, 64: np.float64}
-_LARGEST_SHORT = 32766
+_LARGEST_SQUARE = 32766**2
 
 
 @dataclass(frozen=True, eq=False)
 class VectorTable:
     cells: NDArray[Any]  # [block][lane]
-    scales: NDArray[np.float32] | None = None  # [row]: the unit of its cells, where they have 16 bits
+    scales: NDArray[np.float32] | None = None  # [row]: a 16-bit cell q stands for q·|q| times this
 
     @classmethod
     def zeros(cls, game: VectorGame, bits: int) -> "VectorTable":
@@ -102,13 +102,13 @@ class VectorTable:
 
     def _rows(self, block: int, row: int, count: int, width: int) -> NDArray[Any]:
         cells = self.cells[block : block + count * width].reshape(count, -1)
-        return cells if self.scales is None else cells * self.scales[row : row + count, None]
+        return cells if self.scales is None else cells * (np.abs(cells) * self.scales[row : row + count, None])
 
     def _set_rows(self, block: int, row: int, width: int, numbers: NDArray[Any]) -> None:
         count, hands = numbers.shape
         if self.scales is not None:
-            scales = self.scales[row : row + count] = np.abs(numbers).max(axis=1, initial=0) / _LARGEST_SHORT + 1e-35
-            numbers = np.rint(numbers / scales[:, None])
+            scales = self.scales[row : row + count] = np.abs(numbers).max(axis=1, initial=0) / _LARGEST_SQUARE + 1e-37
+            numbers = np.rint(np.sign(numbers) * np.sqrt(np.abs(numbers) / scales[:, None]))
         self.cells[block : block + count * width].reshape(count, -1)[:, :hands] = numbers
 
 

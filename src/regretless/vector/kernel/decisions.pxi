@@ -1,6 +1,6 @@
 # The arithmetic of a decision: splitting the opponent's reach on the way down, and gathering values on the way up.
 
-from regretless.vector.lanes cimport add, at_most, binade, div
+from regretless.vector.lanes cimport at_most, binade, div, sub
 from regretless.vector.plan cimport row_of
 
 cdef Real TINY = 1e-30  # weights that add up to less are played uniformly, since dividing by them could overflow

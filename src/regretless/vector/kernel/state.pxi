@@ -15,7 +15,7 @@ cdef enum Mode:
 
 cdef struct Table:
     void* cells  # Lanes, or blocks of eight int16_t
-    float* scales  # [row]: the unit of its 16-bit cells; otherwise NULL
+    float* scales  # [row]: for 16-bit cells, as in tables.pxi; otherwise NULL
 
 
 cdef struct Lock:

@@ -1,10 +1,13 @@
 # Hands a decision's rows to the traversal as lanes, however they are stored, and with any lock laid over them.
+#
+# A 16-bit cell q stands for q·|q| times its row's scale. Squares keep the precision of a row's small numbers.
 
-from regretless.vector.lanes cimport every, larger, mul, mul_add, of_shorts, sub, to_shorts
+from regretless.vector.lanes cimport add, every, larger, mul, mul_add, of_shorts, signed_root, size_of, to_shorts
 from regretless.vector.plan cimport Side, block_of
 from regretless.vector.platform cimport prefetch
 
-cdef Real LARGEST_SHORT = 32766  # leaves room for the jitter
+cdef Real LARGEST_SQUARE = 32766 * 32766  # leaves room for the jitter
+cdef Real SMALLEST_ROW = 1e-28  # whose scale float32 can still hold
 
 
 cdef inline Lanes* opened(const Table* table, const Side* side, int row, int count, Lanes* spare) noexcept nogil:
@@ -23,29 +26,30 @@ cdef inline void close(
 cdef Lanes* unpacked(const Table* table, const Side* side, int row, int count, Lanes* rows) noexcept nogil:
     cdef const int16_t* cells = <int16_t*>table.cells + 8 * block_of(side, row)
     cdef Py_ssize_t action, block, stride = side.stride
-    cdef Lanes scale
+    cdef Lanes scale, roots
     for action in range(count):
         scale = every(table.scales[side.first_row + row + action])
         for block in range(action * stride, (action + 1) * stride):
-            rows[block] = mul(of_shorts(cells + 8 * block), scale)
+            roots = of_shorts(cells + 8 * block)
+            rows[block] = mul(mul(roots, size_of(roots)), scale)
     return rows
 
 
 cdef void pack(const Table* table, const Side* side, int row, int count, const Lanes* rows, Real jitter) noexcept nogil:
     cdef int16_t* cells = <int16_t*>table.cells + 8 * block_of(side, row)
     cdef Py_ssize_t action, block, lane, stride = side.stride
-    cdef Lanes sizes, factor, zero = every(0), nudge = every(0.98 * jitter)  # so that 0 is sure to stay 0
+    cdef Lanes sizes, factor, nudge = every(0.98 * jitter)  # so that 0 is sure to stay 0
     cdef Real largest
     for action in range(count):
-        sizes, largest = zero, TINY
+        sizes, largest = every(0), SMALLEST_ROW
         for block in range(action * stride, (action + 1) * stride):
-            sizes = larger(sizes, larger(rows[block], sub(zero, rows[block])))
+            sizes = larger(sizes, size_of(rows[block]))
         for lane in range(8):
             largest = max(largest, (<Real*>&sizes)[lane])
-        table.scales[side.first_row + row + action] = largest / LARGEST_SHORT
-        factor = every(LARGEST_SHORT / largest)
+        table.scales[side.first_row + row + action] = largest / LARGEST_SQUARE
+        factor = every(LARGEST_SQUARE / largest)
         for block in range(action * stride, (action + 1) * stride):
-            to_shorts(mul_add(rows[block], factor, nudge), cells + 8 * block)
+            to_shorts(add(signed_root(mul(rows[block], factor)), nudge), cells + 8 * block)
 
 
 cdef inline void fetch_ahead(const Job* job, const Side* side, int row, int count) noexcept nogil:
