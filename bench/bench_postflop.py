@@ -6,9 +6,12 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
+from statistics import median
 from typing import Any
 
+from bench_vector import thread_rows
 from harness import PeerMissing, Row, faster, in_new_process, seconds
 
 import regretless as rl
@@ -18,10 +21,10 @@ from regretless.poker.postflop.outline import size_of
 OOP = "66+,A8s+,A5s-A4s,AJo+,K9s+,KQo,QTs+,JTs,96s+,85s+,75s+,65s,54s"
 IP = "QQ-22,AQs-A2s,ATo+,K5s+,KJo+,Q8s+,J8s+,T7s+,96s+,86s+,75s+,64s+,53s+"
 FIELDS = ("board", "oop", "ip", "pot", "stack", "bets", "raises")
-SPOTS = {  # with how many times each is solved
-    "river": (("Td9d6hQc2s", OOP, IP, 200, 900, "50%,100%,a", "100%,a"), 7),
-    "river, any two": (("Ks7h4d2c9s", "any", "any", 100, 1000, "33%,75%,150%,a", "60%,a"), 5),
-    "turn": (("Td9d6hQc", OOP, IP, 200, 900, "50%,100%", "100%"), 3),
+SPOTS = {  # with how many times the peer solves each
+    "river": (("Td9d6hQc2s", OOP, IP, 200, 900, "50%,100%,a", "100%,a"), 5),
+    "river, any two": (("Ks7h4d2c9s", "any", "any", 100, 1000, "33%,75%,150%,a", "60%,a"), 3),
+    "turn": (("Td9d6hQc", OOP, IP, 200, 900, "50%,100%", "100%"), 2),
     "flop": (("Td9d6h", OOP, IP, 200, 900, "66%", "100%"), 1),
 }
 TARGET_PCT = 0.1
@@ -40,20 +43,23 @@ def _theirs(options: Namespace, spot: tuple[Any, ...], target_pct: float, thread
 
 
 def postflop_time(options: Namespace) -> Iterator[Row]:
-    """Each solve has a process of its own, and its time takes in reading the ranges, set-up and measurements."""
-    for name, (spot, rounds) in SPOTS.items():
-        times: dict[int, list[tuple[float, float]]] = {1: [], 2: []}
-        for threads in [1, 2] * rounds:
-            theirs, ours = _theirs(options, spot, TARGET_PCT, threads, 32), in_new_process(_ours, spot, threads)
-            assert abs(ours["ev"] - theirs["ev"]) < spot[3] * TARGET_PCT / 100
-            times[threads].append((ours["seconds"], theirs["seconds"]))
-        best = {threads: [min(column) for column in zip(*pairs, strict=True)] for threads, pairs in times.items()}
-        for threads, (ours, theirs) in best.items():
-            yield faster(
-                f"To 0.1%, {name}, {('one thread', 'two threads')[threads - 1]}", ours, "postflop-solver", theirs, 3
-            )
-        if not name.startswith("river"):
-            yield faster(f"To 0.1% on two threads, {name}", best[2][0], "one thread", best[1][0], 1.7)
+    """Ours runs before and after each of the peer's, so that a drift in the machine's speed falls on both."""
+    for (name, (spot, rounds)), threads in product(SPOTS.items(), (1, 2)):
+        _theirs(options, SPOTS["river"][0], 1000, 1, 32)  # fails early if there is no peer
+        ours, theirs = [in_new_process(_ours, spot, threads)], []
+        for _ in range(rounds):
+            theirs.append(_theirs(options, spot, TARGET_PCT, threads, 32))
+            ours.append(in_new_process(_ours, spot, threads))
+        assert abs(ours[0]["ev"] - theirs[0]["ev"]) < spot[3] * TARGET_PCT / 100
+        mine, peers = (median(run["seconds"] for run in runs) for runs in (ours, theirs))
+        yield faster(
+            f"To 0.1%, {name}, {('one thread', 'two threads')[threads - 1]}", mine, "postflop-solver", peers, 3
+        )
+
+
+def postflop_threads(_: Namespace) -> Iterator[Row]:
+    for name, count in (("turn", 20), ("flop", 1)):
+        yield from thread_rows(name, rl.game("postflop", **dict(zip(FIELDS, SPOTS[name][0], strict=True))), count)
 
 
 def postflop_memory(options: Namespace) -> Iterator[Row]:
@@ -73,4 +79,4 @@ def postflop_saving(_: Namespace) -> Iterator[Row]:
             yield faster(f"Saving the flop's solution, streets={streets}", saving, "solving it", solution.seconds, 5)
 
 
-BENCHMARKS = [postflop_time, postflop_memory, postflop_saving]
+BENCHMARKS = [postflop_time, postflop_threads, postflop_memory, postflop_saving]

@@ -3,22 +3,25 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from operator import methodcaller
 from unittest.mock import patch
 
 import numpy as np
-from harness import Row, best_times, duration, faster, in_new_process
+from harness import Row, best_times, duration, faster, in_new_process, seconds
 
 import regretless as rl
 from regretless.vector.kernel import VARIABLE
 
 WARM_UP = 4  # iterations
+ROUNDS = 7
 
 
-def iteration_times(*trainers: rl.Trainer, count: int = 1, rounds: int = 5) -> list[float]:
+def iteration_times(*trainers: rl.Trainer, count: int = 1) -> list[float]:
     for trainer in trainers:
         trainer._engine.advance(WARM_UP)
-    times = best_times(*(partial(trainer._engine.advance, count) for trainer in trainers), rounds=rounds)
+    times = best_times(*(partial(trainer._engine.advance, count) for trainer in trainers), rounds=ROUNDS)
     return [time / count for time in times]
 
 
@@ -32,8 +35,23 @@ def kernels(_: Namespace) -> Iterator[Row]:
 
 def vector_threads(_: Namespace) -> Iterator[Row]:
     for name, count in (("flop_holdem", 1), ("bluff(dice=(2, 1))", 10), ("limit_holdem", 1)):
-        one, two = iteration_times(*(rl.trainer(name, threads=threads) for threads in (1, 2)), count=count)
-        yield faster(f"Iteration on two threads, {name}", two, "one thread", one, 1.7)
+        yield from thread_rows(name, name, count)
+
+
+def thread_rows(what: str, game: str | rl.Game, count: int) -> Iterator[Row]:
+    """Two separate runs at once share nothing but the machine, so they show the most that it can give."""
+    alone, beside, shared = (rl.trainer(game, threads=threads)._engine for threads in (1, 1, 2))
+    times = []
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(ROUNDS + 1):
+            one, two = (seconds(partial(engine.advance, count)) for engine in (alone, shared))
+            both = seconds(lambda: list(pool.map(methodcaller("advance", count), (alone, beside))))
+            times.append((one, two, both / 2))
+            for engine in (beside, shared):  # so that all skip the same lines
+                engine.advance(count)
+    one, two, apart = np.median(times[1:], axis=0) / count
+    yield faster(f"Iteration on two threads, {what}", two, "one thread", one, 1.7)
+    yield faster("Two separate runs at once, for each iteration", apart, "one run", one)
 
 
 def hands(_: Namespace) -> Iterator[Row]:

@@ -15,12 +15,13 @@ cdef void share_out(Walker* leader, int tasks) noexcept nogil:
 
 
 cdef void lend_a_hand(Walker* walker, Crew* crew) noexcept nogil:
-    cdef int64_t task = counter_read(&crew.claimed)
+    cdef int64_t cut, tasks, task = counter_read(&crew.claimed)
     if task >= counter_read(&crew.posted):
         yield_thread()
     elif counter_claim(&crew.claimed, task):
-        if crew.cut_count:
-            walk(walker, crew.crossing.board, crew.cuts + task - crew.first_task)
-        else:
-            cross_shard(walker, &crew.crossing, <int>(task - crew.first_task), crew.shards)
+        task, tasks = task - crew.first_task, crew.posted - crew.first_task
+        for cut in range(crew.cut_count * task // tasks, crew.cut_count * (task + 1) // tasks):
+            walk(walker, crew.crossing.board, crew.cuts + cut)
+        if not crew.cut_count:
+            cross_shard(walker, &crew.crossing, <int>task, <int>tasks)
         counter_add(&crew.finished, 1)

@@ -6,6 +6,9 @@ from regretless.core.update cimport Step
 from regretless.vector.lanes cimport Lanes, Real
 from regretless.vector.plan cimport Board, Node, Rows
 
+cdef enum:
+    MOST_TASKS = 128  # at one time: passing a task between cores costs as much as a small subtree
+
 cdef enum Mode:
     TRAIN  # update the player's regrets, and the opponent's average
     FOLLOW  # both play their average
@@ -96,7 +99,9 @@ cdef struct Crew:
     int cut_count
     Crossing crossing
     int64_t first_task
+    char[64] padding  # so that polling the counters slows no one who reads the rest
     int64_t posted, claimed, finished, dismissed
+    char[64] more_padding
 
 
 cdef inline Lanes* take(Walker* walker, int vectors, int width) noexcept nogil:

@@ -79,7 +79,7 @@ cdef void finish(Walker* walker, const Board* board, Mark mark) noexcept nogil:
     settle_all(walker, board)
     if walker.crew and walker.crew.cut_count:
         walker.crew.crossing.board = board
-        share_out(walker, walker.crew.cut_count)
+        share_out(walker, min(walker.crew.cut_count, MOST_TASKS))
         walker.crew.cut_count = 0
     if walker.top.deals > mark.deals:
         cross(walker, board, mark.deals, <int>(walker.top.deals - mark.deals))
