@@ -195,6 +195,8 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
 def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
     """Defaults that depend on the game. Linear weighting forgets a poor start sooner, but adds noise, and a tiny
     game's start is over at once."""
+    if model.vector and (tuning := model.vector.tuning(algorithm)):
+        return tuning
     if (entry := entry_of(model.game)) and algorithm in entry.tuning:
         return entry.tuning[algorithm]
     tree = model.small_tree if algorithm == "external" else None

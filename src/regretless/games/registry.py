@@ -89,7 +89,6 @@ GAMES = {
         "No-limit hold'em from a flop, turn or river",
         HoldemNarrator,
         plain=postflop.plain_options,
-        tuning={"dcfr": {"alpha": 1.4, "beta": -0.5, "gamma": 3.0}},
     ),
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),

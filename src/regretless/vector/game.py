@@ -83,6 +83,10 @@ class VectorGame:
         """By a decision's first block: each action's probability for locked hands, then a row of 1 for free ones."""
         return {}
 
+    def tuning(self, algorithm: str) -> dict[str, Any]:
+        """The algorithm's options that suit this game."""
+        return {}
+
     def attach_matrices(self) -> None:
         """Give `plan` any matrices that a walk of the whole tree needs, unless it has them."""
 

@@ -113,6 +113,11 @@ class Postflop(ExactHoldem):
                 found[self.plan.cells(path.line.number, board)[0]] = np.vstack([fixed, fixed.sum(axis=0) == 0])
         return found
 
+    def tuning(self, algorithm: str) -> dict[str, Any]:
+        """From a flop, the quicker forgetting of alpha=1.4 makes exploitability jump back up."""
+        alpha, gamma = (1.5, 5.0) if len(self.board) == 3 else (1.4, 3.0)
+        return {"alpha": alpha, "beta": -0.5, "gamma": gamma} if algorithm == "dcfr" else {}
+
     def board_of(self, path: Path) -> int:
         return self.boards.place([1 << card for card in path.cards])[0]
 
