@@ -322,9 +322,11 @@ import os, signal, threading, regretless as rl
 from regretless.vector import crew
 crew._SLOW_CELLS = 0
 trainer = rl.trainer("flop_holdem(ranks=6)", threads=2)
+trainer.run(1)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
 os.dup2(1, 2)
-print(trainer.run(10**6, out={str(tmp_path / "run.rgl")!r}, progress=True).stopped_by)
+print(trainer.run(seconds=30, out={str(tmp_path / "run.rgl")!r}, progress=True).stopped_by)
 """
     assert run_python(code).split("\n")[1:3] == ["Stopping after this iteration.", "interrupt"]
     saved, again = rl.load(tmp_path / "run.rgl"), rl.trainer("flop_holdem(ranks=6)")
