@@ -51,4 +51,5 @@ def limit_holdem(_: Namespace) -> Iterator[Row]:
     yield _solved("limit_holdem(buckets=12) for 30 s", "limit_holdem(buckets=12)", 23, seconds=30)
 
 
+PEERS: list[str] = []
 BENCHMARKS = [public_sampling, flop_holdem, bluff, limit_holdem]

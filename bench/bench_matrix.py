@@ -102,4 +102,5 @@ def reading_efg(_: Namespace) -> Iterator[Row]:
         yield faster("Reading an .efg of 111,111 nodes", few, "pygambit", theirs, 1)
 
 
+PEERS = ["scipy", "pygambit"]
 BENCHMARKS = [large_matrix, regret_matching, reading_efg]

@@ -107,4 +107,5 @@ def strength(_: Namespace) -> Iterator[Row]:
             yield Row(what, ours, f"`{opponent}`", low - even, at_least=0.001, unit=f" over {even:g}")
 
 
+PEERS = ["pokerkit"]
 BENCHMARKS = [pokerkit, training_cost, training_memory, strength]

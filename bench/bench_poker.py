@@ -104,4 +104,5 @@ def linear_q(_: Namespace) -> Iterator[Row]:
     yield faster("`linear-q` hand, push_fold", ours / 1e7, "NumPy loop", plain / 30_000, 100)
 
 
+PEERS = ["eval7", "phevaluator", "scipy"]
 BENCHMARKS = [evaluator, flop_equity, push_fold, linear_q]

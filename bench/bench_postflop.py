@@ -79,4 +79,5 @@ def postflop_saving(_: Namespace) -> Iterator[Row]:
             yield faster(f"Saving the flop's solution, streets={streets}", saving, "solving it", solution.seconds, 5)
 
 
+PEERS: list[str] = []
 BENCHMARKS = [postflop_time, postflop_threads, postflop_memory, postflop_saving]

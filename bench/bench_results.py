@@ -19,4 +19,5 @@ def toy_poker(_: Namespace) -> Iterator[Row]:
     yield faster("The same on two threads", two / games, "one thread", one / games, 1.7)
 
 
+PEERS: list[str] = []
 BENCHMARKS = [toy_poker]

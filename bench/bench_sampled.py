@@ -87,4 +87,5 @@ def table_memory(_: Namespace) -> Iterator[Row]:
     yield Row("Memory per view beyond counters and key", f"{views:,} views", "", overhead, at_most=32, unit=" bytes")
 
 
+PEERS = ["open-spiel"]
 BENCHMARKS = [openspiel_mccfr, python_game, learner, table_memory]

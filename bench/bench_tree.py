@@ -73,4 +73,5 @@ def scaling(_: Namespace) -> Iterator[Row]:
         yield Row(what, shown(after), f"{few:,} nodes: {shown(before)}", after / before, at_most=2)
 
 
+PEERS = ["open-spiel", "LiteEFG"]
 BENCHMARKS = [openspiel_cfr, liteefg, scaling]

@@ -93,4 +93,5 @@ def bandwidth(_: Namespace) -> Iterator[Row]:
         )
 
 
+PEERS: list[str] = []
 BENCHMARKS = [kernels, vector_threads, hands, bandwidth]
