@@ -8,6 +8,8 @@ run of equal shapes.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from regretless.core.search cimport last_at_most
+
 import math
 from itertools import product
 
@@ -186,15 +188,4 @@ cdef inline int64_t take_largest(int64_t* number, int count, int64_t above) noex
         else:
             above = middle
     number[0] -= choose(low, count)
-    return low
-
-
-cdef inline Py_ssize_t last_at_most(const int64_t* rising, Py_ssize_t size, int64_t value) noexcept nogil:
-    cdef Py_ssize_t middle, low = 0
-    while size - low > 1:
-        middle = (low + size) // 2
-        if rising[middle] <= value:
-            low = middle
-        else:
-            size = middle
     return low

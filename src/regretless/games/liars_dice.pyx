@@ -3,6 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.search cimport first_above
 
 import math
 from itertools import combinations_with_replacement
@@ -72,16 +73,9 @@ cdef class LiarsDice(Machine):
         return self.first_roll[player + 1] - first
 
     cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
-        cdef int middle, player = (<Round*>state).rolled
-        cdef int low = self.first_roll[player], high = self.first_roll[player + 1] - 1
-        cdef double point = (bits >> 11) / 9007199254740992.0
-        while low < high:
-            middle = (low + high) // 2
-            if point < self.odds_so_far[middle]:
-                high = middle
-            else:
-                low = middle + 1
-        return low
+        cdef int player = (<Round*>state).rolled
+        cdef int first = self.first_roll[player], last = self.first_roll[player + 1] - 1
+        return first + <int>first_above(&self.odds_so_far[first], last - first, (bits >> 11) / 9007199254740992.0)
 
     cdef int actions(self, const void* state, int* actions) except -1 nogil:
         cdef int index, lowest = (<Round*>state).next_bid, count = self.call - lowest + (lowest > 0)

@@ -1,6 +1,7 @@
 """Chance, one real deal at a time. An outcome is a hand's place, or a street's cards in six bits each."""
 
 from regretless.core.rng cimport below, uniform
+from regretless.core.search cimport first_above
 
 import numpy as np
 
@@ -92,12 +93,4 @@ cdef int list_cards(uint64_t cards, int limit, int wanted, int so_far, int* outc
 
 cdef int pick_running(const double* totals, int count, Rng* rng) noexcept nogil:
     """An index drawn by its weight, given the running totals of the weights."""
-    cdef double point = uniform(rng) * totals[count - 1]
-    cdef int middle, low = 0, high = count - 1
-    while low < high:
-        middle = (low + high) // 2
-        if point < totals[middle]:
-            high = middle
-        else:
-            low = middle + 1
-    return low
+    return <int>first_above(totals, count - 1, uniform(rng) * totals[count - 1])

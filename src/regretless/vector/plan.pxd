@@ -83,6 +83,10 @@ cdef struct Board:
     double chance_so_far  # added up over it and its earlier siblings
 
 
+# Zeros that start on a cache line, and last as long as `owner` does.
+cdef void* allocate(list owner, Py_ssize_t size) except NULL
+
+
 @cython.final
 cdef class Plan:
     cdef readonly list distinct  # the Python nodes
@@ -93,7 +97,6 @@ cdef class Plan:
     cdef readonly int streets
     cdef list kept  # the arrays behind the pointers
 
-    cdef void* allocate(self, Py_ssize_t size) except NULL
     cdef int add_nodes(self) except -1
     cdef int add_street(self, int street, object source, const int* in_order) except -1
     cdef const Node* follow(self, int64_t line, Rows* rows) except NULL nogil

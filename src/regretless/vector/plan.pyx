@@ -5,9 +5,16 @@ from libc.string cimport memset
 
 import numpy as np
 
+from regretless.core.arrays import aligned_zeros
 from regretless.vector.streets import HAND
 
 assert HAND.itemsize == sizeof(Hand)
+
+
+cdef void* allocate(list owner, Py_ssize_t size) except NULL:
+    memory = aligned_zeros(size + 8, np.uint8)
+    owner.append(memory)
+    return <void*><size_t>memory.ctypes.data
 
 
 @cython.final
@@ -16,20 +23,16 @@ cdef class Plan:
         cdef int street, widest = max([source.widest for source in streets]) // 8 + 1
         self.kept, self.distinct, self.streets = list(streets), root.distinct(), len(streets)
         self.add_nodes()
-        cdef int* in_order = <int*>self.allocate(widest * sizeof(int))
+        cdef int* in_order = <int*>allocate(self.kept, widest * sizeof(int))
         for street in range(widest):
             in_order[street] = street
         for street in range(self.streets):
             self.add_street(street, streets[street], in_order)
 
-    cdef void* allocate(self, Py_ssize_t size) except NULL:
-        cdef int64_t[::1] memory = np.zeros(size // 8 + 1, np.int64)
-        self.kept.append(memory)
-        return &memory[0]
-
     cdef int add_nodes(self) except -1:
-        cdef Node* nodes = <Node*>self.allocate(len(self.distinct) * sizeof(Node))
-        cdef Edge* edge = <Edge*>self.allocate(sum([len(source.children) for source in self.distinct]) * sizeof(Edge))
+        cdef Node* nodes = <Node*>allocate(self.kept, len(self.distinct) * sizeof(Node))
+        cdef Py_ssize_t edges = sum([len(source.children) for source in self.distinct])
+        cdef Edge* edge = <Edge*>allocate(self.kept, edges * sizeof(Edge))
         cdef Edge skipped
         cdef Node* node
         cdef int place
@@ -57,8 +60,9 @@ cdef class Plan:
         cdef const int64_t[:, ::1] counts = source.counts
         cdef const uint8_t[::1] first = source.hands[0].view(np.uint8), second = source.hands[1].view(np.uint8)
         cdef const Hand* hands[2]
-        cdef Board* boards = <Board*>self.allocate(len(parents) * sizeof(Board))
-        cdef Run* runs = <Run*>self.allocate(((len(first) + len(second)) // sizeof(Hand) + len(parents)) * sizeof(Run))
+        cdef Board* boards = <Board*>allocate(self.kept, len(parents) * sizeof(Board))
+        cdef Py_ssize_t most_runs = (len(first) + len(second)) // sizeof(Hand) + len(parents)
+        cdef Run* runs = <Run*>allocate(self.kept, most_runs * sizeof(Run))
         cdef int[2] rows = self.distinct[0].rows[2 * street:2 * street + 2]
         cdef Board* board
         cdef Board* parent

@@ -21,7 +21,6 @@ cdef class Sampler:
     cdef double* weights_so_far[2]  # [column of every board of the last street]
     cdef list kept
 
-    cdef void* allocate(self, Py_ssize_t size) except NULL
     cdef int add_up_weights(self, int player, object priors) except -1
     cdef bint deal(self, Rng* rng) noexcept nogil
     cdef void draw_boards(self, Rng* rng) noexcept nogil

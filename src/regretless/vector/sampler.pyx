@@ -1,12 +1,12 @@
 """Chance sampling: the public cards always, and either player's hand if asked."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from regretless.core.rng cimport uniform
 from regretless.vector.dealer cimport pick_running
-from regretless.vector.plan cimport COPIES, WHOLE_SHARE, find_runs
+from regretless.vector.plan cimport COPIES, WHOLE_SHARE, allocate, find_runs
 
 import numpy as np
 
@@ -23,22 +23,18 @@ cdef class Sampler:
             for single in range(2):
                 for street in range(plan.streets):
                     side = &self.sides[player][single][street]
-                    side.hands = <Hand*>self.allocate(hands * sizeof(Hand))
-                    side.dealt = <Hand*>self.allocate(hands * sizeof(Hand))
-                    side.blocks = <int*>self.allocate(width * sizeof(int))
-                    side.presence = <float*>self.allocate(hands * sizeof(float))
-                    side.dealt_weights = <float*>self.allocate(hands * sizeof(float))
-        self.runs = <Run*>self.allocate((2 * hands + 1) * sizeof(Run))
-        self.columns, self.slots = <int*>self.allocate(hands * sizeof(int)), <int*>self.allocate(width * sizeof(int))
+                    side.hands = <Hand*>allocate(self.kept, hands * sizeof(Hand))
+                    side.dealt = <Hand*>allocate(self.kept, hands * sizeof(Hand))
+                    side.blocks = <int*>allocate(self.kept, width * sizeof(int))
+                    side.presence = <float*>allocate(self.kept, hands * sizeof(float))
+                    side.dealt_weights = <float*>allocate(self.kept, hands * sizeof(float))
+        self.runs = <Run*>allocate(self.kept, (2 * hands + 1) * sizeof(Run))
+        self.columns = <int*>allocate(self.kept, hands * sizeof(int))
+        self.slots = <int*>allocate(self.kept, width * sizeof(int))
         for block in range(width):
             self.slots[block] = -1
-        self.spread.hand_room = <Hand*>self.allocate(hands * sizeof(Hand))
-        self.spread.column_room = <uint16_t*>self.allocate(hands * sizeof(uint16_t))
-
-    cdef void* allocate(self, Py_ssize_t size) except NULL:
-        cdef int64_t[::1] memory = np.zeros(size // 8 + 1, np.int64)
-        self.kept.append(memory)
-        return &memory[0]
+        self.spread.hand_room = <Hand*>allocate(self.kept, hands * sizeof(Hand))
+        self.spread.column_room = <uint16_t*>allocate(self.kept, hands * sizeof(uint16_t))
 
     cdef int add_up_weights(self, int player, object priors) except -1:
         cdef double[::1] before = np.array(priors, np.float64), after

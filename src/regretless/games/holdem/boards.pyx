@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from regretless.cards cimport evaluator
+from regretless.core.search cimport last_at_most
 from regretless.games.holdem.suits cimport HANDS, RENAMINGS, Renamings, Suits, list_bits, shared_suits
 from regretless.vector.dealer cimport Deal, Dealer, Place
 from regretless.vector.plan cimport COPIES, Board, Hand, Side
@@ -216,21 +217,14 @@ cdef class BoardDealer(ShowdownDealer):
         cdef const uint64_t* shown = &self.shown[0]
         cdef Renamings allowed = self.renamings
         cdef uint64_t cards
-        cdef int street, renaming, low = 0, high, hand = 0, column = 0
+        cdef int street, renaming, hand = 0, column = 0
         for street in range(1, deal.street + 1):
             cards, shown = self.suits.highest(deal.cards[street], &allowed), shown + self.plan.board_counts[street - 1]
-            low = <int>(board.next - self.plan.boards[street])
-            high = low + board.next_count - 1
-            while low < high:
-                if shown[(low + high) // 2] < cards:
-                    low = (low + high) // 2 + 1
-                else:
-                    high = (low + high) // 2
-            board = self.plan.boards[street] + low
+            board = board.next + last_at_most(shown + (board.next - self.plan.boards[street]), board.next_count, cards)
         for renaming in range(RENAMINGS):
             if allowed >> renaming & 1:
                 hand = max(hand, self.suits.hands[renaming][deal.hands[player]])
         cdef const Side* side = &board.sides[player]
         while side.hands[column].name != hand:
             column += 1
-        return Place(low, column)
+        return Place(<int>(board - self.plan.boards[deal.street]), column)

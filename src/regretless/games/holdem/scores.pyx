@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
+from regretless.core.search cimport last_at_most
 from regretless.games.holdem.suits cimport shared_suits
 
 import math
@@ -41,16 +42,12 @@ cdef class Scores:
         """Every hand's score on a board before the river."""
         cdef Renamings allowed = self.renamings
         cdef uint64_t kind = self.suits.highest(board, &allowed)
-        cdef int at, renaming = 0, low = 0, high = self.kind_counts[street] - 1
+        cdef Py_ssize_t row = last_at_most(self.kind_masks[street], self.kind_counts[street], kind)
+        cdef int at, renaming = 0
         while not allowed >> renaming & 1:
             renaming += 1
-        while low < high:
-            if self.kind_masks[street][(low + high) // 2] < kind:
-                low = (low + high) // 2 + 1
-            else:
-                high = (low + high) // 2
         for at in range(self.held_count):
-            scores[self.held[at]] = self.cells[street][low * HANDS + self.suits.hands[renaming][self.held[at]]]
+            scores[self.held[at]] = self.cells[street][row * HANDS + self.suits.hands[renaming][self.held[at]]]
 
     cdef void rank(self, uint64_t board, Ranking* ranking) noexcept nogil:
         cdef int[52] by_card

@@ -7,7 +7,7 @@ from libc.stdint cimport uint64_t
 
 from regretless.core.rng cimport Rng, stream, uniform
 from regretless.core.update cimport Rule, step_at
-from regretless.vector.plan cimport Plan
+from regretless.vector.plan cimport Plan, allocate
 from regretless.vector.platform cimport flush_subnormals, restore_subnormals
 from regretless.vector.sampler cimport Sampler
 
@@ -46,28 +46,23 @@ cdef class Kernel:
         cdef int player, number
         cdef Lock* laid
         self.plan, self.threads, self.kept = plan, threads, []
-        self.walkers = <Walker*>self.allocate(threads * sizeof(Walker))
+        self.walkers = <Walker*>allocate(self.kept, threads * sizeof(Walker))
         for number in range(threads):
             self.equip(self.walkers + number, room, room.leader_blocks if number == 0 else room.blocks)
         self.crew.shards, self.crew.cut_size, self.crew.cuts_deals = room.shards, room.cut_size, room.cuts_deals
-        self.crew.cuts = <Visit*>self.allocate(room.visits * sizeof(Visit))
+        self.crew.cuts = <Visit*>allocate(self.kept, room.visits * sizeof(Visit))
         self.shares_out = room.shards > 1 or threads > 1
-        self.root_value = <Lanes*>self.allocate(room.width * sizeof(Lanes))
+        self.root_value = <Lanes*>allocate(self.kept, room.width * sizeof(Lanes))
         for player in range(2):
             self.priors[player] = self.as_lanes(priors[player])
             if groups is not None:
                 self.job.members[player] = self.as_lanes(groups.members[player])
                 self.job.pays[player] = self.as_lanes(groups.pays[player])
                 self.job.group_counts[player] = groups.pays[player].shape[1]
-        laid = <Lock*>self.allocate(len(locks) * sizeof(Lock))
+        laid = <Lock*>allocate(self.kept, len(locks) * sizeof(Lock))
         for number, (block, rows) in enumerate(locks.items()):
             laid[number] = Lock(block, self.as_lanes(rows))
         self.job.locks, self.job.lock_count = laid, len(locks)
-
-    cdef void* allocate(self, Py_ssize_t size) except NULL:
-        memory = np.zeros(size + 64, np.uint8)
-        self.kept.append(memory)
-        return <void*>((<size_t>address(memory) + 63) & ~<size_t>63)  # the start of a cache line
 
     cdef Lanes* as_lanes(self, vectors) except NULL:
         vectors = padded(vectors)
@@ -78,9 +73,9 @@ cdef class Kernel:
         cdef Py_ssize_t number, width = room.width, rows = room.most_actions, hands = 8 * width + 2
         cdef Py_ssize_t fixed = CARDS + (1 + 3 * rows) * width + 4 * hands
         walker.job, walker.batch = &self.job, room.batch
-        walker.top.free = <Lanes*>self.allocate((fixed + scratch_blocks) * sizeof(Lanes))
-        walker.top.decisions = <Visit*>self.allocate(room.visits * sizeof(Visit))
-        walker.top.deals = <Visit*>self.allocate(room.visits * sizeof(Visit))
+        walker.top.free = <Lanes*>allocate(self.kept, (fixed + scratch_blocks) * sizeof(Lanes))
+        walker.top.decisions = <Visit*>allocate(self.kept, room.visits * sizeof(Visit))
+        walker.top.deals = <Visit*>allocate(self.kept, room.visits * sizeof(Visit))
         walker.card_totals, walker.discard = take(walker, 1, CARDS), take(walker, 1, width)
         for number in range(3):
             walker.spares[number] = take(walker, rows, width)
