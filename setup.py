@@ -14,6 +14,8 @@ SHARED_UTILITY = "regretless.core._cython"
 
 # The compiler may not fuse multiplies and adds, so that one seed and kernel give the same tables on every CPU.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+if CHECKED and sys.platform != "win32":  # readable stack traces, and no C that MSVC lacks
+    FLAGS += ["-O1", "-g1", "-Werror=vla", "-Werror=pointer-arith"]
 AVX2_FLAGS = ["/arch:AVX2"] if sys.platform == "win32" else ["-mavx2", "-mfma"]
 IS_X86 = re.search("x86_64|amd64", os.environ.get("ARCHFLAGS") or sysconfig.get_platform()) is not None
 HEADERS = [str(header) for header in Path("src").rglob("*.h")]
