@@ -11,7 +11,7 @@ _STEPS_A_TENFOLD = 4
 def train_until(trainer: rl.Trainer, seconds: float) -> None:
     """Unlike run(), this does not end with a measurement."""
     while trainer._seconds < seconds:
-        trainer._advance(2**62, seconds - trainer._seconds)
+        trainer._advance(trainer._slices, 2**62, seconds - trainer._seconds)
 
 
 def measured(trainer: rl.Trainer) -> Point:

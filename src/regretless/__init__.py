@@ -25,6 +25,7 @@ _HOMES = {
     "core.table": ["Table"],
     "display.plots": ["plot"],
     "games.matrix": ["matrix_game"],
+    "poker.postflop.batch": ["Batch", "batch"],
     "poker.postflop.hand_table": ["HandTable"],
     "poker.postflop.node": ["PostflopNode"],
     "poker.postflop.solution": ["PostflopSolution"],

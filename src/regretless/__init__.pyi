@@ -31,6 +31,8 @@ from regretless.core.strategy import Strategy as Strategy
 from regretless.core.table import Table as Table
 from regretless.display.plots import plot as plot
 from regretless.games.matrix import matrix_game as matrix_game
+from regretless.poker.postflop.batch import Batch as Batch
+from regretless.poker.postflop.batch import batch as batch
 from regretless.poker.postflop.hand_table import HandTable as HandTable
 from regretless.poker.postflop.node import PostflopNode as PostflopNode
 from regretless.poker.postflop.solution import PostflopSolution as PostflopSolution

@@ -15,6 +15,7 @@ from regretless.core.engine import Engine
 from regretless.core.errors import InputError, TooLargeError, unknown
 from regretless.core.exact import ExactEngine
 from regretless.core.matrix import MatrixMachine
+from regretless.core.nodes import Nodes
 from regretless.core.policy import Layout
 from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
@@ -22,8 +23,9 @@ from regretless.games.push_fold import PushFold
 from regretless.games.registry import entry_of
 from regretless.sampled.engine import SampledEngine
 from regretless.sampled.linear_q import LinearQ
-from regretless.sampled.methods import METHODS, Method
+from regretless.sampled.methods import METHODS
 from regretless.sampled.regret_matching import RegretMatching
+from regretless.sampled.sampler import Rule
 from regretless.sampled.traversal import Traversal
 from regretless.tree.builder import MAX_NODES
 from regretless.tree.cfr import TreeCfr
@@ -99,18 +101,27 @@ def _start_linear_q(model: Model, settings: Settings) -> Engine:
     return LinearQ(machine, tree, Layout(tree.views, machine, model.players), features, rate, decay, settings.seed)
 
 
-def _start_sampled(method: Method, model: Model, settings: Settings) -> Engine:
-    rule = method.rule_for(model.players, settings.options)
-    quick = model.compiled or model.small_tree
+def _start_sampled(model: Model, settings: Settings) -> Engine:
+    rule = _sampled_rule(model, settings, model.small_tree)
+    if isinstance(rule, Traversal) and (nodes := _traversal_size(model, rule.samples_others)) > rule.most_decisions:
+        raise TooLargeError(
+            f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and "
+            f"the limit is {rule.most_decisions:,}. Use 'outcome', which plays one game at a time."
+        )
+    is_threaded = METHODS[settings.algorithm].largest_batch and (model.compiled or model.small_tree)
+    return sampled_engine(model, settings, model.small_tree, settings.threads if is_threaded else 1)
+
+
+def sampled_engine(model: Model, settings: Settings, tree: Nodes | None, threads: int) -> SampledEngine:
+    method, rule = METHODS[settings.algorithm], _sampled_rule(model, settings, tree)
+    return SampledEngine(model.machine, tree, method, rule, settings.seed, threads)
+
+
+def _sampled_rule(model: Model, settings: Settings, tree: Nodes | None) -> Rule:
+    rule = METHODS[settings.algorithm].rule_for(model.players, settings.options)
     if isinstance(rule, Traversal):
-        rule.most_decisions = _LONGEST_TRAVERSAL if quick else _LONGEST_TRAVERSAL // 100
-        if (nodes := _traversal_size(model, rule.samples_others)) > rule.most_decisions:
-            raise TooLargeError(
-                f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and "
-                f"the limit is {rule.most_decisions:,}. Use 'outcome', which plays one game at a time."
-            )
-    threads = settings.threads if method.largest_batch and quick else 1
-    return SampledEngine(model.machine, model.small_tree, method, rule, settings.seed, threads)
+        rule.most_decisions = _LONGEST_TRAVERSAL if model.compiled or tree else _LONGEST_TRAVERSAL // 100
+    return rule
 
 
 def _start_chance_sampling(model: Model, settings: Settings) -> Engine:
@@ -121,7 +132,7 @@ def _start_chance_sampling(model: Model, settings: Settings) -> Engine:
         assert model.vector is not None
         rule = sampling_rule(flag("linear", options["linear"]))
         return VectorCfr(model.vector, rule, bits, 1, SAMPLINGS[settings.algorithm], settings.seed)
-    return _start_sampled(METHODS[settings.algorithm], model, settings)
+    return _start_sampled(model, settings)
 
 
 def _traversal_size(model: Model, samples_others: bool) -> float:
@@ -151,7 +162,7 @@ ALGORITHMS = {
         name: Algorithm(
             method.summary,
             method.options,
-            partial(_start_sampled, method),
+            _start_sampled,
             sampled=True,
             nodes_per_iteration=method.nodes_per_iteration,
             threaded=method.largest_batch > 0,
@@ -211,10 +222,14 @@ def best_algorithm(model: Model) -> str:
     with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request
         form = model.form() if model.compiled else model.affordable_form
     if form is None:
-        quick = model.compiled and _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL
-        return "external" if quick else "outcome"
+        return best_sampled(model)
     if isinstance(form, StateForm):
         return "backward"
     if isinstance(model.machine, PushFold):
         return "dcfr+"
     return "pdcfr+" if form.infosets < _SMALL_GAME else "dcfr"
+
+
+def best_sampled(model: Model) -> str:
+    quick = (model.compiled or model.small_tree) and _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL
+    return "external" if quick else "outcome"

@@ -9,7 +9,7 @@ import numpy as np
 
 from regretless.api.learner import Learner
 from regretless.api.limits import DEFAULT_SECONDS, Limits, catching_interrupt
-from regretless.api.matches import Match, seating, summarise
+from regretless.api.matches import Match, reported, seating
 from regretless.api.progress import progress_bar
 from regretless.api.saving import check_run_path
 from regretless.core.alignment import StrategyLike, tables_of
@@ -19,6 +19,7 @@ from regretless.core.labels import canonical
 from regretless.core.strategy import Strategy, look_up
 from regretless.formats.files import PathLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
+from regretless.sampled.tally import Tally
 
 
 def train_pettingzoo(
@@ -95,7 +96,7 @@ def match_pettingzoo(
         results[game % players].append(np.bincount(seated, environment.play(choose, draw.getrandbits(32))))
     means = np.array([np.mean(rows, axis=0) for rows in results])
     squares = np.array([np.var(rows, axis=0) * len(rows) for rows in results])
-    return summarise(entrants, np.array([len(rows) for rows in results]), means, squares, decisions, unseen)
+    return reported(entrants, Tally(np.array([len(rows) for rows in results]), means, squares, decisions, unseen))
 
 
 def _game_seed(seed: int, game: int) -> int:

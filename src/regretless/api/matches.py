@@ -1,25 +1,31 @@
 """Strategies against each other, over many games."""
 
+import operator
 import time
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
 from regretless.api.bots import bot_for
 from regretless.api.games import GameLike
 from regretless.api.model import Model
+from regretless.api.parcels import packed, packed_strategy, unpacked, unpacked_strategy
 from regretless.core.alignment import StrategyLike
-from regretless.core.arrays import Floats, Ints
 from regretless.core.checks import checked_seed, whole
-from regretless.core.engine import SLICE_SECONDS
 from regretless.core.errors import GameWarning, InputError
 from regretless.core.machine import Machine
 from regretless.core.node_machine import NodeMachine
+from regretless.core.slices import Slices
+from regretless.interop.dask import ClusterLike, workers_of
 from regretless.sampled.arena import Arena
+from regretless.sampled.tally import Tally
 
 _STANDARD_ERRORS = 1.959964  # in half of a 95% interval
+_JOBS_PER_WORKER, _GAMES_PER_JOB, _MOST_JOBS = 4, 1 << 24, 10_000
 
 
 @dataclass(frozen=True)
@@ -35,21 +41,56 @@ class Match:
     """The share of its decisions that were at views which it does not know, and so played uniformly."""
 
 
+@dataclass(frozen=True)
+class _Table:
+    """What a cluster's workers need to play a match."""
+
+    game: bytes
+    strategies: list[object]
+    entrants: list[int]
+    seed: int
+    greedy: bool
+
+
 def match(
-    game: GameLike, strategies: Sequence[StrategyLike], games: float = 100_000, seed: int = 0, greedy: bool = False
+    game: GameLike,
+    strategies: Sequence[StrategyLike],
+    games: float = 100_000,
+    seed: int = 0,
+    greedy: bool = False,
+    *,
+    cluster: ClusterLike = None,
 ) -> Match:
     """Play `games` games, moving everyone on a seat after each. The last strategy fills any spare seats.
 
-    With `greedy`, each `Strategy` plays its most likely move.
+    With `greedy`, each `Strategy` plays its most likely move. With `cluster`, Dask's workers play the same games.
     """
     model = Model(game)
     entrants = seating(model.name, model.players, strategies)
     games, seed = whole("games", games, 2 * model.players), checked_seed(seed)
     bots = [bot_for(model, strategy, greedy) for strategy in strategies]
-    result = played(Arena(quickest_machine(model), bots, entrants, True, seed), games, entrants)
+    if cluster is None:
+        return reported(entrants, played(Arena(quickest_machine(model), bots, entrants, True, seed), games))
+    table = _Table(packed(model), [packed_strategy(model, strategy) for strategy in strategies], entrants, seed, greedy)
+    with workers_of(cluster) as workers:
+        count = min(max(_JOBS_PER_WORKER * workers.slots, games // _GAMES_PER_JOB), _MOST_JOBS, games)
+        jobs = list(pairwise(games * number // count for number in range(count + 1)))
+        tallies = dict(workers.results(_play_part, table, jobs))
+    return reported(entrants, reduce(operator.add, (tallies[number] for number in range(count))))
+
+
+def _play_part(table: _Table, first: int, stop: int) -> Tally:
+    """Each game has random numbers of its own, so it does not matter who plays it."""
+    model = unpacked(table.game)
+    bots = [bot_for(model, unpacked_strategy(model, strategy), table.greedy) for strategy in table.strategies]
+    return played(Arena(quickest_machine(model), bots, table.entrants, True, table.seed), stop, first)
+
+
+def reported(entrants: list[int], tally: Tally) -> Match:
+    result = summarise(entrants, tally)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
-            warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=2)
+            warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=3)
     return result
 
 
@@ -64,7 +105,7 @@ def self_play(model: Model, strategy: StrategyLike, seconds: float) -> Match:
     """Each seat's payoff when all follow `strategy`, from as many games as the time allows."""
     seats = list(range(model.players))
     arena = Arena(model.machine, [bot_for(model, strategy)] * model.players, seats, False, 0)
-    return played(arena, 2**62, seats, seconds)
+    return summarise(seats, played(arena, 2**62, seconds=seconds))
 
 
 def estimate_note(result: Match) -> str:
@@ -76,21 +117,26 @@ def quickest_machine(model: Model) -> Machine:
     return model.machine if model.compiled or model.small_tree is None else NodeMachine(model.small_tree)
 
 
-def played(arena: Arena, games: int, entrants: list[int], seconds: float = np.inf) -> Match:
-    done, count, started = 0, 2 * len(entrants), time.perf_counter()
-    while done < games and (not done or time.perf_counter() - started < seconds):
-        began, stop = time.perf_counter(), min(done + count, games)
-        arena.play(done, stop)  # in slices, so that Ctrl-C is heard
-        done, count = stop, count * (2 if time.perf_counter() - began < SLICE_SECONDS / 2 else 1)
-    return summarise(entrants, arena.games, arena.means, arena.squares, arena.decisions, arena.unseen)
+def played(arena: Arena, stop: int, first: int = 0, seconds: float = np.inf) -> Tally:
+    """The games from `first` up to `stop`, or as many as the time allows."""
+    done, deadline = first, time.perf_counter() + seconds
+
+    def play(count: int) -> None:
+        nonlocal done
+        arena.play(done, done + count)
+        done += count
+
+    slices = Slices(play)  # so that Ctrl-C is heard
+    while done < stop and (done < first + 2 or time.perf_counter() < deadline):
+        slices.advance(stop - done)
+    return Tally.of(arena)
 
 
-def summarise(entrants: list[int], games: Ints, means: Floats, squares: Floats, decisions: Ints, unseen: Ints) -> Match:
-    """The arguments are as in `Arena`."""
-    counts, seats = np.asarray(games)[:, None], np.bincount(entrants)
-    mean = np.mean(means, axis=0) / seats
-    error = np.sqrt(np.sum(squares / (counts * (counts - 1.0)), axis=0)) / len(counts) / seats
+def summarise(entrants: list[int], tally: Tally) -> Match:
+    counts, seats = tally.games[:, None], np.bincount(entrants)
+    mean = np.mean(tally.means, axis=0) / seats
+    error = np.sqrt(np.sum(tally.squares / (counts * (counts - 1.0)), axis=0)) / len(counts) / seats
     low, high = mean - _STANDARD_ERRORS * error, mean + _STANDARD_ERRORS * error
-    shares = unseen / np.maximum(decisions, 1)
+    shares = tally.unseen / np.maximum(tally.decisions, 1)
     intervals = tuple(zip(low.tolist(), high.tolist(), strict=True))
     return Match(int(counts.sum()), tuple(mean.tolist()), intervals, tuple(shares.tolist()))

@@ -2,18 +2,21 @@
 
 from typing import Any
 
-from regretless.api.algorithms import algorithm_name, best_algorithm, checked_settings, fitted_options
+from regretless.api.algorithms import algorithm_name, best_algorithm, best_sampled, checked_settings, fitted_options
 from regretless.api.forms import FORM_OPTIONS, needs_doubles
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
 from regretless.api.model import Model
+from regretless.api.rounds import unfit_for_cluster
 from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solution import Solution
 from regretless.api.trainer import Trainer
 from regretless.core.update_rules import UPDATE_RULES
 from regretless.formats.archive import reading
 from regretless.formats.files import PathLike
+from regretless.interop.dask import ClusterLike
+from regretless.sampled.methods import METHODS
 
 
 def trainer(
@@ -30,10 +33,13 @@ def new_trainer(
     seed: int = 0,
     threads: int = 1,
     target: float | None = None,
+    on_cluster: bool = False,
 ) -> Trainer:
-    """`target` is the one that it will run to, if that is known."""
-    model = Model(game)
-    name = best_algorithm(model) if algorithm is None else algorithm_name(algorithm)
+    """`target` and `on_cluster` say how it will be run, if that is known."""
+    model, best = Model(game), best_sampled if on_cluster else best_algorithm
+    name = best(model) if algorithm is None else algorithm_name(algorithm)
+    if on_cluster and name not in METHODS:  # before its tables are built
+        raise unfit_for_cluster(name)
     fitted = fitted_options(model, name)
     if name in UPDATE_RULES and not options.keys() & FORM_OPTIONS and needs_doubles(model, target):
         fitted = fitted | {"bits": 64}
@@ -70,6 +76,7 @@ def solve(
     checkpoint: float = 60.0,
     history: bool = False,
     progress: bool = False,
+    cluster: ClusterLike = None,
     **options: Any,
 ) -> Solution:
     """`rl.trainer` and `Trainer.run` in one call."""
@@ -77,6 +84,13 @@ def solve(
     if out is not None:
         check_run_path(out)
     seed, threads = options.pop("seed", 0), options.pop("threads", 1)
-    return new_trainer(game, options, algorithm, seed, threads, target).run(
-        iterations, seconds=seconds, target=target, out=out, checkpoint=checkpoint, history=history, progress=progress
+    return new_trainer(game, options, algorithm, seed, threads, target, cluster is not None).run(
+        iterations,
+        seconds=seconds,
+        target=target,
+        out=out,
+        checkpoint=checkpoint,
+        history=history,
+        progress=progress,
+        cluster=cluster,
     )

@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from regretless.api.algorithms import ALGORITHMS, Settings
@@ -16,15 +18,20 @@ from regretless.api.limits import (
 )
 from regretless.api.matches import estimate_note, self_play
 from regretless.api.model import Model
+from regretless.api.parcels import packed
 from regretless.api.progress import Report, progress_bar
+from regretless.api.rounds import Rounds, unfit_for_cluster
 from regretless.api.saving import check_run_path, describe_game, write_run
 from regretless.api.solution import Measurement, Solution
 from regretless.core.checks import positive
-from regretless.core.engine import ROUNDING, SLICE_SECONDS, Evaluation, Form
+from regretless.core.engine import ROUNDING, Evaluation, Form
 from regretless.core.errors import InputError
+from regretless.core.slices import Slices
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.formats.files import PathLike
+from regretless.interop.dask import ClusterLike, workers_of
+from regretless.sampled.engine import SampledEngine
 from regretless.tree.states import StateForm
 
 _ESTIMATE_SECONDS = 0.1
@@ -44,7 +51,7 @@ class Trainer:
         self._history: list[Measurement] = []
         self._course: list[tuple[int, Strategy, Strategy]] = []
         self._latest: tuple[int, Evaluation] | None = None
-        self._slice = 1
+        self._slices = Slices(self._engine.advance)
         self._lock = threading.RLock()
 
     @property
@@ -85,12 +92,13 @@ class Trainer:
         checkpoint: float = 60.0,
         history: bool = False,
         progress: bool = False,
+        cluster: ClusterLike = None,
     ) -> Solution:
         """Train for `iterations` or `seconds` more, or until exploitability is at most `target`.
 
         The first limit reached ends the run, and so does Ctrl-C. With `out`, the trainer is saved there
         every `checkpoint` seconds and when the run ends, however it ends. `history` measures exploitability
-        along the way, as `target` does.
+        along the way, as `target` does. With `cluster`, a sampled learner trains on Dask's workers.
         """
         limits = Limits.checked(iterations, seconds, target)
         checkpoint = positive("checkpoint", checkpoint)
@@ -102,14 +110,26 @@ class Trainer:
                 require_best_response(form, "A target" if target else "A history of exploitability")
             limits, defaults = self._completed(limits, form)
             watched = form if limits.target or history else None
-            with catching_interrupt(acknowledge=progress) as interrupt:
+            # A cluster is reached first, so that failing to reach it leaves `out` as it was.
+            with catching_interrupt(acknowledge=progress) as interrupt, self._pace(cluster, interrupt) as pace:
                 try:
                     with progress_bar(self.algorithm, limits, progress) as report:
-                        stopped_by = self._train(limits, watched, history, out, checkpoint, report, interrupt)
+                        stopped_by = self._train(pace, limits, watched, history, out, checkpoint, report, interrupt)
                     return self._solution(form, stopped_by, defaults)
                 finally:
                     if out is not None:
                         self.save(out)
+
+    @contextmanager
+    def _pace(self, cluster: ClusterLike, interrupt: threading.Event) -> Iterator[Slices | Rounds]:
+        if cluster is None:
+            yield self._slices
+            return
+        if not isinstance(self._engine, SampledEngine):
+            raise unfit_for_cluster(self.algorithm)
+        game = packed(self._model)
+        with workers_of(cluster) as workers:
+            yield Rounds(self._model, game, self._settings, self._engine, workers, interrupt)
 
     def _exact_form(self) -> Form | None:
         return self._model.affordable_form if self._algorithm.sampled else self._model.form()
@@ -141,6 +161,7 @@ class Trainer:
 
     def _train(
         self,
+        pace: Slices | Rounds,
         limits: Limits,
         watched: Form | None,
         closely: bool,
@@ -170,20 +191,15 @@ class Trainer:
             if out is not None and time.monotonic() - saved_at >= checkpoint:
                 self.save(out)
                 saved_at = time.monotonic()
-            self._advance(min(last, due) - self.iterations, deadline - self._seconds)
+            self._advance(pace, min(last, due) - self.iterations, deadline - self._seconds)
             report(self.iterations - first, self._seconds - started, self._history)
 
-    def _advance(self, most: int, seconds_left: float) -> None:
-        """Run one slice, and size the next by how long it took."""
-        count = max(1, min(most, int(self._slice * min(1, seconds_left / SLICE_SECONDS))))
+    def _advance(self, pace: Slices | Rounds, most: int, seconds_left: float) -> None:
         began = time.perf_counter()
         try:
-            self._engine.advance(count)
+            pace.advance(most, seconds_left)
         finally:
-            elapsed = time.perf_counter() - began
-            self._seconds += elapsed
-        fitting = int(count * SLICE_SECONDS / max(elapsed, 1e-9))
-        self._slice = max(1, min(fitting, max(8 * count, self._slice)))
+            self._seconds += time.perf_counter() - began
 
     def _next_measurement(self, form: Form | None, closely: bool, gap: float = 0) -> int:
         """Eight times in each doubling of the run, at fixed iterations, so that a target is reproducible.
@@ -201,9 +217,9 @@ class Trainer:
         step = max(least, (1 << self.iterations.bit_length()) // 16)
         return (self.iterations // step + 1) * step
 
-    def _measure(self, form: Form) -> Evaluation:
+    def _measure(self, form: Form, strategy: Strategy | None = None) -> Evaluation:
         if self._latest is None or self._latest[0] != self.iterations:
-            strategy = self._engine.strategy()
+            strategy = self._engine.strategy() if strategy is None else strategy
             self._latest = self.iterations, form.evaluate(strategy)
             if (current := self._engine.details().get("current")) is not None:
                 self._course.append((self.iterations, current, strategy))
@@ -214,7 +230,7 @@ class Trainer:
 
     def _solution(self, form: Form | None, stopped_by: str, notes: list[str]) -> Solution:
         strategy = self._engine.strategy()
-        evaluation = self._measure(form) if form else None
+        evaluation = self._measure(form, strategy) if form else None
         if not self._algorithm.converges:
             notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
         notes = [*notes, *caveats(self._model, form, evaluation)]

@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 
 from regretless import __version__
-from regretless.cli import check, compare, equity, evaluate, export, games, match, play, postflop, pushfold, show, solve
+from regretless.cli import (
+    batch,
+    check,
+    compare,
+    equity,
+    evaluate,
+    export,
+    games,
+    match,
+    play,
+    postflop,
+    pushfold,
+    show,
+    solve,
+)
 from regretless.core.errors import Error
 
 app = typer.Typer(
@@ -31,6 +45,7 @@ app.command("export")(export.command)
 app.command("equity")(equity.command)
 app.command("pushfold")(pushfold.command)
 app.command("postflop")(postflop.command)
+app.command("batch")(batch.command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -51,6 +51,9 @@ Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A
 Greedy = Annotated[bool, typer.Option("--greedy", help="Bots play their most likely move.")]
 Seed = Annotated[float | None, number_option("N", "Seed for random numbers (default 0).")]
 Threads = Annotated[float | None, number_option("N", "Threads to train on (default 1).")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on Dask: a scheduler's address, `local` or `local:N`.")
+]
 Plot = Annotated[
     str | None, typer.Option(metavar="FILE", help="Plot exploitability against time, as .png, .svg or .pdf.")
 ]

@@ -5,7 +5,18 @@ import typer
 
 from regretless.api.environments import match_pettingzoo
 from regretless.api.matches import match
-from regretless.cli.arguments import Game, Greedy, Json, Seed, given, number_option, print_json, strategy_argument
+from regretless.cli.arguments import (
+    Cluster,
+    Game,
+    Greedy,
+    Json,
+    Seed,
+    given,
+    number_option,
+    print_json,
+    strategy_argument,
+)
+from regretless.core.errors import InputError
 from regretless.display.text import columns
 from regretless.interop.pettingzoo import PREFIX
 
@@ -19,12 +30,15 @@ def command(
     games: Annotated[float | None, number_option("N", "Games to play (default 100,000; in PettingZoo, 1,000).")] = None,
     seed: Seed = None,
     greedy: Greedy = False,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Play strategies against each other, rotating the seats."""
     entrants = [strategy_argument(strategy) for strategy in strategies]
+    if cluster is not None and game.startswith(PREFIX):
+        raise InputError("An environment can only be played here, so --cluster does not apply.")
     play = match_pettingzoo if game.startswith(PREFIX) else match
-    result = play(game, entrants, greedy=greedy, **given(games=games, seed=seed))
+    result = play(game, entrants, greedy=greedy, **given(games=games, seed=seed, cluster=cluster))
     if json:
         print_json({"strategies": strategies, **asdict(result)})
         return

@@ -1,21 +1,21 @@
-import os
 import time
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from regretless.api.saving import check_run_path
 from regretless.cli import arguments
-from regretless.cli.arguments import Algorithm, Json, Threads, given, number_option, print_json
+from regretless.cli import spot_options as shared
+from regretless.cli.arguments import Algorithm, Json, Threads, given, print_json
 from regretless.cli.show import Format
+from regretless.cli.spot_options import text_option
 from regretless.core.errors import InputError
 from regretless.core.game import Game
 from regretless.core.memory import format_size
 from regretless.display.text import STOPS, columns
 from regretless.formats.archive import is_archive
-from regretless.formats.files import read_text
 from regretless.games.postflop.game import Postflop, spot_of
 from regretless.games.postflop.lines import read_path
 from regretless.games.postflop.locks import plain_locks
@@ -31,49 +31,45 @@ from regretless.poker.postflop.solving import load_postflop, postflop, spot_game
 _MOST_TREE_LINES = 100_000
 
 
-def _text(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, show_default=False)
-
-
 def command(
+    context: typer.Context,
     file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A spot in TOML, or a saved solution.")] = None,
-    board: Annotated[str | None, _text("B", "Three to five cards, as in Td9d6h.")] = None,
-    oop: Annotated[str | None, _text("RANGE", "The range out of position, or a .txt file that holds it.")] = None,
-    ip: Annotated[str | None, _text("RANGE", "The range in position.")] = None,
-    pot: Annotated[float | None, number_option("P", "Chips in the pot.")] = None,
-    stack: Annotated[float | None, number_option("S", "Chips that each player has behind.")] = None,
-    bets: Annotated[str | None, _text("SIZES", "Such as '33%, 75%; ip river: 75%, a' (default 66%).")] = None,
-    raises: Annotated[str | None, _text("SIZES", "Such as '2.5x, a' (default 100%).")] = None,
-    leads: Annotated[str | None, _text("SIZES", "Bets into the last aggressor (default: as --bets).")] = None,
-    max_raises: Annotated[float | None, number_option("N", "The most raises on a street.")] = None,
-    add_all_in: Annotated[str | None, _text("X", "Offer all in when the stack is at most X pots.")] = None,
-    force_all_in: Annotated[str | None, _text("X", "Go all in when a call would leave at most X pots.")] = None,
-    rake: Annotated[str | None, _text("X", "The house's share of the pot, as in 5%.")] = None,
-    rake_cap: Annotated[float | None, number_option("C", "The most rake, in chips.")] = None,
-    lock: Annotated[list[str] | None, _text("'LINE | HANDS | MIX'", "Fix how some hands play. Repeatable.")] = None,
+    board: Annotated[str | None, text_option("B", "Three to five cards, as in Td9d6h.")] = None,
+    oop: shared.Oop = None,
+    ip: shared.Ip = None,
+    pot: shared.Pot = None,
+    stack: shared.Stack = None,
+    bets: shared.Bets = None,
+    raises: shared.Raises = None,
+    leads: shared.Leads = None,
+    max_raises: shared.MaxRaises = None,
+    add_all_in: shared.AddAllIn = None,
+    force_all_in: shared.ForceAllIn = None,
+    rake: shared.Rake = None,
+    rake_cap: shared.RakeCap = None,
+    lock: Annotated[
+        list[str] | None, text_option("'LINE | HANDS | MIX'", "Fix how some hands play. Repeatable.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the betting tree and the memory needed.")] = False,
-    target_pct: Annotated[float | None, number_option("X", "Stop at this % of the pot (default 0.1).")] = None,
-    iterations: Annotated[float | None, number_option("N", "Stop after this many iterations.")] = None,
-    seconds: Annotated[float | None, number_option("S", "Stop after this much training.")] = None,
+    target_pct: shared.TargetPct = None,
+    iterations: shared.Iterations = None,
+    seconds: shared.Seconds = None,
     algorithm: Algorithm = None,
-    bits: Annotated[float | None, number_option("N", "Of each number in the tables: 16, 32 (default) or 64.")] = None,
+    bits: shared.Bits = None,
     threads: Threads = None,
-    best_response: Annotated[str | None, _text("PLAYER", "Then let oop or ip play a best response.")] = None,
-    out: Annotated[str | None, _text("FILE", "Save the solution.")] = None,
-    streets: Annotated[str | None, _text("LAST", "Save only up to the flop or the turn.")] = None,
-    report: Annotated[str | None, _text("FILE", "Write an HTML page to click through.")] = None,
+    best_response: Annotated[str | None, text_option("PLAYER", "Then let oop or ip play a best response.")] = None,
+    out: Annotated[str | None, text_option("FILE", "Save the solution.")] = None,
+    streets: Annotated[str | None, text_option("LAST", "Save only up to the flop or the turn.")] = None,
+    report: Annotated[str | None, text_option("FILE", "Write an HTML page to click through.")] = None,
     line: Annotated[str, typer.Option("--line", metavar="LINE", help="Such as 'check, bet 66, call, Kh'.")] = "",
     by: Annotated[str, typer.Option(metavar="ROWS", help="combination, class or range.")] = "class",
-    player: Annotated[str | None, _text("PLAYER", "List oop or ip (default: the one to act).")] = None,
+    player: Annotated[str | None, text_option("PLAYER", "List oop or ip (default: the one to act).")] = None,
     format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
     json: Json = False,
 ) -> None:
     """Solve a no-limit hold'em spot from the flop, turn or river, or browse a solution."""
     began = time.perf_counter()
-    options = given(board=board, oop=_range(oop), ip=_range(ip), pot=pot, stack=stack, rake=rake, rake_cap=rake_cap)
-    options |= given(bets=bets, raises=raises, leads=leads, max_raises=max_raises)
-    options |= given(add_all_in=add_all_in, force_all_in=force_all_in)
-    run = given(target_pct=target_pct, iterations=iterations, seconds=seconds, algorithm=algorithm, bits=bits)
+    options, run = shared.given_spot(context.params), shared.given_effort(context.params)
     opened = load_postflop(file) if file is not None and is_archive(file) else None
     game = _with_locks(spot_game(opened.game if opened else file, options), lock)
     spot, format = spot_of(game), Format.json if json else format
@@ -104,12 +100,7 @@ def command(
         raise typer.Exit(arguments.INTERRUPTED)
 
 
-def _range(text: str | None) -> str | None:
-    return read_text(text) if text and (text.lower().endswith(".txt") or os.path.isfile(text)) else text
-
-
-def _with_locks(game: Game, locks: list[str] | None) -> Game:
-    assert isinstance(game, BuiltInGame)
+def _with_locks(game: BuiltInGame, locks: list[str] | None) -> Game:
     return spot_game(game, {"locks": game.options["locks"] + plain_locks(locks)})
 
 

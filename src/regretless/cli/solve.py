@@ -11,6 +11,7 @@ from regretless.api.trainer import Trainer
 from regretless.cli import arguments
 from regretless.cli.arguments import (
     Algorithm,
+    Cluster,
     Game,
     Json,
     Options,
@@ -44,6 +45,7 @@ def command(
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Save the run, also on Ctrl-C.")] = None,
     checkpoint: Annotated[float | None, number_option("S", "Seconds between saves to --out (default 60).")] = None,
     resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on from a saved run.")] = None,
+    cluster: Cluster = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
@@ -57,12 +59,14 @@ def command(
         plots.check_plottable(plot)
     options, chosen = arguments.algorithm_options(option), given(algorithm=algorithm, seed=seed, threads=threads)
     if game.startswith(PREFIX):
-        if given(target=target, threads=threads, plot=plot):
-            raise InputError("An environment can only be played, so --target, --threads and --plot do not apply.")
+        if given(target=target, threads=threads, cluster=cluster, plot=plot):
+            raise InputError(
+                "An environment can only be played here, so --target, --threads, --cluster and --plot do not apply."
+            )
         run = given(games=iterations, seconds=seconds, out=out, checkpoint=checkpoint)
         return solve_environment(game, resume, chosen | options, run, json)
     trainer = (
-        new_trainer(game, options, **chosen, target=target)
+        new_trainer(game, options, **chosen, target=target, on_cluster=cluster is not None)
         if resume is None
         else _resumed(resume, game, options, chosen)
     )
@@ -73,6 +77,7 @@ def command(
         out=out,
         history=plot is not None,
         progress=True,
+        cluster=cluster,
         **given(checkpoint=checkpoint),
     )
     if plot is not None:

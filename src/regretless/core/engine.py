@@ -8,7 +8,6 @@ from regretless.core.arrays import Arrays
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 
-SLICE_SECONDS = 0.05  # how long work may run before limits, Ctrl-C and progress get their turn
 ROUNDING = 1e-14  # as a share of the largest payoff, exploitability is noise below this
 
 

@@ -34,6 +34,10 @@ class TooLargeError(Error, MemoryError):
     """The work does not fit in memory, or is past a stated limit."""
 
 
+class ClusterError(Error, ConnectionError):
+    """A cluster cannot be reached, or cannot do its work."""
+
+
 class MissingExtraError(Error, ImportError):
     """An optional dependency is not installed."""
 

@@ -7,8 +7,8 @@ from concurrent.futures import Future, wait
 import numpy as np
 
 from regretless.core.arrays import Floats
-from regretless.core.engine import SLICE_SECONDS
 from regretless.core.policy import Layout
+from regretless.core.slices import SLICE_SECONDS
 from regretless.core.whole_game import WholeGameEngine
 
 

@@ -29,6 +29,9 @@ cdef class MatrixMachine(Machine):
         self.all_labels = [label for own in labels for label in own]
         declare(self, len(matrices), sizeof(Choices), 1, max(matrices.shape[1:]), False, False)
 
+    def __reduce__(self):
+        return MatrixMachine, (self.matrices, self.names, self.labels)
+
     def view_label(self, key):
         return self.names[key[0]]
 

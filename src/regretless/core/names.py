@@ -1,8 +1,10 @@
 """The link between users' labels and the numbers that engines work with."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from regretless.core.labels import Label, canonical, decode, encode
+
+Listed: TypeAlias = tuple[list[Label], list[Label]]  # views and actions, in the order of their numbers
 
 
 class Names(Protocol):
@@ -32,6 +34,11 @@ class Numbering(dict[Any, int]):
         except TypeError:  # unhashable, which canonical() explains
             return self[canonical(value)]
 
+    def reset(self, labels: list[Label]) -> None:
+        self.clear()
+        self.labels = list(labels)
+        self.update((label, number) for number, label in enumerate(labels))
+
 
 class LabelBook:
     """The labels of a game that has no numbers of its own. A view's key is its number."""
@@ -45,6 +52,14 @@ class LabelBook:
 
     def action_label(self, action: int) -> Label:
         return self.actions.labels[action]
+
+    def listed(self) -> Listed:
+        return list(self.views.labels), list(self.actions.labels)
+
+    def reset(self, views: list[Label], actions: list[Label]) -> None:
+        """Take on the numbers of the book that listed these."""
+        self.views.reset(views)
+        self.actions.reset(actions)
 
 
 class StoredNames:

@@ -35,6 +35,11 @@ def opened(path: PathLike) -> Iterator[BinaryIO]:
         yield file
 
 
+def names_a_file(text: str) -> bool:
+    """Where an argument may be a list, or the file that holds one."""
+    return text.lower().endswith((".txt", ".csv")) or os.path.isfile(text)
+
+
 def read_text(path: PathLike) -> str:
     """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
     with opened(path) as file:

@@ -1,6 +1,8 @@
 """Game files, by their ending."""
 
 import gc
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from regretless.core.errors import Error, FormatError, TooLargeError
 from regretless.core.game import Game
@@ -8,17 +10,27 @@ from regretless.formats.efg import read_efg
 from regretless.formats.files import PathLike, as_path, read_text
 from regretless.formats.matrix_csv import read_matrix_csv
 from regretless.formats.nfg import read_nfg
-from regretless.formats.spot_toml import read_spot
+from regretless.formats.spot_toml import read_options, read_spot
 
+Parsed = TypeVar("Parsed")
 READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": read_matrix_csv, ".toml": read_spot}
 
 
 def read_game(path: PathLike) -> Game:
-    source, file = read_text(path), as_path(path)
+    file = as_path(path)
+    return _parsed(path, lambda source: READERS[file.suffix.lower()](source, file.name))
+
+
+def read_spot_options(path: PathLike) -> dict[str, Any]:
+    return _parsed(path, read_options)
+
+
+def _parsed(path: PathLike, parse: Callable[[str], Parsed]) -> Parsed:
+    source = read_text(path)
     collecting = gc.isenabled()
     gc.disable()  # it would scan the growing tree again and again, and find nothing
     try:
-        return READERS[file.suffix.lower()](source, file.name)
+        return parse(source)
     except TooLargeError:
         raise
     except Error as error:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regretless.core.errors import FormatError
@@ -27,7 +28,7 @@ class Sheet:
         source = source.replace(declared[0], "\n", 1) if declared else source
         self._delimiter = declared[1] if declared else max("\t;,|", key=lambda mark: _regularity(source, mark))
         rows = [row for row in _split(source, self._delimiter) if any(map(str.strip, row.cells))]
-        used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell.strip()})
+        used = self._used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell.strip()})
         self.rows = [Row(row.line, [row.cells[at] if at < len(row.cells) else "" for at in used]) for row in rows]
         self._decimal_mark = self._find_decimal_mark()
 
@@ -50,6 +51,18 @@ class Sheet:
                 "thousands separators, as in 1234.5, and a payoff for each player as (3, 5)"
             )
         return None
+
+    def line_of(self, values: Sequence[str | float | None]) -> str:
+        """One more row, written as the others are."""
+        cells = [""] * (self._used[-1] + 1)
+        for column, value in zip(self._used, values, strict=True):
+            if isinstance(value, str):
+                cells[column] = as_cell(value)
+            elif value is not None:
+                cells[column] = repr(value).removesuffix(".0").replace(".", self._decimal_mark or ".")
+        out = io.StringIO()
+        csv.writer(out, delimiter=self._delimiter, lineterminator="\n").writerow(cells)
+        return out.getvalue()
 
     def _find_decimal_mark(self) -> str | None:
         """The mark that the cells agree on. In a file split by commas, a comma in a cell proves nothing."""

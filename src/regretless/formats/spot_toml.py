@@ -1,6 +1,7 @@
 """A postflop spot as a TOML file, whose keys are the game's options."""
 
 import sys
+from typing import Any
 
 from regretless.core.errors import FormatError
 from regretless.core.game import Game
@@ -13,6 +14,10 @@ else:
 
 
 def read_spot(source: str, name: str) -> Game:
+    return built_in("postflop", **read_options(source))
+
+
+def read_options(source: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(source.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
@@ -20,4 +25,4 @@ def read_spot(source: str, name: str) -> Game:
     options = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
     if len(options) < len(table):
         raise FormatError("an option is given twice")
-    return built_in("postflop", **options)
+    return options

@@ -19,7 +19,7 @@ from regretless.core.table import Table
 from regretless.core.views import Views
 from regretless.sampled.counters import Counters
 from regretless.sampled.methods import Method, learned_strategy
-from regretless.sampled.sampler import Rule
+from regretless.sampled.sampler import Rule, Sampler
 from regretless.sampled.walker import Walker
 
 _SMALLEST_BATCH = 64
@@ -45,27 +45,30 @@ class SampledEngine(Engine):
         self._bind(Counters(Views(machine.view_words), rule.width), [])
 
     def _bind(self, counters: Counters, overlays: list[Counters]) -> None:
-        machine = self._machine
-        slots = None if self._tree is None else _first_slots(self._tree, counters, machine.shared_views)
-        tree = None if slots is None else self._tree
+        self._counters = counters
+        self._slots = None if self._tree is None else _first_slots(self._tree, counters, self._machine.shared_views)
+        self.walks_tree = self._slots is not None
         if self.threads > 1 and not overlays:
-            for _ in range(self.threads):
-                overlays.append(
-                    Counters(counters.views if tree else Views(machine.view_words), counters.width, counters)
-                )
-                overlays[-1].refresh()
-        if any((overlay.views is counters.views) != bool(tree) for overlay in overlays):
+            overlays = [self._new_overlay() for _ in range(self.threads)]
+        if any((overlay.views is counters.views) != self.walks_tree for overlay in overlays):
             raise FormatError("its unfinished batch does not fit this game")
-        self._counters, self._overlays, self._views_are_fixed = counters, overlays, bool(tree)
-        self._samplers = [
-            self._rule.sampler(Walker(machine, own, self._rule.uses_stacks, tree, slots), self._seed, i, self.threads)
-            for i, own in enumerate(overlays or [counters])
-        ]
+        self._overlays = overlays
+        self._samplers = [self._sampler(own, first, self.threads) for first, own in enumerate(overlays or [counters])]
+
+    def _new_overlay(self) -> Counters:
+        base = self._counters
+        overlay = Counters(base.views if self.walks_tree else Views(base.views.words), base.width, base)
+        overlay.refresh()
+        return overlay
+
+    def _sampler(self, counters: Counters, first: int, stride: int) -> Sampler:
+        tree = self._tree if self.walks_tree else None
+        walker = Walker(self._machine, counters, self._rule.uses_stacks, tree, self._slots)
+        return self._rule.sampler(walker, self._seed, first, stride)
 
     def advance(self, count: int) -> None:
         stop = self.iterations + count
-        if not self._views_are_fixed:
-            check_memory([self._counters, *self._overlays], labelled=isinstance(self._machine, PythonMachine))
+        self._check_memory()
         try:
             if self.threads == 1:
                 self._samplers[0].run_until(stop)
@@ -92,21 +95,54 @@ class SampledEngine(Engine):
                 for sampler in others:
                     sampler.run_until(done)
                 if done == boundary:
-                    merged(self._rule, self._counters, self._overlays)
-                    for overlay in self._overlays:
-                        overlay.refresh()
+                    self._merge_batch()
+
+    def _merge_batch(self) -> None:
+        merged(self._rule, self._counters, self._overlays)
+        for overlay in self._overlays:
+            overlay.refresh()
+
+    def _check_memory(self) -> None:
+        if not self.walks_tree:
+            check_memory([self._counters, *self._overlays], labelled=isinstance(self._machine, PythonMachine))
 
     def _batch_end(self, done: int) -> int:
         """Batches grow with the run, so that threads are never far behind each other's learning."""
         size = min(max((1 << done.bit_length()) // 64, _SMALLEST_BATCH), self._method.largest_batch)
         return (done // size + 1) * size
 
+    def table_to_share(self) -> Arrays:
+        """What other processes go on from, in play_share()."""
+        self._check_memory()
+        self._merge_batch()
+        return self._counters.arrays()
+
+    def play_share(self, table: Arrays, first: int, stop: int) -> tuple[Arrays, int]:
+        """What these iterations add to another engine's table, and the decisions that they took."""
+        self._bind(Counters.from_arrays(table, self._rule.width), [])
+        overlay = self._new_overlay()
+        sampler = self._sampler(overlay, first, 1)
+        sampler.run_until(stop)
+        return overlay.arrays(), sampler.choices
+
+    def merge_shares(self, shares: list[Arrays], iterations: int) -> None:
+        """Take in the shares that together make up the next `iterations`."""
+        counters = self._counters
+        merged(self._rule, counters, [Counters.from_arrays(share, counters.width, counters) for share in shares])
+        if self._method.mend:
+            self._method.mend(self._rule, counters)
+        for overlay in self._overlays:
+            overlay.refresh()
+        self.iterations += iterations
+        for thread, sampler in enumerate(self._samplers):
+            sampler.upcoming = self.iterations + (thread - self.iterations) % self.threads
+
     def _snapshot(self) -> tuple[Layout, Counters]:
         """The table with any unfinished batch added, on views that further training will not change."""
         machine, counters = self._machine, self._counters
         if self._overlays:
             counters = merged(self._rule, counters.copy(), self._overlays)
-        views = counters.views if self._overlays or self._views_are_fixed else counters.views.copy()
+        views = counters.views if self._overlays or self.walks_tree else counters.views.copy()
         return Layout(views, machine, machine.players, machine.shared_views), counters
 
     def strategy(self) -> Strategy:

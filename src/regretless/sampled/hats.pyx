@@ -17,7 +17,7 @@ cdef struct Cell:
 
 @cython.final
 cdef class Hats(EpisodeRule):
-    cdef double keep
+    cdef readonly double keep
 
     def __init__(self, players, keep):
         self.players, self.width, self.keeps_counts = players, 2, True

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from regretless.core.arrays import Arrays, Floats, row_sums
+from regretless.core.arrays import Arrays, Floats, row_sums, spread
 from regretless.core.labels import Label, text
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
@@ -32,6 +32,13 @@ def _balls(cells: Floats) -> Arrays:
     return {"balls": cells[:, 0].astype(np.int64) + 1}
 
 
+def _refill(hats: Hats, counters: Counters) -> None:
+    """Several workers may each have thrown away the same ball, or between them a hat's last."""
+    extra_balls, firsts = counters.cells[:, 0], counters.views.firsts
+    np.maximum(extra_balls, hats.keep - 1, out=extra_balls)
+    extra_balls[spread(row_sums(extra_balls + 1, firsts) == 0, firsts)] = 0
+
+
 def _as_hat(cells: Mapping[Label, tuple[Any, ...]]) -> str:
     return f"{{{', '.join(f'{text(action)}: {balls}' for action, (balls,) in cells.items())}}}"
 
@@ -45,7 +52,8 @@ class Method:
     describe: Callable[[Mapping[Label, tuple[Any, ...]]], str] = as_ratios
     converges: bool = True
     nodes_per_iteration: int = 16
-    largest_batch: int = 1 << 18  # iterations between merges; 0 where threads' counts cannot be added
+    largest_batch: int = 1 << 18  # iterations between threads' merges; 0 for one thread only
+    mend: Callable[[Any, Counters], None] | None = None  # given the rule, puts right what adding counts gets wrong
 
     def rule_for(self, players: int, options: Mapping[str, Any]) -> Rule:
         return self.rule(players, **{name: options[name] for name in self.options})
@@ -64,7 +72,14 @@ METHODS = {
         "the result table: play what has gained most", Results, {"explore": 0.01}, _gains, converges=False
     ),
     "hats": Method(
-        "a hat of balls for each view", Hats, {"keep": 0}, _balls, _as_hat, converges=False, largest_batch=0
+        "a hat of balls for each view",
+        Hats,
+        {"keep": 0},
+        _balls,
+        _as_hat,
+        converges=False,
+        largest_batch=0,
+        mend=_refill,
     ),
     "outcome": Method(
         "Monte Carlo CFR from whole games",

@@ -14,6 +14,7 @@ cdef class Sampler:
     cdef public int64_t upcoming
     cdef int64_t stride
     cdef uint64_t seed
+    cdef readonly int64_t choices  # made so far: a measure of work that does not depend on the clock
 
     # `iteration` counts this thread's own, so that every thread trains every seat.
     cdef int iterate(self, int64_t iteration, Rng* rng) except -1 nogil
@@ -53,7 +54,6 @@ cdef class EpisodeRule(Rule):
 cdef class EpisodeSampler(Sampler):
     cdef EpisodeRule rule
     cdef Column decisions, policies
-    cdef readonly int64_t choices  # made since this sampler was, for measuring speed
 
 
 cdef inline void normalise(double* weights, int count) noexcept nogil:

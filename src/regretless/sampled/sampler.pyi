@@ -5,6 +5,7 @@ from regretless.sampled.walker import Walker
 class Sampler:
     walker: Walker
     upcoming: int
+    choices: int
     def run_until(self, stop: int) -> None: ...
 
 class Rule:

@@ -74,6 +74,7 @@ cdef class TraversalSampler(Sampler):
                             f"One traversal was still going after {self.decisions:,} decisions. "
                             "Use 'outcome', which plays one game at a time."
                         )
+            self.choices += self.decisions
         return 0
 
     cdef int descend(self, Rng* rng) except -1 nogil:

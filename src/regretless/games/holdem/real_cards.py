@@ -1,6 +1,6 @@
 """What the hold'em games share: decks, the names of cards, and play with no abstraction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -19,7 +19,7 @@ MILLIBLINDS = Unit("exploitability_mbb", 0.002)
 CARD_NAMES = [rank + suit for rank in RANKS for suit in SUITS]
 
 
-def mask_of(cards: Sequence[int]) -> int:
+def mask_of(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards)
 
 

@@ -1,6 +1,8 @@
 """Solving a spot, and opening a solution."""
 
+import os
 import time
+from dataclasses import dataclass
 from typing import Any
 
 from regretless.api.algorithms import algorithm_name, checked_settings
@@ -9,12 +11,13 @@ from regretless.api.limits import Limits
 from regretless.api.saving import SavedRun, check_run_path
 from regretless.api.solving import new_trainer
 from regretless.core.alignment import StrategyLike
-from regretless.core.checks import positive
+from regretless.core.checks import positive, whole
 from regretless.core.errors import InputError, unknown
 from regretless.core.game import Game
 from regretless.core.update_rules import UPDATE_RULES
 from regretless.formats.archive import reading
 from regretless.formats.files import PathLike
+from regretless.formats.game_files import read_spot_options
 from regretless.games.postflop.game import spot_of
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.poker.postflop.solution import PostflopSolution, early_streets
@@ -26,12 +29,44 @@ DEFAULT_TARGET_PCT = 0.1
 _MOST_ITERATIONS = 100_000  # unless a limit is given: rake or rounding can put a target out of reach
 
 
-def spot_game(spot: GameLike | None, options: dict[str, Any]) -> Game:
-    """The options alone, or as changes to a spot."""
+@dataclass(frozen=True)
+class Effort:
+    """How a spot is solved, and how far."""
+
+    target_pct: float | None
+    iterations: int | None
+    seconds: float | None
+    algorithm: str | None
+    bits: int
+
+    @classmethod
+    def checked(
+        cls, target_pct: object, iterations: object, seconds: object, algorithm: object, bits: object
+    ) -> "Effort":
+        limits, name = (
+            Limits.checked(iterations, seconds, None),
+            None if algorithm is None else algorithm_name(algorithm),
+        )
+        if name not in (None, *UPDATE_RULES, *SAMPLINGS):
+            raise unknown("postflop algorithm", algorithm, [*UPDATE_RULES, *SAMPLINGS])
+        if target_pct is None and limits == Limits():
+            target_pct = DEFAULT_TARGET_PCT
+        target = None if target_pct is None else positive("target_pct", target_pct)
+        return cls(target, limits.iterations, limits.seconds, name, whole("bits", bits, 0))
+
+
+def spot_options(spot: GameLike | None, options: dict[str, Any]) -> dict[str, Any]:
+    """The options alone, or as changes to a spot. A TOML file may leave some of them out."""
+    if isinstance(spot, str | os.PathLike) and os.fspath(spot).strip().lower().endswith(".toml"):
+        return read_spot_options(spot) | options
     base = None if spot is None else game(spot)
     if base is not None:
         spot_of(base)
-    return built_in("postflop", **(base.options if isinstance(base, BuiltInGame) else {}) | options)
+    return (base.options if isinstance(base, BuiltInGame) else {}) | options
+
+
+def spot_game(spot: GameLike | None, options: dict[str, Any]) -> BuiltInGame:
+    return built_in("postflop", **spot_options(spot, options))
 
 
 def postflop(
@@ -53,22 +88,17 @@ def postflop(
     With no limit, it stops at 0.1% of the pot. Given a `strategy`, it measures that and solves nothing.
     """
     began = time.perf_counter()
-    limits = Limits.checked(iterations, seconds, None)
+    effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
     if out is not None:
         check_run_path(out)
     rules = spot_game(spot, options)
     if strategy is not None:
         return _given(rules, strategy)
-    if target_pct is None and limits == Limits():
-        target_pct = DEFAULT_TARGET_PCT
-    pot = spot_of(rules).pot
-    if algorithm is not None and algorithm_name(algorithm) not in (*UPDATE_RULES, *SAMPLINGS):
-        raise unknown("postflop algorithm", algorithm, [*UPDATE_RULES, *SAMPLINGS])
     trainer = new_trainer(rules, {"form": "vector", "bits": bits}, algorithm, 0, threads)
     solution = trainer.run(
-        _MOST_ITERATIONS if limits == Limits() else iterations,
+        iterations if effort.iterations or effort.seconds else _MOST_ITERATIONS,
         seconds=seconds,
-        target=None if target_pct is None else positive("target_pct", target_pct) * pot / 100,
+        target=effort.target_pct and effort.target_pct * spot_of(rules).pot / 100,
         out=out,
         progress=progress,
     )

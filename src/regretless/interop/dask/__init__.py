@@ -1,0 +1,19 @@
+"""dask.distributed, which is imported only when a cluster is asked for."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from regretless.core.errors import import_extra
+
+if TYPE_CHECKING:
+    from regretless.interop.dask.workers import Workers
+
+ClusterLike: TypeAlias = Any  # an address, "local", "local:N", or Dask's own client or cluster
+
+
+def workers_of(cluster: ClusterLike, threads: int = 1) -> "AbstractContextManager[Workers]":
+    """`threads` is how many each job uses."""
+    import_extra("distributed", "cluster")
+    from regretless.interop.dask.connecting import connected
+
+    return connected(cluster, threads)

@@ -1,0 +1,81 @@
+"""From whatever names a cluster to its workers."""
+
+import asyncio
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from dask.system import CPU_COUNT
+from distributed import Client, Security, rpc
+
+from regretless.core.checks import whole
+from regretless.core.errors import ClusterError, InputError, KindError
+from regretless.interop.dask.local import local_cluster
+from regretless.interop.dask.workers import Workers
+
+ANSWER_SECONDS = 5.0
+_SCHEDULER_PORT = 8786
+
+
+@contextmanager
+def connected(cluster: Any, threads: int) -> Iterator[Workers]:
+    """Only what is opened here is closed here."""
+    with ExitStack() as stack:
+        if not isinstance(cluster, Client):
+            address = getattr(cluster, "scheduler_address", cluster)
+            if not isinstance(address, str):
+                raise KindError(f"cluster is a scheduler's address, 'local', or a Dask client, not {cluster!r}.")
+            if (count := _local_count(address, threads)) is not None:
+                address = stack.enter_context(local_cluster(count))
+            cluster = _client(full_address(address), getattr(cluster, "security", None))
+            stack.callback(_close, cluster)
+        yield Workers(cluster)
+
+
+def _local_count(address: str, threads: int) -> int | None:
+    name, colon, count = address.strip().lower().partition(":")
+    if name != "local":
+        return None
+    if not colon:
+        return max(int(CPU_COUNT) // threads, 1)
+    return whole("The N of local:N", int(count) if count.strip().isdecimal() else count, 1, 256)
+
+
+def full_address(address: str) -> str:
+    written = address.strip().rstrip("/")
+    with suppress(ValueError):
+        parts = urlsplit(written if "://" in written else f"tcp://{written}")
+        if parts.scheme == "inproc":
+            return written
+        if parts.scheme in ("tcp", "tls") and parts.hostname and not parts.path and len(written.split()) == 1:
+            return f"{parts.scheme}://{parts.netloc.rstrip(':')}" + (f":{_SCHEDULER_PORT}" * (parts.port is None))
+    raise InputError(
+        f"{address!r} is not a scheduler's address, such as tcp://HOST:8786, or 'local'. `dask scheduler` prints "
+        "it after 'Scheduler at'; the dashboard's is another."
+    )
+
+
+def _client(address: str, security: Any) -> Any:
+    try:
+        with ThreadPoolExecutor(1) as pool:  # this thread may have a loop of its own, as in Jupyter
+            pool.submit(asyncio.run, asyncio.wait_for(_greet(address, security), ANSWER_SECONDS)).result()
+        return Client(address, timeout=ANSWER_SECONDS, security=security, set_as_default=False)
+    except (OSError, asyncio.TimeoutError) as error:
+        raise ClusterError(f"No Dask scheduler answered at {address} within {ANSWER_SECONDS:g} s.") from error
+    except (RuntimeError, TypeError, ValueError, AssertionError) as error:  # such as TLS without its certificates
+        raise ClusterError(f"Cannot use {address} as a Dask scheduler: {error}") from error
+
+
+async def _greet(address: str, security: Any) -> None:
+    """A client would wait for ever on a port that is open but silent."""
+    arguments = (security or Security()).get_connection_args("client")
+    async with rpc(address, connection_args=arguments, timeout=ANSWER_SECONDS) as other:
+        if (kind := (await other.identity())["type"]) != "Scheduler":
+            raise ValueError(f"it is a {kind}.")
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError, asyncio.TimeoutError):
+        client.close(timeout=1)

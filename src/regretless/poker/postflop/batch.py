@@ -1,0 +1,174 @@
+"""One spot, solved on many flops."""
+
+import hashlib
+import json
+import time
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regretless.api.games import GameLike
+from regretless.api.limits import Limits
+from regretless.api.progress import progress_bar
+from regretless.cards.deck import CLASS_OF_HAND, FIRST_OF_CLASS, HAND_MASKS
+from regretless.cards.range_reading import read_range
+from regretless.core.arrays import Floats
+from regretless.core.checks import whole
+from regretless.core.errors import Error, InputError
+from regretless.formats.batch_sheet import FLOP, BatchSheet
+from regretless.formats.files import PathLike
+from regretless.games.holdem.real_cards import mask_of, unblocked
+from regretless.games.postflop.game import OPTIONS, plain_options, spot_of
+from regretless.games.postflop.sizes import PLAYERS
+from regretless.games.registry import BuiltInGame, built_in
+from regretless.interop.dask import ClusterLike, workers_of
+from regretless.poker.postflop.flops import Flop, FlopsLike, flop_text, means_all, weighted_flops
+from regretless.poker.postflop.solving import Effort, postflop, spot_options
+
+FlopRow = dict[str, Any]
+_AVERAGED = ["ev_oop", "ev_ip", "equity_oop", "equity_ip", "exploitability_pct"]
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: list[FlopRow]
+    """For each flop that is done, in the order asked for: the columns of the file."""
+    mean: dict[str, float]
+    """EV, equity, exploitability and the first player's actions, over those flops by weight × matchups."""
+    solved: int
+    """The flops that this call did, rather than found in the file."""
+    left: int
+    """The flops that Ctrl-C kept it from."""
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self.rows):,} flops>"
+
+
+def batch(
+    spot: GameLike | None = None,
+    flops: FlopsLike = "all",
+    *,
+    out: PathLike | None = None,
+    cluster: ClusterLike = None,
+    target_pct: float | None = None,
+    iterations: float | None = None,
+    seconds: float | None = None,
+    algorithm: str | None = None,
+    bits: int = 32,
+    threads: int = 1,
+    progress: bool = False,
+    **options: Any,
+) -> Batch:
+    """Solve a spot as `rl.postflop` does, on each of `flops` in place of its board. The limits are for each flop.
+
+    With `out`, each row is added to that CSV file when it is done, and flops that it already has are skipped.
+    """
+    if "board" in options:
+        raise InputError("A batch takes flops, not a board.")
+    effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
+    threads, weights = whole("threads", threads, 1, 256), weighted_flops(flops)
+    options = spot_options(spot, options)
+    ranges = _ranges(options, must_ignore_suits=means_all(flops))
+    matchups = {flop: _matchups(ranges, flop) for flop in weights}
+    if (first := next((flop for flop in weights if matchups[flop]), None)) is None:
+        raise InputError("No deal is possible from these ranges on any of the flops.")
+    game = built_in("postflop", **options | {"board": flop_text(first)})
+    actions = list(spot_of(game).root.children)
+    figures = ["weight", "matchups", *_AVERAGED, "iterations", "seconds", *actions]
+    sheet = None if out is None else BatchSheet(out, figures, _settings(game, ranges, effort))
+    rows = {} if sheet is None else _done(sheet, weights, out)
+    found, began = len(rows), time.perf_counter()
+    solving = _solved({flop: matchups[flop] for flop in weights if flop not in rows}, game, effort, threads, cluster)
+    bar = progress_bar("flops", Limits(len(weights) - found), progress)
+    with suppress(KeyboardInterrupt), closing(solving), bar as report:
+        for flop, measured in solving:
+            known = {FLOP: flop_text(flop), "weight": weights[flop], "matchups": matchups[flop]}
+            row = known | {name: measured.get(name) for name in figures[2:]}
+            if sheet:
+                sheet.add(row)
+            rows[flop] = row
+            report(len(rows) - found, time.perf_counter() - began, [])
+    in_order = [rows[flop] for flop in weights if flop in rows]
+    return Batch(in_order, _mean(in_order, _AVERAGED + actions), len(rows) - found, len(weights) - len(rows))
+
+
+def _solved(
+    matchups: dict[Flop, float], game: BuiltInGame, effort: Effort, threads: int, cluster: ClusterLike
+) -> Generator[tuple[Flop, FlopRow], None, None]:
+    """A flop that leaves no deal has nothing to solve."""
+    yield from ((flop, {}) for flop, count in matchups.items() if not count)
+    flops, common = [flop for flop, count in matchups.items() if count], (game.options, effort, threads)
+    if cluster is None or not flops:
+        yield from ((flop, _solve_flop(common, flop)) for flop in flops)
+        return
+    with workers_of(cluster, threads) as workers:
+        for number, row in workers.results(_solve_flop, common, [(flop,) for flop in flops]):
+            yield flops[number], row
+
+
+def _solve_flop(common: tuple[dict[str, Any], Effort, int], flop: Flop) -> FlopRow:
+    options, effort, threads = common
+    try:
+        solution = postflop(
+            built_in("postflop", **options | {"board": flop_text(flop)}), **vars(effort), threads=threads
+        )
+    except Error as error:
+        raise type(error)(f"On {flop_text(flop)}: {error}") from None
+    if solution.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    root = solution.node()
+    (played,) = root.table("range").rows()
+    row = dict(zip(_AVERAGED, [*solution.ev, *solution.equity, solution.exploitability_pct], strict=True))
+    return (
+        row
+        | {"iterations": solution.iterations, "seconds": round(solution.seconds, 3)}
+        | {action: played[action] for action in root.actions}
+    )
+
+
+def _ranges(options: dict[str, Any], must_ignore_suits: bool) -> Floats:
+    plain = plain_options(OPTIONS | options | {"board": "2c2d2h"})  # which says what is missing
+    ranges = np.array([read_range(plain[name]) for name in PLAYERS])
+    for name, weights in zip(PLAYERS, ranges, strict=True):
+        if must_ignore_suits and (weights != weights[FIRST_OF_CLASS][CLASS_OF_HAND]).any():
+            raise InputError(
+                f"The 1,755 flops stand for all 22,100 only if the ranges treat all suits alike, and {name} "
+                "does not. List the flops instead."
+            )
+    return ranges
+
+
+def _matchups(ranges: Floats, flop: Flop) -> float:
+    """The weight of the pairs of hands that can be dealt beside the flop."""
+    first, second = np.where(HAND_MASKS & np.uint64(mask_of(flop)), 0, ranges)
+    return float(first @ (unblocked(second) * (unblocked((second > 0) * 1.0) > 0)))
+
+
+def _settings(game: BuiltInGame, ranges: Floats, effort: Effort) -> str:
+    """Saved files hold this, so it leaves out options that are at their defaults: more may come."""
+    spot = {name: value for name, value in game.options.items() if value != OPTIONS[name]}
+    spot |= {"board": None} | dict(zip(PLAYERS, ranges.round(9).tolist(), strict=True))
+    limits = {name: value for name, value in vars(effort).items() if value is not None}
+    return "s" + hashlib.sha256(json.dumps([spot, limits], sort_keys=True).encode()).hexdigest()[:11]
+
+
+def _done(sheet: BatchSheet, weights: dict[Flop, float], path: PathLike | None) -> dict[Flop, FlopRow]:
+    rows: dict[Flop, FlopRow] = {}
+    for flop in weights.keys() & sheet.rows.keys():
+        row = rows[flop] = {FLOP: flop_text(flop), **sheet.rows[flop]}
+        row["iterations"] = row["iterations"] and int(row["iterations"])
+        if not np.isclose(row["weight"] or 0, weights[flop], rtol=1e-4, atol=0):
+            raise InputError(
+                f"{path} gives {row[FLOP]} the weight {row['weight']}, not {weights[flop]:g}. Change it there, or "
+                "choose another file to write to."
+            )
+    return rows
+
+
+def _mean(rows: list[FlopRow], names: list[str]) -> dict[str, float]:
+    dealt = [row for row in rows if row["matchups"]]
+    shares = [row["weight"] * row["matchups"] for row in dealt]
+    return {name: float(np.average([row[name] for row in dealt], weights=shares)) for name in names if dealt}

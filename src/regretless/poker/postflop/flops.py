@@ -1,0 +1,51 @@
+"""The flops of a batch, and their weights."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from regretless.cards.deck import format_cards, parse_cards
+from regretless.cards.symmetry import Symmetry
+from regretless.core.checks import positive
+from regretless.core.errors import InputError, KindError
+from regretless.formats.files import PathLike, names_a_file, read_text
+from regretless.formats.flop_list import read_flops
+
+FlopsLike: TypeAlias = PathLike | Iterable[Any] | Mapping[Any, float]
+Flop: TypeAlias = frozenset[int]
+
+
+def means_all(flops: FlopsLike) -> bool:
+    return isinstance(flops, str) and flops.strip().lower() == "all"
+
+
+def flop_text(flop: Flop) -> str:
+    return format_cards(sorted(flop, reverse=True))
+
+
+def weighted_flops(flops: FlopsLike) -> dict[Flop, float]:
+    found: dict[Flop, float] = {}
+    for cards, weight in _listed(flops):
+        if len(flop := frozenset(cards)) != 3:
+            raise InputError(f"A flop has 3 cards, but {format_cards(cards)!r} has {len(cards)}.")
+        if flop in found:
+            raise InputError(f"The flop {flop_text(flop)} is listed twice.")
+        found[flop] = positive(f"The weight of {flop_text(flop)}", weight)
+    if not found:
+        raise InputError("The list of flops is empty.")
+    return found
+
+
+def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
+    if means_all(flops):
+        deals, weights = Symmetry(3).deals()
+        return sorted(zip(deals.tolist(), weights.tolist(), strict=True), key=lambda one: -sum(2**c for c in one[0]))
+    if isinstance(flops, os.PathLike) or (isinstance(flops, str) and names_a_file(flops)):
+        return read_flops(read_text(flops))
+    if isinstance(flops, str):
+        return read_flops(flops)
+    if isinstance(flops, Mapping):
+        return ((parse_cards(flop), weight) for flop, weight in flops.items())
+    if not isinstance(flops, Iterable):
+        raise KindError(f"flops is 'all', a list of flops, a mapping from flop to weight, or a file, not {flops!r}.")
+    return (one for flop in flops for one in (read_flops(flop) if isinstance(flop, str) else [(parse_cards(flop), 1)]))
