@@ -1,7 +1,7 @@
 """The coarse and the fine view of Coup. Each keeps only what bears on the decision at hand."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from regretless.games.coup.rules cimport (
@@ -33,7 +33,7 @@ cdef struct Sight:
     uint8_t claim
     uint8_t in_sight  # copies of the claimed card, in hand or face up
     uint8_t fit
-    uint8_t[MOST_RIVALS - 1] others  # for each further rival: twice their cards, plus 1 if they have a coin
+    uint32_t others  # a byte for each further rival: twice their cards, plus 1 if they have a coin
 
 
 @cython.final
@@ -49,7 +49,7 @@ cdef class Coup(CoupRules):
         cdef uint64_t[2] words = key
         cdef Sight sight
         memcpy(&sight, words, sizeof(Sight))
-        return view_words(sight, [sight.others[place] for place in range(MOST_RIVALS - 1)], self.fine)
+        return view_words(sight, [sight.others >> 8 * place & 255 for place in range(MOST_RIVALS - 1)], self.fine)
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         cdef const Court* court = <Court*>state
@@ -71,7 +71,7 @@ cdef class Coup(CoupRules):
         sight.rival_coins = min(rival.coins, 7) if self.fine and court.living == 2 else band(rival.coins)
         for place in range(1, court.living - 1):
             rival = &court.seats[court.rivals[place]]
-            sight.others[place - 1] = 2 * rival.cards + (rival.coins > 0)
+            sight.others |= (2 * rival.cards + (rival.coins > 0)) << 8 * (place - 1)
 
     cdef void see_deed(self, const Court* court, Sight* sight) noexcept nogil:
         cdef const Seat* own = &court.seats[court.mover]
