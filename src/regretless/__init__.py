@@ -15,7 +15,7 @@ _HOMES = {
     "api.games": ["game"],
     "api.learner": ["Learner"],
     "api.matches": ["Match", "match"],
-    "api.saving": ["load_strategy"],
+    "api.saved_run": ["load_strategy"],
     "api.solution": ["Solution"],
     "api.solving": ["load", "solve", "trainer"],
     "api.trainer": ["Trainer"],

@@ -16,7 +16,7 @@ from regretless.api.games import game as game
 from regretless.api.learner import Learner as Learner
 from regretless.api.matches import Match as Match
 from regretless.api.matches import match as match
-from regretless.api.saving import load_strategy as load_strategy
+from regretless.api.saved_run import load_strategy as load_strategy
 from regretless.api.solution import Solution as Solution
 from regretless.api.solving import load as load
 from regretless.api.solving import solve as solve

@@ -1,14 +1,13 @@
 """Every algorithm by name, and the engine that runs it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from regretless.api.forms import FORM_OPTIONS, prefers_vector, vector_bits
+from regretless.api.forms import FORM_OPTIONS, vector_bits
 from regretless.api.model import WALKED_NODES, Model
 from regretless.core.checks import checked_seed, flag, known_options, whole
 from regretless.core.engine import Engine
@@ -20,7 +19,6 @@ from regretless.core.policy import Layout
 from regretless.core.referee import Referee
 from regretless.core.update_rules import UPDATE_RULES, UpdateRule
 from regretless.games.push_fold import PushFold
-from regretless.games.registry import entry_of
 from regretless.sampled.engine import SampledEngine
 from regretless.sampled.linear_q import LinearQ
 from regretless.sampled.methods import METHODS
@@ -31,14 +29,9 @@ from regretless.tree.builder import MAX_NODES
 from regretless.tree.cfr import TreeCfr
 from regretless.tree.estimate import estimate_nodes
 from regretless.tree.lp import linear_program
-from regretless.tree.states import StateForm
 from regretless.vector.engine import SAMPLINGS, VectorCfr, sampling_rule
-from regretless.vector.tables import fits_in_memory
 
-_TINY_GAME = 100  # information sets
-_SMALL_GAME = 10_000  # information sets
 _LONGEST_TRAVERSAL = 10_000_000  # nodes; a hundredth of that through Python
-_QUICK_TRAVERSAL = 20_000  # nodes
 
 
 @dataclass(frozen=True)
@@ -59,6 +52,8 @@ class Algorithm:
     nodes_per_iteration: int = 0  # roughly, for a sampled algorithm; it spaces out the measurements
     threaded: bool = False
     converges: bool = True  # with two players, constant sum and perfect recall
+    biased_by: str = ""  # an option that takes that guarantee away
+    planned_by: str = ""  # an option that says how many iterations it is meant to run
 
 
 def _start_cfr(rule: UpdateRule, model: Model, settings: Settings) -> Engine:
@@ -95,7 +90,8 @@ def _start_linear_q(model: Model, settings: Settings) -> Engine:
     machine = model.machine
     if isinstance(machine, PushFold):
         played = machine.for_linear_q(flag("always_asks", always_asks))
-        return LinearQ(played, None, model.tree().layout, features or machine.features, rate, decay, settings.seed)
+        features = machine.features if features is None else features
+        return LinearQ(played, None, model.tree().layout, features, rate, decay, settings.seed)
     if (tree := model.small_tree) is None:
         raise TooLargeError(f"linear-q needs a game of at most {WALKED_NODES:,} nodes, and {model.name} is larger.")
     return LinearQ(machine, tree, Layout(tree.views, machine, model.players), features, rate, decay, settings.seed)
@@ -103,7 +99,7 @@ def _start_linear_q(model: Model, settings: Settings) -> Engine:
 
 def _start_sampled(model: Model, settings: Settings) -> Engine:
     rule = _sampled_rule(model, settings, model.small_tree)
-    if isinstance(rule, Traversal) and (nodes := _traversal_size(model, rule.samples_others)) > rule.most_decisions:
+    if isinstance(rule, Traversal) and (nodes := traversal_size(model, rule.samples_others)) > rule.most_decisions:
         raise TooLargeError(
             f"One traversal of {model.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and "
             f"the limit is {rule.most_decisions:,}. Use 'outcome', which plays one game at a time."
@@ -135,7 +131,7 @@ def _start_chance_sampling(model: Model, settings: Settings) -> Engine:
     return _start_sampled(model, settings)
 
 
-def _traversal_size(model: Model, samples_others: bool) -> float:
+def traversal_size(model: Model, samples_others: bool) -> float:
     players = set(range(model.players))
     branching = [{0}, {model.players - 1}] if samples_others else [players]
     return max(estimate_nodes(Referee(model.machine), who) for who in branching)
@@ -154,9 +150,14 @@ ALGORITHMS = {
         _start_linear_q,
         nodes_per_iteration=1,
         converges=False,
+        planned_by="decay",
     ),
     "regret-matching": Algorithm(
-        "sampled play of a matrix game", {"fixed": None}, _start_regret_matching, nodes_per_iteration=1024
+        "sampled play of a matrix game",
+        {"fixed": None},
+        _start_regret_matching,
+        nodes_per_iteration=1024,
+        biased_by="fixed",
     ),
     **{
         name: Algorithm(
@@ -167,6 +168,7 @@ ALGORITHMS = {
             nodes_per_iteration=method.nodes_per_iteration,
             threaded=method.largest_batch > 0,
             converges=method.converges,
+            biased_by=method.biased_by,
         )
         for name, method in METHODS.items()
     },
@@ -201,35 +203,3 @@ def checked_settings(algorithm: object, options: dict[str, Any], seed: object, t
         checked_seed(seed),
         whole("threads", threads, 1, 256),
     )
-
-
-def fitted_options(model: Model, algorithm: str) -> dict[str, Any]:
-    """Defaults that depend on the game. Linear weighting forgets a poor start sooner, but adds noise, and a tiny
-    game's start is over at once."""
-    if model.vector and (tuning := model.vector.tuning(algorithm)):
-        return tuning
-    if (entry := entry_of(model.game)) and algorithm in entry.tuning:
-        return entry.tuning[algorithm]
-    tree = model.small_tree if algorithm == "external" else None
-    return {"linear": False} if tree and tree.views.rows < _TINY_GAME else {}
-
-
-def best_algorithm(model: Model) -> str:
-    """The measurements behind this choice are in docs/algorithms.md."""
-    if model.vector and prefers_vector(model) and (model.uses_vector or fits_in_memory(model.vector, 32, 2)):
-        return model.vector.best_algorithm
-    form = None
-    with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request
-        form = model.form() if model.compiled else model.affordable_form
-    if form is None:
-        return best_sampled(model)
-    if isinstance(form, StateForm):
-        return "backward"
-    if isinstance(model.machine, PushFold):
-        return "dcfr+"
-    return "pdcfr+" if form.infosets < _SMALL_GAME else "dcfr"
-
-
-def best_sampled(model: Model) -> str:
-    quick = (model.compiled or model.small_tree) and _traversal_size(model, samples_others=True) < _QUICK_TRAVERSAL
-    return "external" if quick else "outcome"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from regretless.api.model import Model
 from regretless.core.alignment import StrategyLike, aligned, tables_of
 from regretless.core.bot import Bot, LabelBot, PolicyBot
+from regretless.core.checks import flag
 from regretless.core.errors import InputError
 from regretless.core.machine import Machine
 from regretless.core.policy import Layout, Policy
@@ -24,7 +25,7 @@ def bot_for(model: Model, strategy: StrategyLike, greedy: bool = False) -> Bot:
         return Bot() if strategy == "uniform" else _rule_based(model)
     if not isinstance(strategy, Strategy):
         strategy = Strategy._of_tables(tables_of(strategy, model.players))
-    strategy = strategy.greedy() if greedy else strategy
+    strategy = strategy.greedy() if flag("greedy", greedy) else strategy
     if isinstance(strategy, VectorStrategy) and isinstance(model.machine, VectorMachine):
         return VectorBot(own_average(model.machine.game, strategy).table)
     fitting = _fitted(model, strategy)

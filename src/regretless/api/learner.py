@@ -3,7 +3,8 @@
 from typing import Any
 
 from regretless.api.algorithms import Settings, checked_settings
-from regretless.api.saving import SavedRun, write_run
+from regretless.api.saved_run import SavedRun
+from regretless.api.saving import write_run
 from regretless.core.checks import flag, whole
 from regretless.core.errors import FormatError, InputError
 from regretless.core.machine import MAX_PLAYERS

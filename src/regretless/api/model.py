@@ -100,7 +100,7 @@ class Model:
     def form_for(self, strategy: StrategyLike) -> Form:
         """The form that measures this strategy most quickly."""
         if self.vector and (isinstance(strategy, VectorStrategy) or self.vector.root.size > LINES_FOR_A_TREE):
-            self.uses_vector = True
+            return self.vector_form()
         return self.form()
 
     def vector_form(self) -> VectorForm:

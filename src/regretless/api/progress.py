@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from regretless.api.limits import Limits
 from regretless.api.solution import Measurement
+from regretless.core.checks import flag
 from regretless.core.table import abbreviate
 
 Report = Callable[[int, float, list[Measurement]], None]
@@ -15,7 +16,7 @@ Report = Callable[[int, float, list[Measurement]], None]
 @contextmanager
 def progress_bar(title: str, limits: Limits, shown: bool) -> Iterator[Report]:
     """Gives a function to call with this run's iterations and seconds, and the measurements so far."""
-    if not shown:
+    if not flag("progress", shown):
         yield lambda *_: None
         return
     from rich.console import Console

@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from regretless.api.algorithms import algorithm_name, best_algorithm, best_sampled, checked_settings, fitted_options
+from regretless.api.algorithms import algorithm_name, checked_settings
+from regretless.api.cluster_training import unfit_for_cluster
+from regretless.api.defaults import best_algorithm, best_sampled, fitted_options
 from regretless.api.forms import FORM_OPTIONS, needs_doubles
 from regretless.api.games import GameLike
 from regretless.api.learner import Learner
 from regretless.api.limits import Limits
 from regretless.api.model import Model
-from regretless.api.rounds import unfit_for_cluster
-from regretless.api.saving import SavedRun, check_run_path
+from regretless.api.saved_run import SavedRun
+from regretless.api.saving import check_run_path
 from regretless.api.solution import Solution
 from regretless.api.trainer import Trainer
 from regretless.core.update_rules import UPDATE_RULES

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from regretless.api.algorithms import ALGORITHMS, Settings
 from regretless.api.caveats import caveats, in_units, lacks_guarantee, require_best_response
+from regretless.api.cluster_training import Rounds, unfit_for_cluster
 from regretless.api.limits import (
     DEFAULT_SECONDS,
     UNGUARANTEED_SECONDS,
@@ -20,10 +21,9 @@ from regretless.api.matches import estimate_note, self_play
 from regretless.api.model import Model
 from regretless.api.parcels import packed
 from regretless.api.progress import Report, progress_bar
-from regretless.api.rounds import Rounds, unfit_for_cluster
 from regretless.api.saving import check_run_path, describe_game, write_run
 from regretless.api.solution import Measurement, Solution
-from regretless.core.checks import positive
+from regretless.core.checks import flag, positive
 from regretless.core.engine import ROUNDING, Evaluation, Form
 from regretless.core.errors import InputError
 from regretless.core.slices import Slices
@@ -101,7 +101,7 @@ class Trainer:
         along the way, as `target` does. With `cluster`, a sampled learner trains on Dask's workers.
         """
         limits = Limits.checked(iterations, seconds, target)
-        checkpoint = positive("checkpoint", checkpoint)
+        checkpoint, history = positive("checkpoint", checkpoint), flag("history", history)
         if out is not None:
             check_run_path(out)
         with self._lock:
@@ -138,7 +138,8 @@ class Trainer:
         """Limits that are sure to end the run, and a note on any that had to be added."""
         if limits.iterations or limits.seconds or self._algorithm.exact:
             return limits, []
-        if limits.target is None and (planned := self._settings.options.get("decay", 0) - self.iterations) > 0:
+        planned = self._settings.options.get(self._algorithm.planned_by, 0) - self.iterations
+        if limits.target is None and planned > 0:
             return Limits(math.ceil(planned)), ["No limit was given, so the run was to stop when exploration did."]
         if form and limits.target:
             if limits.target < ROUNDING * form.largest_payoff:
@@ -155,9 +156,8 @@ class Trainer:
     def _is_sure_to_converge(self, form: Form) -> bool:
         if isinstance(form, StateForm):  # measured exactly, but learners there forget the past
             return False
-        all_learn = not self._settings.options.get("fixed")
-        unbiased = not self._settings.options.get("on_policy")
-        return self._algorithm.converges and all_learn and unbiased and not lacks_guarantee(self._model, form)
+        is_biased = self._settings.options.get(self._algorithm.biased_by)
+        return self._algorithm.converges and not is_biased and not lacks_guarantee(self._model, form)
 
     def _train(
         self,

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core.arrays import Ints
-from regretless.core.checks import whole
+from regretless.core.checks import iterated, whole
 from regretless.core.errors import InputError, KindError
 
 CardsLike: TypeAlias = str | Iterable[str | int]
 RANKS, SUITS = "23456789TJQKA", "cdhs"
+_EXPECTED = "cards such as 'Td9d6h'"
 _CARD_OR_SLIP = re.compile(r"(10|[2-9TJQKA])([CDHS])|[^\s,;|/\[\]()-]{1,2}", re.IGNORECASE | re.ASCII)
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤\u2013\u2014−", "cdhscdhs---", "\ufeff\ufe0e\ufe0f\u200b")
 
@@ -58,10 +59,10 @@ def plain_text(text: str) -> str:
 
 def parse_cards(cards: CardsLike) -> list[int]:
     """Reads `Td9d6h`, `Qc Th 8h`, `[Kh 4h Qc] [Kc]`, `Q♠10♥`, or a list of names or numbers."""
-    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
-        raise KindError(f"Expected cards such as 'Td9d6h', not {cards!r}.")
+    if isinstance(cards, bytes):
+        raise KindError(f"Expected {_EXPECTED}, not {cards!r}.")
     numbers: list[int] = []
-    for item in [cards] if isinstance(cards, str) else cards:
+    for item in [cards] if isinstance(cards, str) else iterated(cards, _EXPECTED):
         for card in _read(item) if isinstance(item, str) else [whole("A card's number", item, 0, 51)]:
             if card in numbers:
                 raise InputError(f"The card {format_cards([card])} is there twice.")
@@ -77,7 +78,7 @@ def parse_board(board: CardsLike) -> list[int]:
 
 
 def format_cards(cards: Iterable[int]) -> str:
-    numbers = [whole("A card's number", card, 0, 51) for card in cards]
+    numbers = [whole("A card's number", card, 0, 51) for card in iterated(cards, "a list of cards' numbers")]
     return "".join(RANKS[card // 4] + SUITS[card % 4] for card in numbers)
 
 

@@ -50,7 +50,10 @@ class Symmetry:
         """A deal for each number (by default, for all), and how many deals it stands for."""
         if indices is None and len(self) * (sum(self.rounds) + 17) > memory.budget():
             raise TooLargeError(f"All {len(self):,} deals do not fit in memory. Pass some of their numbers.")
-        numbers = np.arange(len(self)) if indices is None else np.asarray(indices)
+        try:
+            numbers = np.arange(len(self)) if indices is None else np.asarray(indices)
+        except ValueError:
+            raise InputError("The numbers of deals must be in rows of equal length.") from None
         if numbers.size and (numbers.dtype.kind not in "iu" or not 0 <= numbers.min() <= numbers.max() < len(self)):
             raise InputError(f"The deals are numbered from 0 to {len(self) - 1:,}.")
         deals, weights = np.empty((numbers.size, sum(self.rounds)), np.uint8), np.empty(numbers.size, np.uint8)

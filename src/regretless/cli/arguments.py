@@ -10,13 +10,12 @@ import typer
 
 from regretless.api.bots import NAMED
 from regretless.api.games import GameLike
-from regretless.api.saving import load_strategy
+from regretless.api.saved_run import load_strategy, saved_game
 from regretless.api.solution import Solution
 from regretless.core.errors import InputError
 from regretless.core.strategy import Strategy
 from regretless.formats.strategy_text import as_text_tables
 from regretless.games.spec import parse_value
-from regretless.poker.postflop.solving import load_postflop
 
 INTERRUPTED = 130
 
@@ -81,7 +80,9 @@ def strategy_argument(text: str) -> Strategy | str:
 def saved_spot(game: str, strategy: str | None) -> GameLike:
     """The bare name `postflop` stands for the spot that the strategy was saved from."""
     if game.strip().lower() == "postflop" and strategy and os.path.isfile(strategy):
-        return load_postflop(strategy).game
+        if (saved := saved_game(strategy)).family != "postflop":
+            raise InputError(f"{strategy} holds a run of {saved.name}, not a postflop solution.")
+        return saved
     return game
 
 

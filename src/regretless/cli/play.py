@@ -11,7 +11,8 @@ import typer
 from regretless.api.bots import bot_for, check_fit
 from regretless.api.learner import Learner
 from regretless.api.model import Model
-from regretless.api.saving import SavedRun, check_run_path
+from regretless.api.saved_run import SavedRun, saved_game
+from regretless.api.saving import check_run_path
 from regretless.api.solving import new_trainer
 from regretless.cli.arguments import Game, Greedy, given, number_option, saved_spot, strategy_argument
 from regretless.cli.terminal import Chooser, Quit, play_game
@@ -41,7 +42,7 @@ def command(
 ) -> None:
     """Play against a bot. Type a move or its first letters; quit or Ctrl-D stops."""
     if strategy is None and os.path.isfile(game) and is_archive(game):  # a saved run names its own game
-        model, strategy = SavedRun(game).model(None), game
+        model, strategy = Model(saved_game(game)), game
     else:
         model = Model(saved_spot(game, strategy))
     rules, narrator = model.game, narrator_of(model.game)
@@ -53,10 +54,10 @@ def command(
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
     if learn:
-        against = partial(_against_learner, model, _learner(model, strategy, algorithm, draw), out)
+        learner = _learner(model, strategy, algorithm, draw)
     else:
         fixed = _trained(model, algorithm, seconds, out) if strategy is None else strategy_argument(strategy)
-        against = partial(_against_strategy, _chooser(model, fixed, greedy, draw))
+        bot = _chooser(model, fixed, greedy, draw)
     if introduction := narrator.introduction():
         print(introduction)
     total = 0.0
@@ -64,7 +65,8 @@ def command(
         for number in numbers:
             person = number % model.players if fixed_seat is None else fixed_seat
             print(f"\nGame {number + 1}. You are in seat {person + 1} of {model.players}.")
-            last = against(partial(play_game, rules, narrator, person, draw))
+            play = partial(play_game, rules, narrator, person, draw)
+            last = _against_learner(model, learner, out, play) if learn else play(bot)
             payoff = float(rules.payoffs(last)[person])
             total += payoff
             print(f"You get {payoff:+g}, for {total:+g} in all.")
@@ -86,10 +88,6 @@ def _chooser(model: Model, strategy: Strategy | str, greedy: bool, draw: random.
     fixed = Strategy([{}]) if isinstance(strategy, str) else strategy.greedy() if greedy else strategy
     check_fit(model, fixed)
     return lambda state, seat: fixed.choose(seat, rules.view(state, seat), rules.actions(state), draw)
-
-
-def _against_strategy(bot: Chooser, play: Play) -> Any:
-    return play(bot)
 
 
 def _learner(model: Model, file: str | None, algorithm: str | None, draw: random.Random) -> Learner:

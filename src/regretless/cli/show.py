@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from regretless.api.saving import SavedRun, load_strategy
+from regretless.api.saved_run import SavedRun, load_strategy
 from regretless.api.visits import visit_shares
 from regretless.cli.arguments import Json, number_option, print_json
 from regretless.core.arrays import Floats

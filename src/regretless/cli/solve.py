@@ -5,7 +5,8 @@ import typer
 
 from regretless.api.algorithms import checked_settings
 from regretless.api.limits import Limits
-from regretless.api.saving import SavedRun, check_run_path
+from regretless.api.saved_run import SavedRun
+from regretless.api.saving import check_run_path
 from regretless.api.solving import new_trainer, resume_trainer
 from regretless.api.trainer import Trainer
 from regretless.cli import arguments

@@ -10,6 +10,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
+LARGEST_SUM = 1e300  # in a saved table, so that a row's total is finite
 _CACHE_LINE = 64
 
 
@@ -45,6 +46,11 @@ def payoff_range(payoffs: Floats) -> tuple[float, bool]:
     """For [ending][player]: the largest payoff in size, and whether all endings pay the same in total."""
     largest = float(max(payoffs.max(), -payoffs.min()))
     return largest, bool(np.ptp(np.einsum("ep->e", payoffs)) <= 1e-9 * largest)
+
+
+def all_between(numbers: NDArray[Any], low: float, high: float) -> bool:
+    """False if any is NaN. It copies nothing, and cannot overflow."""
+    return not numbers.size or low <= float(numbers.min()) <= float(numbers.max()) <= high
 
 
 def nested(prefix: str, arrays: Arrays) -> Arrays:

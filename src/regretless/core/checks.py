@@ -2,10 +2,12 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
 
-from regretless.core.errors import InputError, unknown
+from regretless.core.errors import InputError, KindError, unknown
 
+Item = TypeVar("Item")
 LARGEST_COUNT = 2**62
 
 
@@ -39,9 +41,16 @@ def positive(name: str, value: object) -> float:
 
 
 def flag(name: str, value: object) -> bool:
-    if value not in (True, False):
+    if getattr(value, "ndim", 0) or value not in (True, False):
         raise InputError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
+
+
+def iterated(value: Iterable[Item], expected: str) -> Iterator[Item]:
+    try:
+        return iter(value)
+    except TypeError:
+        raise KindError(f"Expected {expected}, not {value!r}.") from None
 
 
 def known_options(owner: str, given: Mapping[str, object], known: Mapping[str, object]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+from regretless.core.checks import whole
 from regretless.core.errors import InputError, KindError
 from regretless.core.game import CHANCE, Game
 from regretless.core.machine import Machine
@@ -35,22 +36,25 @@ class CompiledGame(Game):
 
     def play(self, state: State, action: Any) -> State:
         moves = self._moves(self._own(state))
-        if action not in moves:
+        if not isinstance(action, Hashable) or action not in moves:
             raise InputError(f"{action!r} is not legal here. The moves are {list(moves)}.")
         return State(self.machine, state, moves[action])
 
     def view(self, state: State, player: int) -> Hashable:
-        return self.machine.view_label(self._own(state).key(player))
+        return self.machine.view_label(self._own(state).key(self._seat(player)))
 
     def payoffs(self, state: State) -> tuple[float, ...]:
         return self._own(state).payoffs()
 
     def stack(self, state: State, player: int) -> float | None:
-        return self._own(state).stack(player) if self.machine.has_stacks else None
+        return self._own(state).stack(self._seat(player)) if self.machine.has_stacks else None
 
     def _moves(self, state: State) -> dict[Hashable, int]:
         label = self.machine.outcome_label if state.turn == CHANCE else self.machine.action_label
         return {label(move): move for move in state.moves()}
+
+    def _seat(self, player: object) -> int:
+        return whole("player", player, 0, self.players - 1)
 
     def _own(self, state: object) -> State:
         if not isinstance(state, State) or state.machine is not self.machine:

@@ -19,7 +19,7 @@ class OwnViewGame(Game):
         return f"<game {self.name}>"
 
     def view(self, state: State, player: int) -> Hashable:
-        return self.see(self.rules._own(state).situation(player))
+        return self.see(self.rules._own(state).situation(self.rules._seat(player)))
 
     def start(self) -> State:
         return self.rules.start()

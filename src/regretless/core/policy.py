@@ -1,6 +1,6 @@
 """A strategy as engines hold it: one probability for each slot of a table of views."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core.arrays import Floats, Ints, normalised, spread
+from regretless.core.errors import FormatError
 from regretless.core.labels import Label
 from regretless.core.names import Names
 from regretless.core.views import Views
@@ -27,17 +28,27 @@ class Layout:
         return np.flatnonzero(self.views.seats == (0 if self.shared else player))
 
     def view_labels(self, rows: Ints) -> list[Label]:
-        return [self.names.view_label(tuple(key)) for key in self.views.keys[rows].tolist()]
+        return _labelled(self.names.view_label, map(tuple, self.views.keys[rows].tolist()))
 
     def seated_views(self) -> list[tuple[int, Label]]:
         """Each row's seat and view."""
         return list(zip(self.views.seats.tolist(), self.view_labels(np.arange(self.views.rows)), strict=True))
 
     def action_labels(self, row: int) -> list[Label]:
-        return [self.names.action_label(action) for action in self.views.actions(row)]
+        return _labelled(self.names.action_label, self.views.actions(row))
 
     def slots(self, row: int) -> slice:
         return slice(*self.views.firsts[row : row + 2].tolist())
+
+
+def _labelled(label: Callable[[Any], Label], numbers: Iterable[Any]) -> list[Label]:
+    """Labels are made on demand, so this is where a file's keys first meet their game."""
+    try:
+        return list(map(label, numbers))
+    except (LookupError, ArithmeticError, ValueError) as error:
+        raise FormatError(
+            f"The game has no label for a view or action ({error!r}). If the table came from a file, that is damaged."
+        ) from error
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from regretless.core.arrays import Arrays, nested, normalised, under
+from regretless.core.arrays import LARGEST_SUM, Arrays, all_between, nested, normalised, under
 from regretless.core.engine import Engine
 from regretless.core.errors import FormatError
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table, as_ratios
+
+_LOWEST = {"regrets": -LARGEST_SUM, "strategy_sums": 0}
 
 
 class WholeGameEngine(Engine):
@@ -31,6 +33,7 @@ class WholeGameEngine(Engine):
         ours, saved = self._layout.views.arrays(), under("views", arrays)
         if not all(np.array_equal(saved[name], ours[name]) for name in ("keys", "seats", "firsts")):
             raise FormatError("its views are not those of this game")
+        _check_slots(self._layout, arrays)
         for name, table in self._tables.items():
             if (arrays[name].shape, arrays[name].dtype) != (table.shape, table.dtype):
                 raise FormatError("its tables do not fit its views")
@@ -44,7 +47,13 @@ def average_strategy(layout: Layout, tables: Arrays) -> Strategy:
 
 
 def regret_table(layout: Layout, tables: Arrays) -> Table:
-    columns: Arrays = {name: tables[name].copy() for name in ("regrets", "strategy_sums") if name in tables}
-    if any(column.shape != (layout.views.slots,) or not np.isfinite(column.sum()) for column in columns.values()):
-        raise FormatError("its tables do not fit its views")
-    return Table(columns, layout, as_ratios)
+    _check_slots(layout, tables)
+    return Table({name: tables[name].copy() for name in _LOWEST if name in tables}, layout, as_ratios)
+
+
+def _check_slots(layout: Layout, tables: Arrays) -> None:
+    for name in _LOWEST.keys() & tables.keys():
+        if tables[name].shape != (layout.views.slots,) or tables[name].dtype != np.float64:
+            raise FormatError("its tables do not fit its views")
+        if not all_between(tables[name], _LOWEST[name], LARGEST_SUM):
+            raise FormatError(f"its {name} are out of range")

@@ -54,6 +54,17 @@ def write_archive(path: PathLike, header: dict[str, Any], arrays: Arrays) -> Non
 
 
 def read_archive(path: PathLike) -> tuple[dict[str, Any], Arrays]:
+    with _checked_archive(path) as (archive, header):
+        return header, {name: _read_array(archive, f"{name}.npy") for name in header["arrays"]}
+
+
+def read_header(path: PathLike) -> dict[str, Any]:
+    with _checked_archive(path) as (_, header):
+        return header
+
+
+@contextmanager
+def _checked_archive(path: PathLike) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     with opened(path) as file, reading(path):
         if file.read(2) != b"PK":
             raise FormatError("it is not a file that regretless saved")
@@ -69,7 +80,7 @@ def read_archive(path: PathLike) -> tuple[dict[str, Any], Arrays]:
                     f"it has format version {header['version']}, and this regretless reads up to version "
                     f"{VERSION}. Install a newer regretless"
                 )
-            return header, {name: _read_array(archive, f"{name}.npy") for name in header["arrays"]}
+            yield archive, header
 
 
 @contextmanager

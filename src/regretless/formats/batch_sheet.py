@@ -15,6 +15,8 @@ class BatchSheet:
 
     def __init__(self, path: PathLike, figures: list[str], settings: str) -> None:
         """`figures` names the columns of numbers, and `settings` stands for all that they depend on but the flop."""
+        if as_path(path).suffix.lower() != ".csv":
+            raise InputError(f"A batch writes CSV, so name its file like flops.csv, not {path}.")
         check_writable(path)
         self._path, self._figures, self._settings = path, figures, settings
         text = read_text(path) if as_path(path).exists() else ""
@@ -34,7 +36,8 @@ class BatchSheet:
     def add(self, row: dict[str, Any]) -> None:
         cells = row | {SETTINGS: self._settings}
         self._text += self._sheet.line_of([cells.get(name) for name in self._names])
-        write_text(self._path, self._text)
+        # Excel takes UTF-8 for what it is only after a byte order mark.
+        write_text(self._path, self._text if self._text.isascii() else f"\ufeff{self._text}")
 
     def _read(self, row: Row) -> tuple[frozenset[int], dict[str, float | None]]:
         if self._cell(row, SETTINGS) != self._settings:
@@ -43,7 +46,7 @@ class BatchSheet:
             raise FormatError(f"line {row.line} has no flop")
         figures = {name: self._sheet.number(self._cell(row, name), row.line) for name in self._figures}
         for name, figure in figures.items():
-            if figure is None and (self._cell(row, name) or figures["matchups"] != 0):
+            if figure is None and (self._cell(row, name) or name == "weight" or figures["matchups"] != 0):
                 raise FormatError(f"line {row.line} has no number for {name}")
         return frozenset(cards), figures
 

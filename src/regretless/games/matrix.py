@@ -58,7 +58,7 @@ def _checked_matrices(payoffs: ArrayLike) -> Floats:
 def _checked_labels(actions: Sequence[Any] | None, counts: tuple[int, ...]) -> list[list[Label]]:
     if actions is None:
         return [list(range(count)) for count in counts]
-    if not isinstance(actions, Sequence | np.ndarray):
+    if not (isinstance(actions, Sequence) or (isinstance(actions, np.ndarray) and actions.ndim)):
         raise InputError(f"actions must be a list of labels, or a list for each player, not {actions!r}.")
     sizes = [len(own) if isinstance(own, list | tuple | range | np.ndarray) else None for own in actions]
     per_player = sizes == list(counts) or (len(sizes) == len(counts) and isinstance(actions[0], list))

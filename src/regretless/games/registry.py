@@ -55,6 +55,7 @@ class Entry:
     plain: Callable[[dict[str, Any]], dict[str, Any]] = dict  # turns options of any other type into text and numbers
     opponent: type[Bot] | None = None  # plays by fixed rules
     tuning: dict[str, dict[str, Any]] = field(default_factory=dict)  # by algorithm, options that suit this game
+    one_of_many: bool = False  # scripts go through many, and each can be large, so few are kept
 
 
 def _played(rules: Callable[..., VectorGame]) -> Callable[..., Machine]:
@@ -89,6 +90,7 @@ GAMES = {
         "No-limit hold'em from a flop, turn or river",
         HoldemNarrator,
         plain=postflop.plain_options,
+        one_of_many=True,
     ),
     "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
     "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
@@ -118,7 +120,7 @@ class BuiltInGame(CompiledGame):
         defaults = GAMES[family].options
         self.family, self.options = family, options
         changed = {name: value for name, value in options.items() if value != defaults[name]}
-        make = _spot_machine if family == "postflop" else _machine
+        make = _recent_machine if GAMES[family].one_of_many else _machine
         super().__init__(make(family, tuple(options.items())), spell(family, changed))
 
     @property
@@ -179,7 +181,7 @@ def _machine(family: str, options: tuple[tuple[str, Any], ...]) -> Machine:
     return GAMES[family].rules(**dict(options))
 
 
-_spot_machine = lru_cache(maxsize=2)(_machine.__wrapped__)  # scripts go through many spots, and each can be large
+_recent_machine = lru_cache(maxsize=2)(_machine.__wrapped__)
 
 
 @lru_cache(maxsize=64)

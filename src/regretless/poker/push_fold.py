@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from regretless.cards.deck import CLASS_OF_HAND, CLASS_SIZES, CLASSES
 from regretless.cards.equities import class_matchups
 from regretless.cards.ranges import Range
 from regretless.core.arrays import Floats
-from regretless.core.checks import positive
+from regretless.core.checks import iterated, positive
 from regretless.core.errors import InputError
 from regretless.display.charts import Cell, Chart, Charted
 from regretless.games.registry import built_in
@@ -124,9 +124,8 @@ def push_fold_table(
     stacks: Iterable[float], ante: float = 0, algorithm: str | None = None, **options: Any
 ) -> PushFoldTable:
     """Solve each of `stacks`, and gather the stacks at which each hand is played."""
-    ordered = sorted(
-        {round(positive("stack", stack), 9) for stack, _ in zip(stacks, range(10 * MOST_STACKS), strict=False)}
-    )
+    listed = islice(iterated(stacks, "a list of stacks"), 10 * MOST_STACKS)
+    ordered = sorted({round(positive("stack", stack), 9) for stack in listed})
     if not 0 < len(ordered) <= MOST_STACKS:
         raise InputError(f"A table has 1 to {MOST_STACKS:,} stacks.")
     results = []

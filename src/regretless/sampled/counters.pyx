@@ -136,6 +136,6 @@ cdef class Counters:
 
 cdef checked_cells(cells, Counters counters):
     shape = counters.views.slots, counters.width
-    if cells.shape != shape or cells.dtype != np.float64 or not np.isfinite(cells.sum()):
+    if cells.shape != shape or cells.dtype != np.float64:
         raise FormatError("its counters do not fit its views")
     return cells

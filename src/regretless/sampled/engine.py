@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from regretless.core import memory
-from regretless.core.arrays import Arrays, Ints, nested, spread, under
+from regretless.core.arrays import LARGEST_SUM, Arrays, Ints, all_between, nested, spread, under
 from regretless.core.checks import whole
 from regretless.core.engine import Engine
 from regretless.core.errors import FormatError, TooLargeError
@@ -158,7 +158,7 @@ class SampledEngine(Engine):
         return arrays | {"upcoming": np.array([sampler.upcoming for sampler in self._samplers], np.int64)}
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
-        counters, overlays = read_counters(arrays, self._rule.width)
+        counters, overlays = read_counters(arrays, self._rule)
         upcoming = [whole("an iteration", number, iterations) for number in arrays["upcoming"].tolist()]
         if counters.views.words != self._machine.view_words:
             raise FormatError("its views are not those of this game")
@@ -176,12 +176,15 @@ class SampledEngine(Engine):
         self.iterations = iterations
 
 
-def read_counters(arrays: Arrays, width: int) -> tuple[Counters, list[Counters]]:
+def read_counters(arrays: Arrays, rule: Rule) -> tuple[Counters, list[Counters]]:
     """A saved table, and the overlays of its unfinished batch."""
-    counters = Counters.from_arrays(arrays, width)
+    counters = Counters.from_arrays(arrays, rule.width)
     overlays: list[Counters] = []
     while own := under(f"batch{len(overlays)}", arrays):
-        overlays.append(Counters.from_arrays(own, width, counters))
+        overlays.append(Counters.from_arrays(own, rule.width, counters))
+    for cells in [counters.cells, *(part for overlay in overlays for part in (overlay.cells, overlay.origins))]:
+        if not (all_between(cells, -LARGEST_SUM, LARGEST_SUM) and rule.can_reach(cells)):
+            raise FormatError("its counters are out of range")
     return counters, overlays
 
 

@@ -7,7 +7,8 @@ from regretless.core.rng cimport Rng, pick
 from regretless.sampled.sampler cimport EpisodeRule, Trail, normalise
 from regretless.sampled.walker cimport Decision
 
-from regretless.core.checks import whole
+from regretless.core.arrays import all_between
+from regretless.core.checks import LARGEST_COUNT, whole
 
 
 cdef struct Cell:
@@ -22,6 +23,9 @@ cdef class Hats(EpisodeRule):
     def __init__(self, players, keep):
         self.players, self.width, self.keeps_counts = players, 2, True
         self.keep = whole("keep", int(keep) if isinstance(keep, bool) else keep, 0, 1)
+
+    def can_reach(self, cells):
+        return super().can_reach(cells) and all_between(cells[:, 0], -1, LARGEST_COUNT)
 
     cdef void learned(self, const double* row, int count, double* balls) noexcept nogil:
         cdef int action

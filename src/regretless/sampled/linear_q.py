@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from regretless.core.arrays import Arrays, Floats
+from regretless.core.arrays import LARGEST_SUM, Arrays, Floats, all_between
 from regretless.core.checks import between, positive
 from regretless.core.errors import FormatError, InputError
 from regretless.core.labels import Label, literal
@@ -59,7 +59,7 @@ class LinearQ(WholeGameEngine):
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)
-        if not np.isfinite(self._tables["features"].sum()):
+        if not all_between(self._tables["features"], -LARGEST_SUM, LARGEST_SUM):
             raise FormatError("its features are not numbers")
         self._bind()
 

@@ -51,6 +51,7 @@ class Method:
     columns: Callable[[Floats], Arrays] = _regrets
     describe: Callable[[Mapping[Label, tuple[Any, ...]]], str] = as_ratios
     converges: bool = True
+    biased_by: str = ""  # an option under which it does not
     nodes_per_iteration: int = 16
     largest_batch: int = 1 << 18  # iterations between threads' merges; 0 for one thread only
     mend: Callable[[Any, Counters], None] | None = None  # given the rule, puts right what adding counts gets wrong
@@ -85,6 +86,7 @@ METHODS = {
         "Monte Carlo CFR from whole games",
         Outcome,
         {"explore": 0.6, "linear": True, "baseline": 0.05, "on_policy": False},
+        biased_by="on_policy",
     ),
     "external": Method(
         "Monte Carlo CFR that samples chance and opponents",

@@ -8,6 +8,9 @@ from regretless.sampled.counters cimport Counters
 
 import numpy as np
 
+from regretless.core.arrays import all_between
+from regretless.core.checks import LARGEST_COUNT
+
 
 cdef class Sampler:
     def __init__(self, Walker walker not None, uint64_t seed, int64_t first, int64_t stride):
@@ -32,6 +35,10 @@ cdef class Rule:
         cdef int action
         for action in range(count):
             weights[action] = max(cells[action * self.width + 1], 0.0)
+
+    def can_reach(self, cells):
+        """Whether training could have left these numbers."""
+        return all_between(cells[:, 1], 0, LARGEST_COUNT if self.keeps_counts else np.inf)
 
     def probabilities(self, Counters counters not None):
         """The learned strategy, by slot."""

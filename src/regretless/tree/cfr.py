@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from regretless.core.arrays import Arrays, normalised
+from regretless.core.arrays import Arrays, all_between, normalised
+from regretless.core.errors import FormatError
 from regretless.core.update_rules import UpdateRule
 from regretless.core.whole_game import WholeGameEngine
 from regretless.tree.form import SequenceForm
@@ -32,4 +33,6 @@ class TreeCfr(WholeGameEngine):
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)
+        if not all_between(self._tables["current"], 0, 1 + 1e-9):
+            raise FormatError("its current strategy is out of range")
         self._bind()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretless.core import memory
-from regretless.core.arrays import Arrays, Floats, Ints, aligned_zeros
+from regretless.core.arrays import LARGEST_SUM, Arrays, Floats, Ints, aligned_zeros, all_between
 from regretless.core.errors import FormatError, TooLargeError
 from regretless.vector.betting import Node
 from regretless.vector.game import VectorGame
@@ -18,6 +18,7 @@ from regretless.vector.streets import LANES, blocks
 
 _TYPES = {16: np.int16, 32: np.float32, 64: np.float64}
 _LARGEST_SQUARE = 32766**2
+_LARGEST_SAVED = 1e37  # near the end of float32
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,8 @@ class VectorTable:
             raise FormatError("it has only the early streets, for `regretless postflop` or rl.load_postflop to browse")
         if name not in arrays and "strategy_sums" in arrays:
             raise FormatError("it holds a solution without the regrets that training needs")
-        scales = _checked(arrays[f"{name}/scales"], (game.rows,), np.float32) if bits == 16 else None
-        return cls(_checked(arrays[name], (game.cells // LANES, LANES), _TYPES[bits]), scales)
+        scales = _checked(arrays, f"{name}/scales", (game.rows,), np.float32) if bits == 16 else None
+        return cls(_checked(arrays, name, (game.cells // LANES, LANES), _TYPES[bits]), scales)
 
     @property
     def bits(self) -> int:
@@ -51,7 +52,7 @@ class VectorTable:
         """A table of zeros, but for the first streets. The rest is never touched, so it takes no memory."""
         table = cls.zeros(game, bits)
         for key, part in table.early(game, streets).arrays(name).items():
-            part[:] = _checked(arrays[key], part.shape, part.dtype)
+            part[:] = _checked(arrays, key, part.shape, part.dtype)
         return table
 
     def early(self, game: VectorGame, streets: int) -> "VectorTable":
@@ -130,11 +131,13 @@ def require_memory(game: VectorGame, bits: int, tables: int) -> None:
         )
 
 
-def _checked(array: NDArray[Any], shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
-    if (array.shape, array.dtype) != (shape, dtype) or not np.isfinite(
-        [array.min(initial=0), array.max(initial=0)]
-    ).all():
+def _checked(arrays: Arrays, name: str, shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
+    array, is_scale = arrays[name], name.endswith("/scales")
+    if array.shape != shape or array.dtype != dtype:
         raise FormatError("its tables do not fit its game")
+    most = _LARGEST_SAVED / _LARGEST_SQUARE if is_scale else LARGEST_SUM if array.itemsize == 8 else _LARGEST_SAVED
+    if not all_between(array, 0 if is_scale or name.endswith("strategy_sums") else -most, most):
+        raise FormatError(f"its {name} are out of range")
     return array
 
 

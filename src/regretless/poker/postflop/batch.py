@@ -160,9 +160,9 @@ def _done(sheet: BatchSheet, weights: dict[Flop, float], path: PathLike | None) 
     for flop in weights.keys() & sheet.rows.keys():
         row = rows[flop] = {FLOP: flop_text(flop), **sheet.rows[flop]}
         row["iterations"] = row["iterations"] and int(row["iterations"])
-        if not np.isclose(row["weight"] or 0, weights[flop], rtol=1e-4, atol=0):
+        if not np.isclose(row["weight"], weights[flop], rtol=1e-4, atol=0):
             raise InputError(
-                f"{path} gives {row[FLOP]} the weight {row['weight']}, not {weights[flop]:g}. Change it there, or "
+                f"{path} gives {row[FLOP]} the weight {row['weight']:g}, not {weights[flop]:g}. Change it there, or "
                 "choose another file to write to."
             )
     return rows

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from regretless.cards.deck import format_cards, parse_cards
 from regretless.cards.symmetry import Symmetry
-from regretless.core.checks import positive
-from regretless.core.errors import InputError, KindError
+from regretless.core.checks import iterated, positive
+from regretless.core.errors import InputError
 from regretless.formats.files import PathLike, names_a_file, read_text
 from regretless.formats.flop_list import read_flops
 
@@ -46,6 +46,5 @@ def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
         return read_flops(flops)
     if isinstance(flops, Mapping):
         return ((parse_cards(flop), weight) for flop, weight in flops.items())
-    if not isinstance(flops, Iterable):
-        raise KindError(f"flops is 'all', a list of flops, a mapping from flop to weight, or a file, not {flops!r}.")
-    return (one for flop in flops for one in (read_flops(flop) if isinstance(flop, str) else [(parse_cards(flop), 1)]))
+    listed = iterated(flops, "'all', a list of flops, a mapping from flop to weight, or a file")
+    return (one for flop in listed for one in (read_flops(flop) if isinstance(flop, str) else [(parse_cards(flop), 1)]))

@@ -8,7 +8,8 @@ from typing import Any
 from regretless.api.algorithms import algorithm_name, checked_settings
 from regretless.api.games import GameLike, game
 from regretless.api.limits import Limits
-from regretless.api.saving import SavedRun, check_run_path
+from regretless.api.saved_run import SavedRun
+from regretless.api.saving import check_run_path
 from regretless.api.solving import new_trainer
 from regretless.core.alignment import StrategyLike
 from regretless.core.checks import positive, whole
