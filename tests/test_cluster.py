@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT, run_python
 
 import regretless as rl
-from regretless.api import model, rounds
+from regretless.api import cluster_training, model
 
 pytest.importorskip("distributed")
 
@@ -162,7 +162,9 @@ def test_the_commands(cluster, cli):
 
 
 def test_a_killed_worker_costs_time_only(cluster, doomed, monkeypatch):
-    monkeypatch.setattr(rounds, "_FIRST_SHARES", 1 << 20)  # so that shares are soon long enough to be caught at
+    monkeypatch.setattr(
+        cluster_training, "_FIRST_SHARES", 1 << 20
+    )  # so that shares are soon long enough to be caught at
     calm, troubled = (rl.trainer("kuhn", "results") for _ in range(2))
     calm.run(2 * 10**7, cluster=cluster.client)
     with ThreadPoolExecutor(1) as pool:

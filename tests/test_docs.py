@@ -18,6 +18,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_examples_run(page, cli, tmp_path):
     if "openspiel:" in page.read_text(encoding="utf-8"):
         pytest.importorskip("pyspiel")
+    if "cluster=" in page.read_text(encoding="utf-8"):
+        pytest.importorskip("distributed")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     names = {"__name__": "example"}
     for language, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
@@ -33,6 +35,12 @@ def test_examples_run(page, cli, tmp_path):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
+
+
+def test_the_architecture_names_every_folder():
+    layers = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split("## Layers")[1].split("\n## ")[0]
+    named = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", layers, re.MULTILINE)))
+    assert sorted(named) == sorted(path.parent.name for path in Path(rl.__file__).parent.glob("*/__init__.py"))
 
 
 def test_the_stub_names_what_is_public():
