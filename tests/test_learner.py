@@ -173,3 +173,9 @@ def test_a_conflict_between_open_episodes_changes_nothing():
 def test_algorithms_that_need_rules_are_refused(algorithm):
     with pytest.raises(rl.Error, match="results, hats or outcome"):
         rl.Learner(algorithm)
+
+
+@pytest.mark.parametrize("algorithm", ["external", "cs", "pcs", "dcfr"])
+def test_algorithms_that_need_the_rules_are_refused(algorithm):
+    with pytest.raises(rl.Error, match="needs a game's rules"):
+        rl.Learner(algorithm)

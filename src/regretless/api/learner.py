@@ -30,7 +30,7 @@ class Learner:
         self._settings: Settings = checked_settings(algorithm, options, seed, 1)
         self._shared = flag("shared_views", shared_views)
         method = METHODS.get(self._settings.algorithm)
-        rule = method and method.rule(whole("players", players, 1, MAX_PLAYERS), **self._settings.options)
+        rule = method and method.rule_for(whole("players", players, 1, MAX_PLAYERS), self._settings.options)
         if method is None or not isinstance(rule, EpisodeRule):
             raise InputError(f"{algorithm} needs a game's rules. A Learner can use results, hats or outcome.")
         self._method = method
