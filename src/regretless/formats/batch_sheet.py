@@ -44,11 +44,15 @@ class BatchSheet:
             raise FormatError(f"line {row.line} was solved for another spot, or with other limits")
         if len(cards := parse_cards(self._cell(row, FLOP))) != 3:
             raise FormatError(f"line {row.line} has no flop")
-        figures = {name: self._sheet.number(self._cell(row, name), row.line) for name in self._figures}
+        figures = {name: self._number(row, name) for name in self._figures}
         for name, figure in figures.items():
             if figure is None and (self._cell(row, name) or name == "weight" or figures["matchups"] != 0):
                 raise FormatError(f"line {row.line} has no number for {name}")
         return frozenset(cards), figures
+
+    def _number(self, row: Row, name: str) -> float | None:
+        cell = self._cell(row, name)
+        return self._sheet.number(cell.removesuffix("%") if name.endswith("_pct") else cell, row.line)
 
     def _cell(self, row: Row, name: str) -> str:
         return row.cells[self._names.index(name)].strip()
