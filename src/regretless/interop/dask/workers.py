@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from typing import Any, TypeVar
 
 import distributed
@@ -23,6 +24,7 @@ SILENCE_SECONDS = 15.0  # of a scheduler, which may be busy with a large table
 WORKERLESS_SECONDS = 60.0
 _POLL_SECONDS = 0.1
 _CHECK_SECONDS = 1.0
+_FEW_JOBS_A_THREAD = 2
 
 
 class Workers:
@@ -31,7 +33,8 @@ class Workers:
     def __init__(self, client: Any) -> None:
         self._client, self._address = client, client.scheduler.address if client.scheduler else "the cluster"
         self._staffed_at = time.monotonic()
-        self.slots = max(self._check(), 1)
+        self._check()
+        self.slots = max(len(self._threads), 1)
         self._check_versions()
 
     def results(
@@ -53,7 +56,7 @@ class Workers:
                 with warnings.catch_warnings():  # Dask would have us scatter it, but that is lost with its worker
                     warnings.filterwarnings("ignore", "Sending large graph")
                     parcel = client.submit(bytes, pickle.dumps(common, pickle.HIGHEST_PROTOCOL), pure=False)
-                futures = client.map(_run, [pickle.dumps((work, job)) for job in jobs], parcel=parcel, pure=False)
+                futures = self._submitted([pickle.dumps((work, job)) for job in jobs], parcel)
                 for number, future in enumerate(futures):
                     future.add_done_callback(lambda _, number=number: finished.put(number))
                 for _ in jobs:
@@ -64,6 +67,15 @@ class Workers:
         finally:
             for future in futures:
                 future.release()  # which cancels it, unless it has begun
+
+    def _submitted(self, jobs: list[bytes], parcel: Any) -> list[Any]:
+        """Dask shares many jobs out well, but would leave a few waiting on the worker that has their parcel."""
+        if len(jobs) > _FEW_JOBS_A_THREAD * len(self._threads):
+            return list(self._client.map(_run, jobs, parcel=parcel, pure=False))
+        return [
+            self._client.submit(_run, job, parcel, pure=False, workers=[worker], allow_other_workers=True)
+            for job, worker in zip(jobs, cycle(self._threads))
+        ]
 
     def _next(self, finished: "queue.SimpleQueue[int]", stop: threading.Event | None) -> int | None:
         checked_at = time.monotonic()
@@ -86,20 +98,22 @@ class Workers:
             self._check()
         return bytes(pending.result())
 
-    def _check(self) -> int:
-        """The workers' threads. Dask itself would wait for ever on a silent scheduler, or on one with no workers."""
+    def _check(self) -> None:
+        """Dask itself would wait for ever on a silent scheduler, or on one with no workers."""
         with self._explaining():
             if self._client.status != "running":
                 raise OSError("the connection is closed")
-            threads: int = sum(self._asked(self._client.nthreads).values())
-        if threads:
+            counts: dict[str, int] = self._asked(self._client.nthreads)
+        self._threads = [
+            worker for turn in range(max(counts.values(), default=0)) for worker in counts if turn < counts[worker]
+        ]
+        if self._threads:
             self._staffed_at = time.monotonic()
         elif time.monotonic() - self._staffed_at > WORKERLESS_SECONDS:
             raise ClusterError(
                 f"The Dask scheduler at {self._address} has had no workers for {WORKERLESS_SECONDS:g} s. "
                 f"Start one with: dask worker {self._address}"
             )
-        return threads
 
     def _check_versions(self) -> None:
         asking = pkgutil.resolve_name, "regretless:__version__"  # which needs nothing of ours to be sent
@@ -140,4 +154,7 @@ class Workers:
 def _run(job: bytes, parcel: bytes) -> bytes:
     """Jobs travel as bytes, so that each has arrays of its own, and Dask has nothing in them to look through."""
     work, arguments = pickle.loads(job)
-    return pickle.dumps(work(pickle.loads(parcel), *arguments), pickle.HIGHEST_PROTOCOL)
+    try:
+        return pickle.dumps(work(pickle.loads(parcel), *arguments), pickle.HIGHEST_PROTOCOL)
+    except OSError as error:  # which would be taken for a lost connection
+        raise ClusterError(f"A job failed on its worker: {error}") from error
