@@ -10,8 +10,8 @@ from harness import Row, faster, seconds
 import regretless as rl
 
 ROUNDS = 3
-SPOT = {"oop": "TT+,AQs+,87s", "ip": "JJ-66,AJs+,KQ", "pot": 100, "stack": 150, "raises": "a", "iterations": 40}
-FLOPS = "AsKd7h 9h8d2c QdJc5s Th6d3c 7s6h5d KhJc4d Ad9c3h 8s4h2d"
+SPOT = {"oop": "TT+,AQs+,87s", "ip": "JJ-66,AJs+,KQ", "pot": 100, "stack": 150, "raises": "a", "iterations": 10}
+FLOPS = rl.cards.Symmetry(3).deals()[0][::73]  # enough that one worker does not wait long for the other's last
 
 
 def _two_against_one(what: str, make_work: Callable[[], Callable[..., object]]) -> Row:
@@ -32,7 +32,7 @@ def _training(game: str, algorithm: str, iterations: float) -> Callable[..., obj
 
 
 def two_workers(_: Namespace) -> Iterator[Row]:
-    yield _two_against_one("A batch of 8 flops", lambda: partial(rl.batch, flops=FLOPS, **SPOT))
+    yield _two_against_one(f"A batch of {len(FLOPS)} flops", lambda: partial(rl.batch, flops=FLOPS, **SPOT))
     yield _two_against_one("10^8 games of `results`, toy_poker", partial(_training, "toy_poker", "results", 1e8))
     yield _two_against_one(
         "4 × 10^6 games of `outcome`, five_card_draw", partial(_training, "five_card_draw", "outcome", 4e6)
