@@ -1,5 +1,6 @@
 """The HTML report, in a real browser."""
 
+import os
 import shutil
 
 import pytest
@@ -25,8 +26,9 @@ def page(solution, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(report, "_MOST_NUMBERS", 1_000_000)
         solution.save_report(path, TITLE)
+    unsanitized = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}  # or Chromium hangs
     with driver.sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=chromium).new_page(), []
+        page, faults = playwright.chromium.launch(executable_path=chromium, env=unsanitized).new_page(), []
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
         page.goto(path.as_uri())
