@@ -101,6 +101,12 @@ def test_rows_of_another_batch_are_not_mixed_in(tmp_path, change, cause):
     assert (tmp_path / "f.csv").read_bytes() == before
 
 
+@pytest.mark.parametrize("lock", ["root | KsQs | check", "check, check, 2c | check"])
+def test_a_lock_on_one_suit_cannot_stand_for_all(lock):
+    with pytest.raises(rl.Error, match="suits alike, and a lock"):
+        rl.batch(locks=[lock], **SPOT)
+
+
 def test_a_spot_in_toml_needs_no_board(cli, tmp_path):
     (tmp_path / "spot.toml").write_text('oop = "KQs, AA"\nip = "JJ,A5s"\npot = 20\nstack = 15\nbets = "a"\n')
     (tmp_path / "flops.txt").write_text("AsKd7h\n")

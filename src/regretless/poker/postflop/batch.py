@@ -71,11 +71,13 @@ def batch(
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
     threads, weights = whole("threads", threads, 1, 256), weighted_flops(flops)
     options = spot_options(spot, options)
-    ranges = _ranges(options, must_ignore_suits=means_all(flops))
+    ranges = _ranges(options)
     matchups = {flop: _matchups(ranges, flop) for flop in weights}
     if (first := next((flop for flop in weights if matchups[flop]), None)) is None:
         raise InputError("No deal is possible from these ranges on any of the flops.")
     game = built_in("postflop", **options | {"board": flop_text(first)})
+    if means_all(flops):
+        _require_suits_alike(game, ranges)
     actions = list(spot_of(game).root.children)
     figures = ["weight", "matchups", *_AVERAGED, "iterations", "seconds", *actions]
     sheet = None if out is None else BatchSheet(out, figures, _settings(game, ranges, effort))
@@ -122,23 +124,24 @@ def _solve_flop(common: tuple[dict[str, Any], Effort, int], flop: Flop) -> FlopR
     root = solution.node()
     (played,) = root.table("range").rows()
     row = dict(zip(_AVERAGED, [*solution.ev, *solution.equity, solution.exploitability_pct], strict=True))
-    return (
-        row
-        | {"iterations": solution.iterations, "seconds": round(solution.seconds, 3)}
-        | {action: played[action] for action in root.actions}
-    )
+    row |= {"iterations": solution.iterations, "seconds": round(solution.seconds, 3)}
+    return row | {action: played[action] for action in root.actions}
 
 
-def _ranges(options: dict[str, Any], must_ignore_suits: bool) -> Floats:
+def _ranges(options: dict[str, Any]) -> Floats:
     plain = plain_options(OPTIONS | options | {"board": "2c2d2h"})  # which says what is missing
-    ranges = np.array([read_range(plain[name]) for name in PLAYERS])
-    for name, weights in zip(PLAYERS, ranges, strict=True):
-        if must_ignore_suits and (weights != weights[FIRST_OF_CLASS][CLASS_OF_HAND]).any():
-            raise InputError(
-                f"The 1,755 flops stand for all 22,100 only if the ranges treat all suits alike, and {name} "
-                "does not. List the flops instead."
-            )
-    return ranges
+    return np.array([read_range(plain[name]) for name in PLAYERS])
+
+
+def _require_suits_alike(game: BuiltInGame, ranges: Floats) -> None:
+    locked = [("a lock", read_range(hands)) for _, hands, _ in game.options["locks"]]
+    named = [*zip(PLAYERS, ranges, strict=True), *locked]
+    unlike = [name for name, weights in named if (weights != weights[FIRST_OF_CLASS][CLASS_OF_HAND]).any()]
+    if unlike := unlike + ["a lock" for path in spot_of(game).locked if path.cards]:
+        raise InputError(
+            f"The 1,755 flops stand for all 22,100 only if ranges and locks treat all suits alike, and {unlike[0]} "
+            "does not. List the flops instead."
+        )
 
 
 def _matchups(ranges: Floats, flop: Flop) -> float:
