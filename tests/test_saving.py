@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import regretless as rl
 from regretless.api.algorithms import ALGORITHMS
-from regretless.core.update_rules import UPDATE_RULES
+from regretless.core.update_rules import _RANGES, UPDATE_RULES
 from regretless.formats.archive import read_archive, write_archive
 from regretless.sampled.methods import METHODS
 
@@ -158,3 +158,11 @@ def test_a_kill_during_a_save_leaves_a_whole_file(tmp_path):
             time.sleep(0.001)
         saver.kill()
     assert rl.load(path).iterations == 3
+
+
+@pytest.mark.parametrize("options", [{"form": "tree"}, *({"form": "vector", "bits": bits} for bits in (16, 32, 64))])
+def test_the_heaviest_weights_stay_within_what_a_file_may_hold(options, tmp_path):
+    trainer = rl.trainer("liars_dice(sides=2)", "dcfr", gamma=_RANGES["gamma"][1], **options)
+    for iterations in (1, 2, 4, 9, 30, 100, 500, 3000):
+        trainer.run(iterations, out=tmp_path / "run.rgl")
+        assert rl.load(tmp_path / "run.rgl").strategy() == trainer.strategy()

@@ -44,10 +44,8 @@ class Effort:
     def checked(
         cls, target_pct: object, iterations: object, seconds: object, algorithm: object, bits: object
     ) -> "Effort":
-        limits, name = (
-            Limits.checked(iterations, seconds, None),
-            None if algorithm is None else algorithm_name(algorithm),
-        )
+        limits = Limits.checked(iterations, seconds, None)
+        name = None if algorithm is None else algorithm_name(algorithm)
         if name not in (None, *UPDATE_RULES, *SAMPLINGS):
             raise unknown("postflop algorithm", algorithm, [*UPDATE_RULES, *SAMPLINGS])
         if target_pct is None and limits == Limits():
