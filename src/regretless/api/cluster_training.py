@@ -14,8 +14,7 @@ from regretless.api.model import Model
 from regretless.api.parcels import unpacked
 from regretless.core.arrays import Arrays
 from regretless.core.errors import InputError
-from regretless.core.names import LabelBook, Listed
-from regretless.core.python_machine import PythonMachine
+from regretless.core.names import Listed
 from regretless.sampled.engine import SampledEngine
 from regretless.sampled.methods import METHODS
 
@@ -59,7 +58,7 @@ class Rounds:
     ) -> None:
         self._settings, self._engine, self._workers, self._stop = settings, engine, workers, stop
         self._game = game
-        self._book = None if engine.walks_tree else _book_of(model)
+        self._book = None if engine.walks_tree else model.book
         self._budget = _WALKED if engine.walks_tree else _COMPILED if model.compiled else _THROUGH_PYTHON
         self._share = 1
         self._rate = math.inf  # iterations a second, in the last round
@@ -104,7 +103,7 @@ def unfit_for_cluster(algorithm: str) -> InputError:
 
 def _play_share(start: _Start, first: int, stop: int) -> _Share:
     model = unpacked(start.game)
-    book = _book_of(model)
+    book = model.book
     if book and start.labels:
         book.reset(*start.labels)
     engine = sampled_engine(model, start.settings, model.small_tree if start.walked else None, 1)
@@ -113,7 +112,3 @@ def _play_share(start: _Start, first: int, stop: int) -> _Share:
         return _Share(overlay, decisions, None)
     (views, actions), (old_views, old_actions) = book.listed(), start.labels
     return _Share(overlay, decisions, (views[len(old_views) :], actions[len(old_actions) :]))
-
-
-def _book_of(model: Model) -> LabelBook | None:
-    return model.machine.book if isinstance(model.machine, PythonMachine) else None

@@ -68,7 +68,8 @@ class Model:
                 _ = self.fingerprint  # its games are refereed, so plain slips are explained before the next check
                 check_purity(self.game)
         self.players = self.machine.players
-        self.compiled = not isinstance(self.machine, PythonMachine)
+        self.book = self.machine.book if isinstance(self.machine, PythonMachine) else None
+        self.compiled = self.book is None
         self.vector = self.game.vector if isinstance(self.game, BuiltInGame) else None
         self.uses_vector = isinstance(self.machine, VectorMachine)  # for exact answers; an engine may change it
 

@@ -15,9 +15,7 @@ from regretless.core.game import Game
 from regretless.core.names import LabelBook
 from regretless.core.own_view import OwnViewGame
 from regretless.core.policy import Policy
-from regretless.core.python_machine import PythonMachine
 from regretless.core.strategy import Strategy
-from regretless.games.registry import BuiltInGame
 
 _latest = threading.local()  # a Python game serves one thread at a time
 
@@ -25,7 +23,7 @@ _latest = threading.local()  # a Python game serves one thread at a time
 def packed(model: Model) -> bytes:
     """The game, with the labels that its keys stand for. A user's own module goes with it."""
     cloudpickle, game = import_extra("cloudpickle", "cluster"), model.game
-    labels = model.machine.book.listed() if isinstance(model.machine, PythonMachine) else ([], [])
+    labels = model.book.listed() if model.book else ([], [])
     with ExitStack() as stack:
         if (module := _own_module(game)) and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
@@ -72,5 +70,5 @@ def unpacked_strategy(model: Model, parcel: Any) -> StrategyLike:
 def _own_module(game: Game) -> ModuleType | None:
     name = getattr(game.see if isinstance(game, OwnViewGame) else type(game), "__module__", "")
     module = sys.modules.get(name)
-    is_ours = isinstance(game, BuiltInGame) or name.startswith("regretless.")
+    is_ours = name.startswith("regretless.")
     return module if not is_ours and str(getattr(module, "__file__", "")).endswith(".py") else None

@@ -14,7 +14,6 @@ from regretless.core.engine import Evaluation
 from regretless.core.errors import InputError
 from regretless.core.labels import canonical
 from regretless.core.names import StoredNames
-from regretless.core.python_machine import PythonMachine
 from regretless.formats.archive import write_archive
 from regretless.formats.files import PathLike, as_path, check_writable
 from regretless.games.registry import BuiltInGame
@@ -65,8 +64,8 @@ def describe_game(model: Model, arrays: Arrays) -> dict[str, Any]:
     }
     if isinstance(game, BuiltInGame):
         return described | {"built_in": game.family, "options": game.options}
-    if isinstance(machine, PythonMachine):
-        return described | {"labels": StoredNames.from_book(machine.book).to_json()}
+    if model.book:
+        return described | {"labels": StoredNames.from_book(model.book).to_json()}
     keys = {tuple(key) for name in arrays if name.endswith("/keys") for key in arrays[name].tolist()}
     actions = {action for name in arrays if name.endswith("/menu_actions") for action in arrays[name].tolist()}
     names = StoredNames(

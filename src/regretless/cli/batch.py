@@ -73,10 +73,6 @@ def _print_batch(result: Batch, out: str | None) -> None:
 def _cell(name: str, figure: float | None) -> str:
     if figure is None:
         return ""
-    return (
-        f"{round(figure, 2) + 0:.2f}"
-        if name.startswith("ev_")
-        else f"{figure:.3f}%"
-        if name.endswith("_pct")
-        else f"{figure:.1%}"
-    )
+    if name.startswith("ev_"):
+        return f"{round(figure, 2) + 0:.2f}"  # adding 0 turns -0.00 into 0.00
+    return f"{figure:.3f}%" if name.endswith("_pct") else f"{figure:.1%}"

@@ -10,6 +10,7 @@ from regretless.core.checks import iterated, positive
 from regretless.core.errors import InputError
 from regretless.formats.files import PathLike, names_a_file, read_text
 from regretless.formats.flop_list import read_flops
+from regretless.games.holdem.real_cards import mask_of
 
 FlopsLike: TypeAlias = PathLike | Iterable[Any] | Mapping[Any, float]
 Flop: TypeAlias = frozenset[int]
@@ -39,7 +40,7 @@ def weighted_flops(flops: FlopsLike) -> dict[Flop, float]:
 def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
     if means_all(flops):
         deals, weights = Symmetry(3).deals()
-        return sorted(zip(deals.tolist(), weights.tolist(), strict=True), key=lambda one: -sum(2**c for c in one[0]))
+        return sorted(zip(deals.tolist(), weights.tolist(), strict=True), key=lambda one: -mask_of(one[0]))
     if isinstance(flops, os.PathLike) or (isinstance(flops, str) and names_a_file(flops)):
         return read_flops(read_text(flops))
     if isinstance(flops, str):
