@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import regretless as rl
-from regretless.formats.strategy_text import to_csv
+from regretless.formats.strategy_writing import to_csv
 
 
 def test_solve_prints_a_strategy_a_value_and_an_exploitability(cli):

@@ -9,7 +9,7 @@ from regretless.core.strategy import Strategy
 from regretless.formats.efg import efg_lines
 from regretless.formats.files import PathLike, as_path, check_writable, replacing, write_text
 from regretless.formats.nfg import nfg_lines
-from regretless.formats.strategy_text import as_text_tables, to_csv
+from regretless.formats.strategy_writing import as_text_tables, to_csv
 from regretless.support.errors import InputError, KindError
 from regretless.training.forms import Forms
 

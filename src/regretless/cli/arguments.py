@@ -13,7 +13,7 @@ from regretless.agents.strategies import NAMED
 from regretless.api.games import GameLike
 from regretless.api.solving import load_strategy
 from regretless.core.strategy import Strategy
-from regretless.formats.strategy_text import as_text_tables
+from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
 from regretless.support.errors import InputError
 from regretless.training.saved_run import saved_game

@@ -5,7 +5,7 @@ import typer
 from regretless.cards import Range, equity, format_cards, parse_cards
 from regretless.cli.arguments import Json, print_json
 from regretless.display.text import columns
-from regretless.formats.files import read_text
+from regretless.formats.text import read_text
 
 Hands = Annotated[str, typer.Argument(metavar="RANGE", help="Such as AhKh or '77+,AQs+'; @FILE reads a file.")]
 

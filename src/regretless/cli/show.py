@@ -13,7 +13,7 @@ from regretless.display.counters import counters_text
 from regretless.display.listing import joined, listings, looked_up, view_filter
 from regretless.display.text import columns, figures, is_large, listings_text
 from regretless.formats.archive import is_archive
-from regretless.formats.strategy_text import as_text_tables, to_csv
+from regretless.formats.strategy_writing import as_text_tables, to_csv
 from regretless.support.arrays import Floats
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError

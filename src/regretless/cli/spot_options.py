@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from regretless.cli.arguments import given, number_option
-from regretless.formats.files import names_a_file, read_text
+from regretless.formats.files import names_a_file
+from regretless.formats.text import read_text
 from regretless.games.postflop.game import OPTIONS
 from regretless.games.postflop.sizes import PLAYERS
 from regretless.poker.postflop.solving import Effort

@@ -3,8 +3,9 @@
 from typing import Any
 
 from regretless.cards.deck import parse_cards
-from regretless.formats.files import PathLike, as_path, check_writable, read_text, write_text
+from regretless.formats.files import PathLike, as_path, check_writable, write_text
 from regretless.formats.sheets import Row, Sheet, as_cell
+from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError, InputError
 
 FLOP, SETTINGS = "flop", "settings"

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from regretless.core.game import Game
 from regretless.formats.efg import read_efg
-from regretless.formats.files import PathLike, as_path, read_text
+from regretless.formats.files import PathLike, as_path
 from regretless.formats.matrix_csv import read_matrix_csv
 from regretless.formats.nfg import read_nfg
 from regretless.formats.spot_toml import read_options, read_spot
+from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError, TooLargeError
 
 Parsed = TypeVar("Parsed")

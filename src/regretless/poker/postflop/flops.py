@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 from regretless.cards.deck import format_cards, parse_cards
 from regretless.cards.symmetry import Symmetry
-from regretless.formats.files import PathLike, names_a_file, read_text
+from regretless.formats.files import PathLike, names_a_file
 from regretless.formats.flop_list import read_flops
+from regretless.formats.text import read_text
 from regretless.games.holdem.real_cards import mask_of
 from regretless.support.checks import iterated, positive
 from regretless.support.errors import InputError

@@ -1,42 +1,16 @@
-"""Strategies as JSON and CSV."""
+"""Strategies read from JSON and CSV."""
 
-import csv
-import io
 import json
 from collections import Counter
 from typing import Any
 
-from regretless.core.labels import texts
 from regretless.core.machine import MAX_PLAYERS
-from regretless.core.strategy import Strategy, require_listable
-from regretless.formats.files import PathLike, as_path, read_text
-from regretless.formats.sheets import Sheet, as_cell, from_cell
+from regretless.core.strategy import Strategy
+from regretless.formats.files import PathLike, as_path
+from regretless.formats.sheets import Sheet, from_cell
+from regretless.formats.strategy_writing import COLUMNS
+from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError
-
-_COLUMNS = ("player", "view", "action", "probability")
-
-
-def as_text_tables(strategy: Strategy) -> list[dict[str, dict[str, float]]]:
-    """Each player's table, with every label as text."""
-    for table in strategy._tables:
-        require_listable(table)
-    return [
-        {
-            name: dict(zip(texts(list(mix)), mix.values(), strict=True))
-            for name, mix in zip(texts(list(table)), table.values(), strict=True)
-        }
-        for table in strategy._tables
-    ]
-
-
-def to_csv(strategy: Strategy) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_COLUMNS)
-    for player, table in enumerate(as_text_tables(strategy)):
-        for view, mix in table.items():
-            writer.writerows([player, as_cell(view), as_cell(action), share] for action, share in mix.items())
-    return out.getvalue()
 
 
 def read_strategy(path: PathLike) -> Strategy:
@@ -64,9 +38,9 @@ def _from_csv(source: str) -> Strategy:
     """The columns may come in any order. Without `player`, one table serves all the players."""
     sheet = Sheet(source)
     names = [[cell.strip().lower() for cell in row.cells] for row in sheet.rows[:20]]
-    start = next((index for index, header in enumerate(names) if set(_COLUMNS[1:]) <= set(header)), None)
+    start = next((index for index, header in enumerate(names) if set(COLUMNS[1:]) <= set(header)), None)
     if start is None or start + 1 == len(sheet.rows):
-        raise FormatError(f"it is not a saved run, JSON, or CSV with the columns {', '.join(_COLUMNS)} and some rows")
+        raise FormatError(f"it is not a saved run, JSON, or CSV with the columns {', '.join(COLUMNS)} and some rows")
     tables: dict[int, dict[str, dict[str, float]]] = {}
     for row in sheet.rows[start + 1 :]:
         cells = dict(zip(names[start], row.cells, strict=True))
