@@ -20,6 +20,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
+INPUTS = Path(__file__).parent / "inputs"
 
 # Every built-in game, with options where it has no defaults or they take minutes to set up.
 _SMALL = {
