@@ -27,15 +27,15 @@ jobs:
           - { runner: macos-latest, build: macosx_arm64 }
           - { runner: windows-latest, build: win_amd64 }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python -m pip install "cibuildwheel==4.*"
       - run: python -m cibuildwheel --output-dir dist
         env:
           CIBW_BUILD: cp3{10,11,12,13,14}-${{ matrix.build }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.build }}
           path: dist/*.whl
@@ -44,8 +44,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: pipx run build --sdist
@@ -53,7 +53,7 @@ jobs:
         run: |
           python -m pip install dist/*.tar.gz
           cd "$RUNNER_TEMP" && regretless solve toy_poker
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist/*.tar.gz
