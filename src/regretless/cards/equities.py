@@ -26,6 +26,7 @@ from regretless.support.errors import InputError
 
 TABLE = Path(__file__).with_name("preflop.npz")  # written by scripts/preflop_table.py
 BOARDS = math.comb(48, 5)
+MOSTLY_BLOCKED = 1e-4  # where a hand leaves less of a range than this, subtracting what it blocks loses too many digits
 
 
 def equity(one: RangeLike, other: RangeLike, board: CardsLike = "") -> tuple[float, float]:
@@ -48,15 +49,25 @@ def equity(one: RangeLike, other: RangeLike, board: CardsLike = "") -> tuple[flo
     rows, columns = np.flatnonzero(own), np.flatnonzero(theirs)
     possible = (HAND_MASKS[rows, None] & HAND_MASKS[columns]) == 0
     # The share is wins / deals. A possible pair of hands weighs own[i] * theirs[j], and wins that times i's equity.
-    deals = np.einsum("r,rc,c->", own[rows], possible, theirs[columns])
-    if not deals:
+    left = np.einsum("rc,c->r", possible, theirs[columns])
+    if not left.any():
         raise InputError("No deal is possible: every hand of one range shares a card with every hand of the other.")
+    own[rows[left == 0]] = 0
+    own /= own.max()  # so that light hands' product cannot underflow
     if cards:
-        wins = Runouts(HANDS, own, theirs, cards).wins / math.comb(48 - len(cards), 5 - len(cards))
+        wins = _wins_on(cards, own, theirs, rows[(left > 0) & (left < MOSTLY_BLOCKED * theirs.sum())])
     else:
         wins = np.einsum("r,rc,c->", own, preflop_equities(), theirs)
-    share = min(max(float(wins / deals), 0.0), 1.0)
+    share = min(max(float(wins / (own[rows] * left).sum()), 0.0), 1.0)
     return share, 1 - share
+
+
+def _wins_on(board: list[int], own: Floats, theirs: Floats, mostly_blocked: Ints) -> float:
+    """`Runouts` subtracts the weight that a hand blocks. Each that blocks nearly all meets just the rest, alone."""
+    hands = np.arange(len(own))
+    parts = [(np.where(np.isin(hands, mostly_blocked), 0, own), theirs)]
+    parts += [(own * (hands == hand), theirs * (HAND_MASKS & HAND_MASKS[hand] == 0)) for hand in mostly_blocked]
+    return sum(Runouts(HANDS, *part, board).wins for part in parts) / math.comb(48 - len(board), 5 - len(board))
 
 
 def _live_weights(hands: Range, board: list[int]) -> Floats:

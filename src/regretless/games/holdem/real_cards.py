@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from regretless.cards.deck import HAND_MASKS, HANDS, RANKS, SUITS, hand_index, parse_cards
+from regretless.cards.equities import MOSTLY_BLOCKED
 from regretless.engines.vector.dealer import Dealer
 from regretless.engines.vector.game import Unit, VectorGame
 from regretless.engines.vector.streets import Street
@@ -112,6 +113,11 @@ class ExactHoldem(Holdem):
 
 
 def unblocked(weights: Floats) -> Floats:
-    """For each of the 1,326 hands, the weight of those that share no card with it."""
+    """For each of the 1,326 hands, the weight of those that share no card with it. It is exactly 0 if none does."""
+    total = weights.sum()
     by_card = np.bincount(HANDS.ravel(), np.repeat(weights, 2), 52)
-    return np.asarray(np.maximum(weights.sum() - by_card[HANDS[:, 0]] - by_card[HANDS[:, 1]] + weights, 0))
+    left: Floats = total - by_card[HANDS[:, 0]] - by_card[HANDS[:, 1]] + weights
+    if len(cancelled := np.flatnonzero(left < MOSTLY_BLOCKED * total)):
+        held = np.flatnonzero(weights)
+        left[cancelled] = np.einsum("ch,h->c", HAND_MASKS[cancelled, None] & HAND_MASKS[held] == 0, weights[held])
+    return left

@@ -14,6 +14,8 @@ from regretless.poker.postflop.hand_table import HandTable, hand_table
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import InputError, unknown
 
+_LEAST_REACH = 1e-25  # of the likeliest hand's; with much less, values would underflow in float32
+
 
 class PostflopNode:
     """One point of a solved hand. Get one from `PostflopSolution.node`.
@@ -141,7 +143,7 @@ class PostflopNode:
         """[player][hand]: the opponent's reach that the hand does not block."""
         reaches = self.weights / self._spot.ranges.max(axis=1, keepdims=True)
         left = np.array([unblocked(reaches[1]), unblocked(reaches[0])])
-        return np.asarray(np.where(left > 1e-6 * reaches.sum(axis=1, keepdims=True)[::-1], left, 0))  # else rounding
+        return np.asarray(np.where(left > _LEAST_REACH * reaches.max(axis=1, keepdims=True)[::-1], left, 0))
 
     @cached_property
     def _columns(self) -> list[Ints]:

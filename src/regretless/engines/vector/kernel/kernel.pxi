@@ -122,8 +122,11 @@ cdef class Kernel:
         cdef const Board* board = self.flat.boards[0]
         cdef int64_t iteration
         cdef int player
+        cdef bint[2] mostly_blocked
         cdef Rng rng
         cdef Visit visit
+        for player in range(2):
+            mostly_blocked[player] = has_mostly_blocked(self.workers, board, player, self.priors[1 - player])
         visit.node = self.flat.follow(0, &visit.rows)
         visit.value = self.root_value
         job.regrets = self.raw_table(regrets)
@@ -142,6 +145,7 @@ cdef class Kernel:
                     continue
                 for player in range(2):
                     job.player = player
+                    job.has_mostly_blocked = mostly_blocked[player]
                     if job.sampled:
                         board = sampler.boards_for(player)
                         visit.reach = push_sample_reach(self.workers, &board.sides[1 - player])
@@ -185,6 +189,7 @@ cdef class Kernel:
         self.job.mode = mode
         self.job.player = player
         self.job.sampled = False
+        self.job.has_mostly_blocked = has_mostly_blocked(self.workers, board, player, visit.reach)
         with nogil:
             self.lead(board, visit)
         return 0

@@ -7,6 +7,8 @@ from libc.string cimport memset
 from regretless.engines.vector.flat_game cimport CARDS, Hand, Tier
 from regretless.engines.vector.lanes cimport of_floats, total
 
+cdef Real LEAST_UNBLOCKED = 1.0 / 16  # of the opponent's reach. A hand that leaves less is mostly blocked
+
 
 cdef void sweep(
     Worker* worker, const Board* board, const Hand* own, int own_count, const Hand* opponent, int opponent_count,
@@ -28,6 +30,10 @@ cdef void sweep(
         value = stake · (before + after) + (payoff - stake) · at_end + payoff · S.
 
     A fold has no stake, and needs only the end.
+
+    Caveat: unblocked() subtracts, so its rounding error is in proportion to all the opponent's reach, and not to M.
+    For a hand that blocks nearly all of it, that error can be larger than the value. Where the job has such hands,
+    they are done again by pairwise_value().
     """
     cdef Lanes* by_card = worker.card_totals
     cdef Lanes overall = every(0)
@@ -63,6 +69,70 @@ cdef void sweep(
             same_cards = mul(same_cards, reciprocal(own[hand].copies))
         value = mul_add(unblocked(own + hand, overall, by_card), losing_payoffs, mul(same_cards, payoffs))
         values[hand] = mul_add(values[hand], stakes, value) if is_showdown else value
+
+    if worker.job.has_mostly_blocked:
+        for hand in range(own_count):
+            if is_mostly_blocked(own + hand, reaches, overall, by_card):
+                values[hand] = pairwise_value(own + hand, opponent, opponent_count, stakes, payoffs, reaches)
+
+
+cdef inline bint is_mostly_blocked(
+    const Hand* hand, const Lanes* reaches, Lanes overall, const Lanes* by_card
+) noexcept nogil:
+    """Whether M < LEAST_UNBLOCKED · overall in any lane, once all the opponent's reach is added up."""
+    cdef Lanes left = mul_add(reaches[hand.same_cards], reciprocal(hand.copies), unblocked(hand, overall, by_card))
+    return any_positive(larger(sub(mul(overall, every(LEAST_UNBLOCKED)), left), every(0)))
+
+
+cdef Lanes pairwise_value(
+    const Hand* hand, const Hand* opponent, int opponent_count, Lanes stakes, Lanes payoffs, const Lanes* reaches
+) noexcept nogil:
+    """One hand's value in O(n), by adding up only the reach that it leaves, so that nothing cancels.
+
+    The part of a column's copies that the hand leaves is what unblocked() would give for that column alone. It is a
+    multiple of 1 / copies, so it can be rounded to what it exactly is.
+    """
+    cdef Lanes value = every(0)
+    cdef const Hand* other
+    cdef double left
+    cdef int column, card, copies_left, outcome
+    for column in range(opponent_count):
+        other = opponent + column
+        left = other.copies + (column == hand.same_cards)
+        for card in range(2):
+            left -= (
+                ((other.cards[card] == hand.cards[0]) + (other.cards[card] == hand.cards[1]))
+                * RATIOS[RATIO_BASE * other.copies + other.orbits[card]]
+            )
+        copies_left = <int>(left + 0.5)
+        outcome = (hand.strength > other.strength) - (hand.strength < other.strength)
+        value = mul_add(
+            mul(reaches[column], every(RATIOS[RATIO_BASE * copies_left + other.copies])),
+            mul_add(stakes, every(outcome), payoffs),
+            value,
+        )
+    return value
+
+
+cdef bint has_mostly_blocked(Worker* worker, const Board* board, int player, const Lanes* reach) noexcept nogil:
+    """Whether the opponent's `reach`, a vector, leaves any of the player's hands mostly blocked.
+
+    If not, no later terminal needs care. Their reaches add up to this one, so all their rounding errors together are
+    in proportion to it, and it is within 1 / LEAST_UNBLOCKED of each hand's M.
+    """
+    cdef const Side* own = &board.sides[player]
+    cdef const Side* opponent = &board.sides[1 - player]
+    cdef Lanes* reaches = worker.by_hand[0]
+    cdef Lanes* by_card = worker.card_totals
+    cdef Py_ssize_t hand
+    memset(by_card, 0, CARDS * sizeof(Lanes))
+    for hand in range(opponent.count):
+        reaches[hand] = every((<const Real*>reach)[hand])
+    cdef Lanes overall = add_reaches(opponent.hands, 0, opponent.count, reaches, board.uses_orbits, every(0), by_card)
+    for hand in range(own.count):
+        if is_mostly_blocked(own.hands + hand, reaches, overall, by_card):
+            return True
+    return False
 
 
 cdef inline Lanes add_reaches(
