@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regretless.support.observers import Checkpoints
+from regretless.support.checkpoints import Checkpoints
+from regretless.support.output import reserved
 from regretless.support.run_loop import Job, Limits, NumberedSteps, Observer, Stopwatch, run
 
 
@@ -65,7 +66,7 @@ def test_the_clock_and_the_lock_cover_the_work_alone():
     assert clock.seconds > 5
 
 
-def test_checkpoints_save_on_the_way_and_after_an_error():
+def test_checkpoints_save_on_the_way_and_after_an_error(tmp_path):
     class Failing(Job):
         done = 0
 
@@ -74,8 +75,8 @@ def test_checkpoints_save_on_the_way_and_after_an_error():
             1 / (3 - self.done)
 
     job, saved = Failing(), []
-    with pytest.raises(ZeroDivisionError), Checkpoints(lambda: saved.append(job.done), 0) as checkpoints:
-        run(job, Limits(), [checkpoints])
+    with pytest.raises(ZeroDivisionError), reserved(tmp_path / "run") as output:
+        run(job, Limits(), [Checkpoints(output, lambda path: saved.append(job.done), 0)])
     assert saved == [0, 1, 2, 3]
 
 

@@ -1,15 +1,16 @@
 """Training in PettingZoo's environments."""
 
-from functools import partial
 from typing import Any
 
-from regretless.formats.files import PathLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
+from regretless.support.checkpoints import Checkpoints
 from regretless.support.checks import positive
 from regretless.support.errors import InputError
-from regretless.support.observers import Checkpoints, CtrlC
+from regretless.support.files import PathLike
+from regretless.support.output import reserved_if_any
 from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import DEFAULT_SECONDS, Limits, run
+from regretless.support.stopping import stoppable
 from regretless.training.learner import Learner, episodes_in
 from regretless.training.saving import check_run_path
 
@@ -61,7 +62,7 @@ def train_pettingzoo(
     if out is not None:
         check_run_path(out)
     bar = ProgressBar(learner.algorithm, limits, progress)
-    checkpoints = Checkpoints(None if out is None else partial(learner.save, out), checkpoint)
-    with CtrlC() as cancel, checkpoints, bar:
+    with stoppable() as cancel, reserved_if_any(out) as output, bar:
+        checkpoints = Checkpoints(output, learner.save, checkpoint)
         run(episodes_in(environment, learner), limits, [bar, checkpoints], cancel)
     return learner

@@ -7,10 +7,11 @@ from regretless.api.games import GameLike, played_game
 from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.strategy import Strategy
 from regretless.formats.efg import efg_lines
-from regretless.formats.files import PathLike, as_path, check_writable, replacing, write_text
 from regretless.formats.nfg import nfg_lines
 from regretless.formats.strategy_writing import as_text_tables, to_csv
 from regretless.support.errors import InputError, KindError
+from regretless.support.files import PathLike, as_path
+from regretless.support.output import check_writable, replacing, write_text
 from regretless.training.forms import Forms
 
 _MOST_NODES_WRITTEN = 10_000_000

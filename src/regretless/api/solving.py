@@ -6,10 +6,10 @@ from typing import Any
 from regretless.api.games import GameLike, game, played_game
 from regretless.core.strategy import Strategy
 from regretless.formats.archive import is_archive
-from regretless.formats.files import PathLike
 from regretless.formats.strategy_reading import read_strategy
 from regretless.interop.dask import ClusterLike
 from regretless.rules.played import PlayedGame
+from regretless.support.files import PathLike
 from regretless.support.run_loop import Limits
 from regretless.training.dry_run import Plan, dry_run_of
 from regretless.training.learner import restored_learner

@@ -1,8 +1,5 @@
 """The `regretless` command. Each subcommand has a file of its own."""
 
-import os
-import sys
-import warnings
 from typing import Annotated
 
 import typer
@@ -23,7 +20,8 @@ from regretless.cli import (
     show,
     solve,
 )
-from regretless.support.errors import Error
+from regretless.cli.reporting import reporting
+from regretless.support.stopping import as_command
 
 app = typer.Typer(
     help="Learn and solve games of hidden information by self-play.",
@@ -64,17 +62,5 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)
-            app(arguments, prog_name="regretless")
-    except Error as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except MemoryError:
-        print("Error: The machine ran out of memory.", file=sys.stderr)
-        sys.exit(2)
-    except BrokenPipeError:  # the reader, such as head, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with as_command(), reporting():
+        app(arguments, prog_name="regretless")

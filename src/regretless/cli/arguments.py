@@ -19,8 +19,6 @@ from regretless.support.errors import InputError
 from regretless.training.saved_run import saved_game
 from regretless.training.solution import Solution
 
-INTERRUPTED = 130
-
 
 def number(text: object) -> float:
     """Reads 1000000, 1e6, 1_000_000 and 1,000,000. Whole numbers stay exact."""
@@ -55,6 +53,7 @@ Threads = Annotated[float | None, number_option("N", "Threads to train on (defau
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on Dask: a scheduler's address, `local` or `local:N`.")
 ]
+Checkpoint = Annotated[float | None, number_option("S", "Seconds between saves to --out (default 60).")]
 Plot = Annotated[
     str | None, typer.Option(metavar="FILE", help="Plot exploitability against time, as .png, .svg or .pdf.")
 ]
@@ -63,6 +62,11 @@ Plot = Annotated[
 def given(**values: Any) -> dict[str, Any]:
     """The options that the user set."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def check_checkpoint(checkpoint: float | None, out: str | None) -> None:
+    if out is None and checkpoint is not None:
+        raise InputError("--checkpoint needs --out, the file to save to.")
 
 
 def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from regretless.cli import spot_options as shared
-from regretless.cli.arguments import INTERRUPTED, Algorithm, Cluster, Json, Threads, given, print_json
+from regretless.cli.arguments import Algorithm, Cluster, Json, Threads, given, print_json
+from regretless.cli.outputs import outputs
 from regretless.display.text import columns
 from regretless.poker.postflop.batch import Batch, batch
 from regretless.poker.postflop.flops import weighted_flops
@@ -46,19 +47,22 @@ def command(
     json: Json = False,
 ) -> None:
     """Solve one postflop spot on many flops, and write a row for each. The limits are for each flop."""
-    options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
-    if out is None and not json and len(weighted_flops(flops)) > _ROWS_SHOWN:
-        raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
-    result = batch(file, flops, out=out, cluster=cluster, progress=True, **options)
-    if json:
-        print_json(asdict(result))
-    else:
-        _print_batch(result, out)
+    with outputs(out, continues=out, announce=False) as (sheet,):
+        options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
+        if out is None and not json and len(weighted_flops(flops)) > _ROWS_SHOWN:
+            raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
+        result = batch(file, flops, out=sheet, cluster=cluster, progress=True, **options)
+        if json:
+            print_json(asdict(result))
+        else:
+            _print_batch(result)
+    if out is not None and result.rows and not json:
+        print(f"The rows are in {out}.")
     if result.left:
-        raise typer.Exit(INTERRUPTED)
+        raise KeyboardInterrupt
 
 
-def _print_batch(result: Batch, out: str | None) -> None:
+def _print_batch(result: Batch) -> None:
     names = [name for name in result.mean if name != "equity_ip"]
     shown = [*result.rows[:_ROWS_SHOWN], {"flop": f"Mean of {len(result.rows):,}", **result.mean}]
     table = [[row["flop"], *(_cell(name, row[name]) for name in names)] for row in shown]
@@ -66,8 +70,6 @@ def _print_batch(result: Batch, out: str | None) -> None:
         print(columns([["Flop", *(_HEADINGS.get(name, name) for name in names)], *table], "<" + ">" * len(names)))
     counts = {"Solved": result.solved, "already done": len(result.rows) - result.solved, "left": result.left}
     print(", ".join(f"{what}: {count:,}" for what, count in counts.items() if count or what == "Solved") + ".")
-    if out is not None and result.rows:
-        print(f"The rows are in {out}.")
 
 
 def _cell(name: str, figure: float | None) -> str:

@@ -1,6 +1,7 @@
 import math
 import re
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -11,11 +12,13 @@ from regretless.api.games import game as make_game
 from regretless.api.solving import trainer as make_trainer
 from regretless.cli import arguments
 from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
+from regretless.cli.outputs import outputs
 from regretless.display import plots
 from regretless.display.text import columns, gain_text
 from regretless.games.spec import parse_spec
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
+from regretless.support.stopping import is_stopping
 from regretless.training.algorithms import checked_settings
 from regretless.training.solution import Solution
 from regretless.training.trainer import is_measured
@@ -43,30 +46,37 @@ def command(
         checked_settings(name, options, 0, 1)
         if values:
             raise InputError(f"Name the options in {spec}, as in dcfr(gamma=3).")
-    rules = make_game(game)
-    solutions, exploits = {}, {}
-    for spec, (name, _, options) in entrants.items():
-        trainer = make_trainer(rules, name, **given(seed=seed, threads=threads), **options)
-        measured = plot is not None or is_measured(trainer)
-        solutions[spec] = solution = trainer.run(seconds=seconds, history=measured, progress=True)
-        if solution.stopped_by == "interrupt":
-            break
-        if not measured:
-            exploits[spec] = exploit(rules, solution.strategy, seconds=seconds, progress=True)
-    if plot is not None:
-        plots.plot(solutions, plot)
+    with outputs(plot, announce=not json) as (plot_file,):
+        rules = make_game(game)
+        solutions: dict[str, Solution] = {}
+        exploits: dict[str, Exploit] = {}
+        try:
+            for spec, (name, _, options) in entrants.items():
+                trainer = make_trainer(rules, name, **given(seed=seed, threads=threads), **options)
+                measured = plot is not None or is_measured(trainer)
+                solutions[spec] = solution = trainer.run(seconds=seconds, history=measured, progress=True)
+                if plot_file:
+                    plot_file.last_save = partial(plots.plot, solutions)
+                if not (measured or is_stopping()):
+                    exploits[spec] = exploit(rules, solution.strategy, seconds=seconds, progress=True)
+                if is_stopping():
+                    break
+        finally:  # whatever stops a later algorithm, the earlier ones have been paid for
+            if solutions:
+                _print_results(solutions, exploits, json)
+
+
+def _print_results(solutions: dict[str, Solution], exploits: dict[str, Exploit], json: bool) -> None:
     if json:
         bounds = {spec: {"exploit": asdict(found)} for spec, found in exploits.items()}
         results = [
             arguments.solution_json(one) | {"name": spec} | bounds.get(spec, {}) for spec, one in solutions.items()
         ]
-        arguments.print_json({"game": solution.game, "results": results})
+        arguments.print_json({"game": results[0]["game"], "results": results})
     else:
         print(_ranking(solutions, exploits))
         for note in dict.fromkeys(note for one in solutions.values() for note in one.notes):
             print(note)
-    if solution.stopped_by == "interrupt":
-        raise typer.Exit(arguments.INTERRUPTED)
 
 
 def _ranking(solutions: dict[str, Solution], exploits: dict[str, Exploit]) -> str:

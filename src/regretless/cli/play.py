@@ -13,6 +13,7 @@ from regretless.agents.strategies import agent_for, check_fit
 from regretless.api.games import played_game
 from regretless.api.solving import trainer
 from regretless.cli.arguments import Game, Greedy, given, number_option, saved_spot, strategy_argument
+from regretless.cli.outputs import outputs
 from regretless.cli.terminal import Quit, play_game
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
@@ -21,6 +22,8 @@ from regretless.games.registry import narrator_of
 from regretless.rules.played import PlayedGame
 from regretless.support.checks import checked_seed, whole_number
 from regretless.support.errors import InputError
+from regretless.support.output import Output
+from regretless.support.stopping import forget_ctrl_c, uninterrupted
 from regretless.training.learner import Learner, LearningAgent, restored_learner
 from regretless.training.saved_run import SavedRun, saved_game
 from regretless.training.saving import check_run_path
@@ -55,30 +58,36 @@ def command(
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
-    if learn:
-        learner = _learner(played, strategy, algorithm, rng)
-    else:
-        fixed = _trained(played, algorithm, seconds, out) if strategy is None else strategy_argument(strategy)
-        opponent = agent_for(played, fixed, greedy)
-    if introduction := narrator.introduction():
-        print(introduction)
-    total = 0.0
-    with suppress(Quit):
-        for number in numbers:
-            person = number % played.players if fixed_seat is None else fixed_seat
-            print(f"\nGame {number + 1}. You are in seat {person + 1} of {played.players}.")
-            play = partial(play_game, rules, narrator, person, rng)
-            last = _against_learner(played, learner, out, play) if learn else play(opponent)
-            payoff = float(rules.payoffs(last)[person])
-            total += payoff
-            print(f"You get {payoff:+g}, for {total:+g} in all.")
+    with outputs(out, continues=strategy) as (file,):
+        if learn:
+            learner = _learner(played, strategy, algorithm, rng)
+        else:
+            fixed = _trained(played, algorithm, seconds, file) if strategy is None else strategy_argument(strategy)
+            opponent = agent_for(played, fixed, greedy)
+        if introduction := narrator.introduction():
+            print(introduction)
+        total = 0.0
+        with suppress(Quit):
+            for number in numbers:
+                person = number % played.players if fixed_seat is None else fixed_seat
+                print(f"\nGame {number + 1}. You are in seat {person + 1} of {played.players}.")
+                play = partial(play_game, rules, narrator, person, rng)
+                last = _against_learner(played, learner, file, play) if learn else play(opponent)
+                payoff = float(rules.payoffs(last)[person])
+                total += payoff
+                print(f"You get {payoff:+g}, for {total:+g} in all.")
+        forget_ctrl_c()  # at the prompt it is a way to quit
 
 
-def _trained(played: PlayedGame, algorithm: str | None, seconds: float | None, out: str | None) -> Strategy:
+def _trained(played: PlayedGame, algorithm: str | None, seconds: float | None, out: Output | None) -> Strategy:
     print(f"Training a bot for {played.name}. Ctrl-C cuts it short.")
-    solution = trainer(played.game, algorithm).run(seconds=seconds, out=out, progress=True)
+    solver = trainer(played.game, algorithm)
+    solution = solver.run(seconds=seconds, out=out, progress=True)
     if solution.exploitability is not None:
         print(f"Its exploitability is {solution.exploitability:.2g}.")
+    if out:
+        out.checkpoint(solver.save)  # now, since the games may go on for hours
+    forget_ctrl_c()
     return solution.strategy
 
 
@@ -92,13 +101,15 @@ def _learner(played: PlayedGame, file: str | None, algorithm: str | None, rng: r
     return learner
 
 
-def _against_learner(played: PlayedGame, learner: Learner, out: str | None, play: Callable[[Agent], Any]) -> Any:
+def _against_learner(played: PlayedGame, learner: Learner, out: Output | None, play: Callable[[Agent], Any]) -> Any:
     """`play` plays one game against an agent, and gives the last state."""
     agent = LearningAgent(learner, played)
     last, before = play(agent), learner.table()
-    agent.finish(played.game, last)
+    with uninterrupted():
+        agent.finish(played.game, last)
+        if out:
+            out.last_save = learner.save
+            out.checkpoint(learner.save)
     for title, table in (("before", before), ("after", learner.table())):
         print(f"The bot's table {title}, where it moved:\n{counters_at(table, agent.met[:_ROWS_SHOWN])}")
-    if out is not None:
-        learner.save(out)
     return last

@@ -1,13 +1,15 @@
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from regretless.cli import arguments
 from regretless.cli import spot_options as shared
-from regretless.cli.arguments import Algorithm, Json, Threads, given, print_json
+from regretless.cli.arguments import Algorithm, Checkpoint, Json, Threads, given, print_json
+from regretless.cli.outputs import outputs
 from regretless.cli.show import Format
 from regretless.cli.spot_options import text_option
 from regretless.display.text import STOPS, columns
@@ -20,8 +22,9 @@ from regretless.poker.postflop.node import player_named
 from regretless.poker.postflop.outline import size_of, tree_lines
 from regretless.poker.postflop.report import check_report_path
 from regretless.poker.postflop.solution import PostflopSolution, street_count, with_locks
-from regretless.poker.postflop.solving import load_postflop, postflop, spot_game
+from regretless.poker.postflop.solving import continued, load_postflop, postflop, spot_game
 from regretless.support.errors import InputError
+from regretless.support.files import is_same_file
 from regretless.support.memory import format_size
 from regretless.training.saving import check_run_path
 
@@ -56,6 +59,7 @@ def command(
     threads: Threads = None,
     best_response: Annotated[str | None, text_option("PLAYER", "Then let oop or ip play a best response.")] = None,
     out: Annotated[str | None, text_option("FILE", "Save the solution.")] = None,
+    checkpoint: Checkpoint = None,
     streets: Annotated[str | None, text_option("LAST", "Save only up to the flop or the turn.")] = None,
     report: Annotated[str | None, text_option("FILE", "Write an HTML page to click through.")] = None,
     line: Annotated[str, typer.Option("--line", metavar="LINE", help="Such as 'check, bet 66, call, Kh'.")] = "",
@@ -66,35 +70,37 @@ def command(
 ) -> None:
     """Solve a no-limit hold'em spot from the flop, turn or river, or browse a solution."""
     began = time.perf_counter()
-    options, run = shared.given_spot(context.params), shared.given_effort(context.params)
-    opened = load_postflop(file) if file is not None and is_archive(file) else None
-    game = with_locks(spot_game(opened.game if opened else file, options), lock)
-    spot, format = spot_of(game), Format.json if json else format
-    if dry_run:
-        return _print_outline(spot, format)
+    format, saved = Format.json if json else format, file if file is not None and is_archive(file) else None
+    written = (None, None) if dry_run else (out, report)
+    with outputs(*written, continues=saved, announce=format is Format.table) as (run_file, page):
+        options, effort = shared.given_spot(context.params), shared.given_effort(context.params)
+        solution = load_postflop(saved) if saved else None
+        game = with_locks(spot_game(solution.game if solution else file, options), lock)
+        spot = spot_of(game)
+        if dry_run:
+            return _print_outline(spot, format)
 
-    # Whatever could fail after a long solve is tried first.
-    _ = read_path(spot.root, spot.board, line), grouping_named(by)
-    _ = [player_named(name) for name in (player, best_response) if name is not None]
-    _check_outputs(spot, out, streets, report)
+        # Whatever could fail after a long solve is tried first.
+        _ = read_path(spot.root, spot.board, line), grouping_named(by)
+        _ = [player_named(name) for name in (player, best_response) if name is not None]
+        arguments.check_checkpoint(checkpoint, out)
+        _check_outputs(spot, out, streets, report)
 
-    resumable = out if not (streets or best_response) else None
-    if opened and not (options or lock or run):
-        solution, resumable = opened, None
-    else:
-        solution = postflop(game, **run, **given(threads=threads), out=resumable, progress=True)
-        solution = replace(solution, seconds=time.perf_counter() - began)
-    if best_response is not None:
-        solution = solution.best_response(best_response)
-    if out is not None and resumable is None:
-        solution.save(out, streets)
-    if report is not None:
-        solution.save_report(report)
-    _print_solution(solution, line, by, player, format)
-    if format is Format.table:
-        print("".join(f"Saved to {path}.\n" for path in (out, report) if path is not None), end="")
-    if solution.stopped_by == "interrupt":
-        raise typer.Exit(arguments.INTERRUPTED)
+        is_derived = bool(streets or best_response)  # then the whole run is only a checkpoint
+        in_place = is_same_file(saved, out) and not (options or lock or is_derived)
+        trains = solution is None or bool(options or lock or effort)
+        if solution is None or trains:
+            run: dict[str, Any] = {"out": run_file, "progress": True, **given(checkpoint=checkpoint)}
+            solution = continued(saved, effort, threads, **run) if saved and in_place else None
+            solution = solution or postflop(game, **effort, **given(threads=threads), **run)
+            solution = replace(solution, seconds=time.perf_counter() - began)
+        if best_response is not None:
+            solution = solution.best_response(best_response)
+        if run_file and (is_derived or not (trains or in_place)):
+            run_file.last_save = partial(solution.save, streets=streets)
+        if page:
+            page.last_save = solution.save_report
+        _print_solution(solution, line, by, player, format)
 
 
 def _check_outputs(spot: Postflop, out: str | None, streets: str | None, report: str | None) -> None:

@@ -6,6 +6,7 @@ import typer
 
 from regretless.cli import arguments
 from regretless.cli.arguments import Algorithm, Json, Options, Seed, given, number_option, print_json
+from regretless.cli.outputs import outputs
 from regretless.display.charts import check_chart_path
 from regretless.poker.push_fold import (
     MOST_STACKS,
@@ -42,21 +43,18 @@ def command(
         ante=ante, algorithm=algorithm, target=target, iterations=iterations, seconds=seconds, seed=seed
     )
     stacks = _stacks(stack, 0.1 if step is None else positive("--step", step))
-    result = (
-        push_fold(stacks[0], progress=bool(algorithm), **settings)
-        if len(stacks) == 1
-        else push_fold_table(stacks, **settings)
-    )
-    if chart is not None:
-        result.save_chart(chart)
-    if json:
-        print_json(_as_json(result) if isinstance(result, PushFold) else vars(result))
-    elif isinstance(result, PushFold):
-        print(stack_text(result))
-    else:
-        print(table_text(result))
-    if isinstance(result, PushFold) and result.solution.stopped_by == "interrupt":
-        raise typer.Exit(arguments.INTERRUPTED)
+    with outputs(chart, announce=not json) as (chart_file,):
+        result = (
+            push_fold(stacks[0], progress=bool(algorithm), **settings)
+            if len(stacks) == 1
+            else push_fold_table(stacks, **settings)
+        )
+        if chart_file:
+            chart_file.last_save = result.save_chart
+        if json:
+            print_json(_as_json(result) if isinstance(result, PushFold) else vars(result))
+        else:
+            print(stack_text(result) if isinstance(result, PushFold) else table_text(result))
 
 
 def _stacks(text: str, step: float) -> list[float]:

@@ -1,4 +1,5 @@
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,7 @@ from regretless.api.solving import played_as_saved
 from regretless.cli import arguments
 from regretless.cli.arguments import (
     Algorithm,
+    Checkpoint,
     Cluster,
     Game,
     Json,
@@ -19,6 +21,7 @@ from regretless.cli.arguments import (
     number_option,
     saved_spot,
 )
+from regretless.cli.outputs import outputs
 from regretless.cli.solve_environment import solve_environment
 from regretless.display import plots
 from regretless.display.text import strategy_text, summary
@@ -29,6 +32,7 @@ from regretless.training.algorithms import ALGORITHMS, checked_settings
 from regretless.training.dry_run import dry_run_of
 from regretless.training.plan import Request
 from regretless.training.saved_run import SavedRun
+from regretless.training.solution import Solution
 from regretless.training.trainer import Trainer, check_run_arguments, resumed
 
 _VIEWS_SHOWN = 20
@@ -44,7 +48,7 @@ def command(
     seed: Seed = None,
     threads: Threads = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Save the run, also on Ctrl-C.")] = None,
-    checkpoint: Annotated[float | None, number_option("S", "Seconds between saves to --out (default 60).")] = None,
+    checkpoint: Checkpoint = None,
     resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on from a saved run.")] = None,
     cluster: Cluster = None,
     plot: Plot = None,
@@ -55,8 +59,7 @@ def command(
 ) -> None:
     """Find a strategy, and measure its value and exploitability."""
     limits = Limits.checked(iterations, seconds, target)
-    if out is None and checkpoint is not None:
-        raise InputError("--checkpoint needs --out, the file to save to.")
+    arguments.check_checkpoint(checkpoint, out)
     check_run_arguments(**given(out=out, checkpoint=checkpoint))
     if plot is not None:
         plots.check_plottable(plot)
@@ -68,53 +71,54 @@ def command(
             )
         if dry_run:
             raise InputError("An environment has no rules to plan from, so --dry-run does not apply.")
-        run = given(games=iterations, seconds=seconds, out=out, checkpoint=checkpoint)
-        return solve_environment(game, resume, chosen | options, run, json)
+        with outputs(out, continues=resume, announce=not json) as (run_file,):
+            run = given(games=iterations, seconds=seconds, out=run_file, checkpoint=checkpoint)
+            return solve_environment(game, resume, chosen | options, run, json)
     check_run_arguments(cluster=cluster)
     of_the_run: dict[str, Any] = {
         "target": limits.target,
         "history": plot is not None,
         "on_cluster": cluster is not None,
     }
-    if resume is None:
-        saved, played, request = None, played_game(game), Request(options=options, **chosen)
-    else:
-        saved = SavedRun(resume, with_tables=not dry_run)
-        played = played_as_saved(saved, saved_spot(game, resume))
-        request = _unchanged(saved, options, chosen)
-    request = replace(request, runs_later=False, **of_the_run)
-    if dry_run:
-        plan = dry_run_of(played, request, limits)
-        return arguments.print_json(asdict(plan)) if json else print(plan)
-    trainer = resumed(saved, played, request) if saved else Trainer(played, request)
-    solution = trainer.run(
-        iterations,
-        seconds=seconds,
-        target=target,
-        out=out,
-        history=plot is not None,
-        progress=True,
-        cluster=cluster,
-        **given(checkpoint=checkpoint),
-    )
-    if plot is not None:
-        plots.plot(solution, plot)
-    if json:
-        arguments.print_json(arguments.solution_json(solution))
-    else:
-        title = ALGORITHMS[solution.algorithm].table_title
-        if title and solution.infosets <= 2 * _VIEWS_SHOWN:
-            print(f"{title}\n{trainer.table()}\n")
-        if "current" in solution.details:
-            print(
-                f"Current strategy\n{strategy_text(solution.details['current'], _VIEWS_SHOWN, '')}\n\nAverage strategy"
-            )
-        hint = f"`regretless show {out}` lists them" if out else "save them with --out"
-        print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
-        if out is not None:
-            print(f"Saved to {out}.")
-    if solution.stopped_by == "interrupt":
-        raise typer.Exit(arguments.INTERRUPTED)
+    written = (None, None) if dry_run else (out, plot)
+    with outputs(*written, continues=resume, announce=not json) as (run_file, plot_file):
+        if resume is None:
+            saved, played, request = None, played_game(game), Request(options=options, **chosen)
+        else:
+            saved = SavedRun(resume, with_tables=not dry_run)
+            played = played_as_saved(saved, saved_spot(game, resume))
+            request = _unchanged(saved, options, chosen)
+        request = replace(request, runs_later=False, **of_the_run)
+        if dry_run:
+            plan = dry_run_of(played, request, limits)
+            return arguments.print_json(asdict(plan)) if json else print(plan)
+        trainer = resumed(saved, played, request) if saved else Trainer(played, request)
+        solution = trainer.run(
+            iterations,
+            seconds=seconds,
+            target=target,
+            out=run_file,
+            history=plot is not None,
+            progress=True,
+            cluster=cluster,
+            **given(checkpoint=checkpoint),
+        )
+        if plot_file:
+            plot_file.last_save = partial(plots.plot, solution)
+        if json:
+            arguments.print_json(arguments.solution_json(solution))
+        else:
+            _print_solution(solution, trainer, out)
+
+
+def _print_solution(solution: Solution, trainer: Trainer, out: str | None) -> None:
+    title = ALGORITHMS[solution.algorithm].table_title
+    if title and solution.infosets <= 2 * _VIEWS_SHOWN:
+        print(f"{title}\n{trainer.table()}\n")
+    if "current" in solution.details:
+        print(f"Current strategy\n{strategy_text(solution.details['current'], _VIEWS_SHOWN, '')}\n\nAverage strategy")
+    hint = f"`regretless show {out}` lists them" if out else "save them with --out"
+    print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
 
 
 def _unchanged(saved: SavedRun, options: dict[str, Any], chosen: dict[str, Any]) -> Request:

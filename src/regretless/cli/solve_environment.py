@@ -28,5 +28,3 @@ def solve_environment(name: str, resume: str | None, choices: dict[str, Any], ru
         return
     work = f"{trained.algorithm}, {trained.iterations:,} games, {seconds:.3g} s in this run"
     print(columns([["Game", f"{name}, {views:,} views seen"], ["Algorithm", work]], "<<"), _NOTE, sep="\n")
-    if "out" in run:
-        print(f"Saved to {run['out']}.")

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from regretless.cli.arguments import given, number_option
-from regretless.formats.files import names_a_file
 from regretless.formats.text import read_text
 from regretless.games.postflop.game import OPTIONS
 from regretless.games.postflop.sizes import PLAYERS
 from regretless.poker.postflop.solving import Effort
+from regretless.support.files import names_a_file
 
 
 def text_option(metavar: str, help: str) -> Any:

@@ -7,8 +7,9 @@ from html import escape
 
 from regretless.cards.deck import CLASSES, RANKS
 from regretless.display.text import columns
-from regretless.formats.files import PathLike, as_path, check_writable, write_text
 from regretless.support.errors import InputError
+from regretless.support.files import PathLike, as_path
+from regretless.support.output import check_writable, write_text
 
 _WIDTH, _HEIGHT, _MARGIN, _HEADING, _LINE = 38, 32, 14, 34, 16
 _PLAYED, _FOLDED, _INK = "#7cc79a", "#f1f1ef", "#1c2420"

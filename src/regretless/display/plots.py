@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from regretless.core.labels import text
-from regretless.formats.files import PathLike, as_path, check_writable, replacing
 from regretless.support.errors import InputError, import_extra
+from regretless.support.files import PathLike, as_path
 from regretless.support.numbers import abbreviate
+from regretless.support.output import check_writable, replacing
 from regretless.training.solution import Solution
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")

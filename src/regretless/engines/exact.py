@@ -1,8 +1,8 @@
 """The engine of any algorithm that gets its answer in one step."""
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from regretless.core.policy import Layout
 from regretless.engines.whole_game import WholeGameEngine
 from regretless.support.arrays import Floats
 from regretless.support.run_loop import SLICE_SECONDS
+from regretless.support.threads import in_background
 
 
 class ExactEngine(WholeGameEngine):
@@ -25,8 +26,9 @@ class ExactEngine(WholeGameEngine):
 
     def advance(self, count: int) -> None:
         if self._answer is None:
-            self._answer = Future()
-            threading.Thread(target=self._work, args=[self._answer], daemon=True).start()
+            answer: Future[Floats] = Future()
+            in_background(partial(self._work, answer))
+            self._answer = answer
         if wait([self._answer], SLICE_SECONDS).done:
             self._tables["strategy_sums"] = self._answer.result()
             self.iterations = 1

@@ -9,15 +9,16 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regretless.formats.files import PathLike, opened, replacing
 from regretless.support import memory
 from regretless.support.arrays import Arrays, SavedArrays, aligned_zeros
 from regretless.support.errors import Error, FormatError, TooLargeError, UncheckedFormatError
+from regretless.support.files import PathLike, opened
+from regretless.support.output import EXPORTS, Lineage, replacing
 
 VERSION = 1
 _HEADER = "header.json"
@@ -44,13 +45,13 @@ def is_archive(path: PathLike) -> bool:
         return file.read(2) == b"PK"
 
 
-def write_archive(path: PathLike, header: dict[str, Any], arrays: Arrays) -> None:
+def write_archive(path: PathLike, header: dict[str, Any], arrays: Arrays, lineage: Lineage = EXPORTS) -> None:
     header = {"format": "regretless", "version": VERSION, "arrays": list(arrays), **header}
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path, lineage) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_HEADER, json.dumps(header, allow_nan=False))
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                _write_array(member, array)
+                np.lib.format.write_array(member, np.ascontiguousarray(array, array.dtype.newbyteorder("<")), (1, 0))
 
 
 def read_archive(path: PathLike, only: list[str] | None = None) -> tuple[dict[str, Any], Arrays]:
@@ -117,14 +118,6 @@ def _check_sizes(archive: zipfile.ZipFile, file_size: int) -> None:
         raise TooLargeError(
             f"The file holds {memory.format_size(total)}, more than the memory allowed. See {memory.VARIABLE}."
         )
-
-
-def _write_array(member: IO[bytes], array: NDArray[Any]) -> None:
-    array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-    np.lib.format.write_array_header_1_0(member, np.lib.format.header_data_from_array_1_0(array))
-    data = array.reshape(-1).view(np.uint8)
-    for start in range(0, len(data), _CHUNK):
-        member.write(data[start : start + _CHUNK].data)
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:

@@ -3,42 +3,78 @@
 from typing import Any
 
 from regretless.cards.deck import parse_cards
-from regretless.formats.files import PathLike, as_path, check_writable, write_text
 from regretless.formats.sheets import Row, Sheet, as_cell
 from regretless.formats.text import read_text
-from regretless.support.errors import Error, FormatError, InputError
+from regretless.support.backups import stamp_of
+from regretless.support.errors import Error, FormatError, InputError, PathError
+from regretless.support.files import PathLike, as_path
+from regretless.support.output import Output, write_text
 
 FLOP, SETTINGS = "flop", "settings"
 
 
 class BatchSheet:
-    """Rows are only ever added, so whatever a user has done to the file in a spreadsheet stays."""
+    """Rows are only ever added, so whatever a user does to the file in a spreadsheet stays, even during a batch."""
 
-    def __init__(self, path: PathLike, figures: list[str], settings: str) -> None:
+    def __init__(self, output: Output, figures: list[str], settings: str) -> None:
         """`figures` names the columns of numbers, and `settings` stands for all that they depend on but the flop."""
-        if as_path(path).suffix.lower() != ".csv":
-            raise InputError(f"A batch writes CSV, so name its file like flops.csv, not {path}.")
-        check_writable(path)
-        self._path, self._figures, self._settings = path, figures, settings
-        text = read_text(path) if as_path(path).exists() else ""
-        self._text = (text.rstrip("\n") if text.strip() else ",".join([FLOP, *map(as_cell, figures), SETTINGS])) + "\n"
+        if as_path(output).suffix.lower() != ".csv":
+            raise InputError(f"A batch writes CSV, so name its file like flops.csv, not {output}.")
+        self._output, self._figures, self._settings = output, figures, settings
+        self._added: list[dict[str, Any]] = []
+        self._text = ",".join([FLOP, *map(as_cell, figures), SETTINGS])
         try:
-            self._sheet = Sheet(self._text)
-            self._names = [cell.strip().lower() for row in self._sheet.rows[:1] for cell in row.cells]
-            if not {FLOP, SETTINGS} <= set(self._names):
-                raise FormatError("it was not written by a batch")
-            if missing := [name for name in figures if name not in self._names]:
-                raise FormatError(f"it has no column {missing[0]!r}, so it is for another spot or has been changed")
-            self.rows = dict(self._read(row) for row in self._sheet.rows[1:] if self._cell(row, SETTINGS))
+            self._load()
         except Error as error:
             problem = str(error).removesuffix(".")
-            raise InputError(f"Cannot go on with {path}: {problem}. Choose another file to write to.") from None
+            raise InputError(f"Cannot go on with {output}: {problem}. Choose another file to write to.") from None
+        self.rows = self._table.rows
 
     def add(self, row: dict[str, Any]) -> None:
-        cells = row | {SETTINGS: self._settings}
-        self._text += self._sheet.line_of([cells.get(name) for name in self._names])
+        self._added.append(row)
+        self._text += self._table.line_of(row)
+        self._output.last_save = self._save
+        if self._output.checkpoint(self._save):
+            self._output.last_save = None
+
+    def _load(self) -> None:
+        """What the file now has, and then any of the added rows that it lacks."""
+        stamp = stamp_of(self._output)
+        found = read_text(self._output) if stamp else ""
+        text = (found if found.strip() else self._text).rstrip("\n") + "\n"
+        self._table = table = _Table(text, self._figures, self._settings)
+        lacking = [row for row in self._added if frozenset(parse_cards(row[FLOP])) not in table.rows]
+        self._text, self._stamp = text + "".join(map(table.line_of, lacking)), stamp
+
+    def _save(self, path: PathLike) -> None:
+        """`path` is the batch's own file, unless that has failed for good."""
+        if path is self._output and stamp_of(path) != self._stamp:
+            try:
+                self._load()
+            except Error as error:
+                raise PathError(f"Cannot add to {path} as it now is: {str(error).removesuffix('.')}.") from None
         # Excel takes UTF-8 for what it is only after a byte order mark.
-        write_text(self._path, self._text if self._text.isascii() else f"\ufeff{self._text}")
+        write_text(path, self._text if self._text.isascii() else f"\ufeff{self._text}", {self._stamp})
+        if path is self._output:
+            self._stamp = self._output.written
+
+
+class _Table:
+    """The rows of one version of the file, by flop, and how it writes a row."""
+
+    def __init__(self, text: str, figures: list[str], settings: str) -> None:
+        self._figures, self._settings = figures, settings
+        self._sheet = Sheet(text)
+        self._names = [cell.strip().lower() for row in self._sheet.rows[:1] for cell in row.cells]
+        if not {FLOP, SETTINGS} <= set(self._names):
+            raise FormatError("it was not written by a batch")
+        if missing := [name for name in figures if name not in self._names]:
+            raise FormatError(f"it has no column {missing[0]!r}, so it is for another spot or has been changed")
+        self.rows = dict(self._read(row) for row in self._sheet.rows[1:] if self._cell(row, SETTINGS))
+
+    def line_of(self, row: dict[str, Any]) -> str:
+        cells = row | {SETTINGS: self._settings}
+        return self._sheet.line_of([cells.get(name) for name in self._names])
 
     def _read(self, row: Row) -> tuple[frozenset[int], dict[str, float | None]]:
         if self._cell(row, SETTINGS) != self._settings:

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from regretless.core.game import Game
 from regretless.formats.efg import read_efg
-from regretless.formats.files import PathLike, as_path
 from regretless.formats.matrix_csv import read_matrix_csv
 from regretless.formats.nfg import read_nfg
 from regretless.formats.spot_toml import read_options, read_spot
 from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError, TooLargeError
+from regretless.support.files import PathLike, as_path
 
 Parsed = TypeVar("Parsed")
 READERS = {".efg": read_efg, ".nfg": read_nfg, ".csv": read_matrix_csv, ".tsv": read_matrix_csv, ".toml": read_spot}

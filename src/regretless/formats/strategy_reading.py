@@ -6,11 +6,11 @@ from typing import Any
 
 from regretless.core.machine import MAX_PLAYERS
 from regretless.core.strategy import Strategy
-from regretless.formats.files import PathLike, as_path
 from regretless.formats.sheets import Sheet, from_cell
 from regretless.formats.strategy_writing import COLUMNS
 from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError
+from regretless.support.files import PathLike, as_path
 
 
 def read_strategy(path: PathLike) -> Strategy:

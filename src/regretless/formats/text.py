@@ -4,8 +4,8 @@ import codecs
 import os
 from contextlib import suppress
 
-from regretless.formats.files import PathLike, opened
 from regretless.support.errors import FormatError, TooLargeError
+from regretless.support.files import PathLike, opened
 
 LARGEST_TEXT = 500 * 10**6  # bytes; reading a game file takes some 20 times its size in memory
 

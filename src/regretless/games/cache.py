@@ -1,7 +1,6 @@
 """Arrays that take long to compute, kept on disk between runs."""
 
 import os
-import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from regretless.support.arrays import Arrays
+from regretless.support.backups import stamp_of
 from regretless.support.errors import GameWarning
+from regretless.support.output import replacing
 
 VARIABLE = "REGRETLESS_CACHE"
 Shapes = dict[str, tuple[tuple[int, ...], type[np.generic]]]
@@ -19,8 +20,9 @@ Shapes = dict[str, tuple[tuple[int, ...], type[np.generic]]]
 def folder() -> Path:
     if chosen := os.environ.get(VARIABLE):
         return Path(chosen).expanduser()
-    usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Caches"}.get(sys.platform, "~/.cache")
-    return Path(os.path.expanduser(os.environ.get("XDG_CACHE_HOME") or usual)) / "regretless"
+    import platformdirs
+
+    return platformdirs.user_cache_path("regretless", appauthor=False, opinion=False)
 
 
 def cached(name: str, shapes: Shapes, compute: Callable[[], Arrays]) -> Arrays:
@@ -33,15 +35,11 @@ def cached(name: str, shapes: Shapes, compute: Callable[[], Arrays]) -> Arrays:
         ):
             return arrays
     arrays = compute()
-    temporary = path.with_name(f".{name}.{os.urandom(4).hex()}.npz")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(temporary, name=name, **arrays)  # type: ignore[arg-type]
-        temporary.replace(path)
+        with replacing(path, {stamp_of(path)}) as new:  # what is there is not worth keeping
+            np.savez(new, name=name, **arrays)  # type: ignore[arg-type]
     except OSError as error:
-        message = f"Cannot keep {path} for next time: {error.strerror}. {VARIABLE} chooses another folder."
-        warnings.warn(message, GameWarning, stacklevel=2)
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+        reason = f"{error.strerror}." if error.strerror else error
+        warnings.warn(f"Cannot keep {path} for next time: {reason} {VARIABLE} chooses another folder.", GameWarning, 2)
     return arrays

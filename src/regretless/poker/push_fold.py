@@ -1,5 +1,6 @@
 """Push/fold charts."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -16,7 +17,8 @@ from regretless.display.text import summary
 from regretless.games.registry import built_in
 from regretless.support.arrays import Floats
 from regretless.support.checks import iterated, positive
-from regretless.support.errors import InputError
+from regretless.support.errors import GameWarning, InputError
+from regretless.support.stopping import stoppable
 from regretless.training.solution import Solution
 
 MOST_STACKS = 2000
@@ -188,10 +190,18 @@ def push_fold_table(
     if not 0 < len(ordered) <= MOST_STACKS:
         raise InputError(f"A table has 1 to {MOST_STACKS:,} stacks.")
     results = []
-    for stack in ordered:
-        results.append(push_fold(stack, ante, algorithm, **options))
-        if results[-1].solution.stopped_by == "interrupt":
-            raise KeyboardInterrupt
+    with stoppable() as cancel:
+        for stack in ordered:
+            result = push_fold(stack, ante, algorithm, **options)
+            if result.solution.stopped_by != "interrupt":
+                results.append(result)
+            if cancel.is_set():
+                break
+    if not results:
+        raise KeyboardInterrupt
+    if len(results) < len(ordered):
+        warnings.warn(f"It was stopped after {len(results):,} of {len(ordered):,} stacks.", GameWarning, stacklevel=2)
+        ordered = ordered[: len(results)]
     shove, call = (
         {name: _runs(ordered, shares) for name, shares in zip(CLASSES, np.transpose(side), strict=True)}
         for side in ([_by_class(one.shove_range) for one in results], [_by_class(one.call_range) for one in results])

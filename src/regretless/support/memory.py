@@ -1,32 +1,33 @@
 """How much memory the package may take."""
 
-import ctypes
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from pathlib import Path, PurePosixPath
 
 from regretless.support.errors import InputError
 
 VARIABLE = "REGRETLESS_MEMORY"
 _SHARE_OF_MACHINE = 0.75
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+_PREFIXES = ["", "k", "m", "g", "t"]
 
 
 def budget() -> int:
-    """Bytes that one tree or table may take: REGRETLESS_MEMORY, or most of the machine."""
+    """Bytes that one tree or table may take: REGRETLESS_MEMORY, or most of what the process may have."""
     if setting := os.environ.get(VARIABLE):
         return parse_size(VARIABLE, setting)
-    return int(_SHARE_OF_MACHINE * _installed())
+    return int(_SHARE_OF_MACHINE * _limit())
 
 
 def parse_size(name: str, size: object) -> int:
-    found = re.fullmatch(r"\s*(\d[\d_]*(?:\.\d+)?(?:e\+?\d\d?)?)\s*([kmgt]?)(?:i?b)?\s*", str(size).lower())
-    count = int(float(found[1].replace("_", "")) * _UNITS[found[2]]) if found else 0
+    found = re.fullmatch(r"\s*(\d[\d_]*(?:\.\d+)?(?:e\+?\d\d?)?)\s*([kmgt]?)(i?)b?\s*", str(size).lower())
+    unit = (1024 if found[3] else 1000) ** _PREFIXES.index(found[2]) if found else 0
+    count = int(float(found[1].replace("_", "")) * unit) if found else 0
     if count <= 0:
-        raise InputError(f"{name} must be a size such as 500MB or 2GB, not {size!r}.")
+        raise InputError(f"{name} must be a size such as 500MB, 2GB or 2GiB, not {size!r}.")
     return min(count, 2**62)
 
 
@@ -39,13 +40,29 @@ def format_size(count: float) -> str:
 
 
 @cache
-def _installed() -> int:
-    if sys.platform == "win32":
-        kilobytes = ctypes.c_ulonglong(0)
-        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
-        return kilobytes.value * 1024 or 8 * 10**9  # some virtual machines do not say
-    total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError), open(path, "rb", buffering=0) as limit:
-            total = min(total, int(limit.read()))
-    return total
+def _limit() -> int:
+    """The least of the machine's memory, the limits of the process's control groups, and what `ulimit` leaves."""
+    import psutil
+
+    limits = [psutil.virtual_memory().total, *cgroup_limits()]
+    if sys.platform == "linux":
+        process = psutil.Process()
+        used = process.memory_info()
+        for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                limits.append(max(limit - taken, 0))
+    return int(min(limits))
+
+
+def cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
+    """Containers and job schedulers set these, and psutil does not read them. A group is bound by all above it."""
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controllers and "memory" not in controllers.split(","):
+                continue
+            mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")  # version 1 or 2
+            group = PurePosixPath(path.lstrip("/"))
+            for level in (group, *group.parents):
+                with suppress(OSError, ValueError):  # no limit is written "max"
+                    yield int((root / "sys/fs/cgroup" / mount / level / name).read_text())

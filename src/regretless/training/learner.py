@@ -16,11 +16,12 @@ from regretless.engines.sampled.counters import Counters
 from regretless.engines.sampled.episode import Episode, EpisodeTable
 from regretless.engines.sampled.methods import learned_strategy
 from regretless.engines.sampled.sampler import EpisodeRule
-from regretless.formats.files import PathLike
 from regretless.interop.pettingzoo import Environment
 from regretless.rules.played import PlayedGame
 from regretless.support.checks import flag, whole_number
 from regretless.support.errors import FormatError, InputError
+from regretless.support.files import PathLike
+from regretless.support.output import Lineage
 from regretless.support.run_loop import Job, NumberedSteps
 from regretless.training.algorithms import ALGORITHMS, checked_settings
 from regretless.training.saved_run import SavedRun
@@ -56,6 +57,7 @@ class Learner:
         self._implementation = entry.sampled
         rule = entry.sampled.rule(whole_number("players", players, 1, MAX_PLAYERS), self._settings)
         self._rule = cast(EpisodeRule, rule)
+        self._lineage: Lineage = set()
         self._start_from(Counters(Views(1), rule.width), LabelIndex(), 0)
 
     def _start_from(self, counters: Counters, labels: LabelIndex, finished: int) -> None:
@@ -126,12 +128,13 @@ class Learner:
         Parameters
         ----------
         path
-            A file such as "bot.rgl". It is replaced whole, or not at all.
+            A file such as "bot.rgl". It is replaced whole, or not at all. Unless it holds this learner as it was
+            earlier, what it held is kept as "bot.rgl.bak".
         """
         with self._table.lock:
             labels = StoredNames.from_index(self._table.label_index).to_json()
             game = {"name": "Learner", "players": self.players, "shared_views": self._shared, "labels": labels}
-            write_run(path, game, self._settings, self._table.counters.arrays(), self.iterations)
+            write_run(path, self._lineage, game, self._settings, self._table.counters.arrays(), self.iterations)
 
     def _layout(self) -> Layout:
         return Layout(self._table.counters.views.copy(), self._table.label_index, self.players, self._shared)
@@ -148,6 +151,7 @@ def restored_learner(saved: SavedRun) -> Learner:
         if saved.is_learner:
             if not (isinstance(layout.names, StoredNames) and layout.views.words == 1):
                 raise FormatError("its views are not a Learner's")
+            learner._lineage.add(saved.stamp)
             learner._start_from(counters, layout.names.to_index(), saved.iterations)
             return learner
     learner._start_from(learner._table.counters, LabelIndex(), saved.iterations)

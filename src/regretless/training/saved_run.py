@@ -10,12 +10,13 @@ from regretless.core.machine import MAX_PLAYERS
 from regretless.core.names import Names, StoredNames
 from regretless.core.table import Table
 from regretless.formats.archive import entry, read_archive, read_header, reading
-from regretless.formats.files import PathLike
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays, all_between
+from regretless.support.backups import stamp_of
 from regretless.support.checks import between, whole_number
 from regretless.support.errors import FormatError, InputError
+from regretless.support.files import PathLike
 from regretless.support.progress import Measurement
 from regretless.training.algorithms import ALGORITHMS, checked_settings
 from regretless.training.forms import VECTOR
@@ -30,6 +31,7 @@ class SavedRun:
 
     def __init__(self, path: PathLike, with_tables: bool = True) -> None:
         self.path = path
+        self.stamp = stamp_of(path)
         header, self.arrays = read_archive(path, None if with_tables else ["history"])
         with self.reading():
             self._game = game = entry(header, "game", dict)

@@ -10,11 +10,13 @@ from regretless.core.labels import canonical
 from regretless.core.names import StoredNames
 from regretless.engines.engine import Evaluation
 from regretless.formats.archive import write_archive
-from regretless.formats.files import PathLike, as_path, check_writable
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays
 from regretless.support.errors import InputError
+from regretless.support.files import PathLike, as_path
+from regretless.support.output import Lineage, check_writable
 from regretless.support.progress import Measurement
+from regretless.support.stopping import saving
 from regretless.training.implementation import Settings
 
 _TEXT_SUFFIXES = (".json", ".csv", ".tsv", ".efg", ".nfg", ".py", ".toml", ".html")
@@ -32,6 +34,7 @@ def check_run_path(path: PathLike) -> None:
 
 def write_run(
     path: PathLike,
+    lineage: Lineage,
     game: dict[str, Any],
     settings: Settings,
     arrays: Arrays,
@@ -49,7 +52,8 @@ def write_run(
         "value": measured and measured.value,
         "exploitability": measured and measured.exploitability,
     }
-    write_archive(path, header, arrays | {"history": np.array(history, np.float64).reshape(-1, 3)})
+    with saving():
+        write_archive(path, header, arrays | {"history": np.array(history, np.float64).reshape(-1, 3)}, lineage)
 
 
 def describe_game(played: PlayedGame, arrays: Arrays) -> dict[str, Any]:

@@ -10,15 +10,17 @@ from regretless.agents.strategies import agent_for
 from regretless.core.strategy import Strategy, view_count
 from regretless.core.table import Table
 from regretless.engines.engine import Evaluation, Form, Iterations
-from regretless.formats.files import PathLike
 from regretless.interop.dask import ClusterLike, check_cluster
 from regretless.rules.played import PlayedGame
+from regretless.support.checkpoints import Checkpoints
 from regretless.support.checks import flag, positive
 from regretless.support.errors import InputError, KindError
 from regretless.support.fair_lock import FairLock
-from regretless.support.observers import Checkpoints, CtrlC
+from regretless.support.files import PathLike, is_same_file
+from regretless.support.output import Lineage, Output, reserved_if_any
 from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, Observer, Status, Stopwatch, run
+from regretless.support.stopping import stoppable
 from regretless.training.algorithms import ALGORITHMS
 from regretless.training.caveats import caveats, in_units
 from regretless.training.facts import Facts
@@ -61,6 +63,8 @@ class Trainer:
         self._one_run = threading.Lock()  # held for a whole run
         self._runner: int | None = None  # the thread that holds it
         self._cancels: list[threading.Event] = []  # of the run in hand, and of those that wait for it
+        self._output: Output | None = None  # of the run in hand
+        self._lineage: Lineage = set()
 
     @property
     def algorithm(self) -> str:
@@ -105,13 +109,17 @@ class Trainer:
         Parameters
         ----------
         path
-            A file such as "run.rgl". It is replaced whole, or not at all.
+            A file such as "run.rgl". It is replaced whole, or not at all. Unless it holds this run as it was earlier,
+            what it held is kept as "run.rgl.bak".
         """
+        if (output := self._output) and is_same_file(path, output):
+            path = output  # whose lock the run holds
         # Only the run's own thread changes the tables, so its checkpoints need not keep readers waiting.
         with nullcontext() if self._runner == threading.get_ident() else self._lock:
             arrays, record = self._engine.arrays(), self._record
             game, seconds = describe_game(self._played, arrays), self._clock.seconds
-            write_run(path, game, self._settings, arrays, self.iterations, seconds, record.history, record.present)
+            progress = self.iterations, seconds, record.history, record.present
+            write_run(path, self._lineage, game, self._settings, arrays, *progress)
 
     def stop(self) -> bool:
         """End the run in hand after its slice, as Ctrl-C would. Call it from another thread, or from `on_progress`.
@@ -153,7 +161,8 @@ class Trainer:
         target
             Stop once exploitability is at most this.
         out
-            A file to save to, every `checkpoint` seconds and when the run ends, however it ends.
+            A file to save to, every `checkpoint` seconds and when the run ends, however it ends. A save that fails
+            is a warning.
         checkpoint
             The seconds between saves.
         history
@@ -174,21 +183,21 @@ class Trainer:
         with self._stoppable() as cancel:
             limits = Limits.checked(iterations, seconds, target)
             check_run_arguments(out, checkpoint, history, progress, on_progress)
-            checkpoints = Checkpoints(None if out is None else partial(self.save, out), checkpoint)
             if self._runner == threading.get_ident():
                 raise InputError("This trainer is running already, and cannot be run from inside its own run.")
             with self._one_run:
                 try:
                     self._runner = threading.get_ident()
-                    return self._run(limits, cancel, checkpoints, history, progress, cluster, on_progress)
+                    with stoppable(cancel, progress), reserved_if_any(out) as self._output:
+                        return self._run(limits, cancel, checkpoint, history, progress, cluster, on_progress)
                 finally:
-                    self._runner = None
+                    self._runner = self._output = None
 
     def _run(
         self,
         limits: Limits,
         cancel: threading.Event,
-        checkpoints: Checkpoints,
+        checkpoint: float,
         history: bool,
         progress: bool,
         cluster: ClusterLike,
@@ -199,8 +208,8 @@ class Trainer:
         watches = self._watches(form, limits.target, history, on_progress is not None)
         reporter = _Reporter(self._progress, on_progress)
         lock = self._lock if cluster is None else None  # rounds take it themselves
-        # A cluster is reached first, so that failing to reach it leaves `out` as it was.
-        with CtrlC(cancel, progress), self._job_on(cluster) as job, checkpoints:
+        with self._job_on(cluster) as job:  # first, so that failing to reach a cluster leaves `out` as it was
+            checkpoints = Checkpoints(self._output, self.save, checkpoint)
             with ProgressBar(self.algorithm, limits, progress, self._record.history) as bar:
                 stopped_by = run(job, limits, [*watches, bar, reporter, checkpoints], cancel, lock, self._clock)
             solution = self._solution(form, stopped_by, notes)
@@ -312,6 +321,7 @@ def resumed(saved: SavedRun, played: PlayedGame, request: Request) -> Trainer:
     saved.check_digest(played)
     with saved.reading():
         trainer._engine.restore(saved.arrays, saved.iterations)
+    trainer._lineage.add(saved.stamp)
     trainer._clock.seconds = saved.seconds
     trainer._record.history[:] = saved.history
     return trainer

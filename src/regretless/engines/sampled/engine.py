@@ -1,7 +1,6 @@
 """Runs a sampled learner on one thread or many."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from regretless.support import memory
 from regretless.support.arrays import LARGEST_SUM, Arrays, Ints, all_between, nested, spread, under
 from regretless.support.checks import whole_number
 from regretless.support.errors import FormatError, TooLargeError
+from regretless.support.threads import thread_pool
 
 _SMALLEST_BATCH = 64
 _WORTH_A_THREAD = 150e-6  # seconds
@@ -78,7 +78,7 @@ class SampledEngine(Engine):
     def _advance_in_batches(self, stop: int) -> None:
         done = self.iterations
         first, *others = self._samplers
-        with ThreadPoolExecutor(len(others)) as pool:
+        with thread_pool(len(others)) as pool:
             while done < stop:
                 boundary = self._batch_end(done)
                 count, done = min(stop, boundary) - done, min(stop, boundary)

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from contextlib import suppress
 from typing import TypeVar
 
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.kernel import Kernel, kernel_for
 from regretless.engines.vector.sizing import TraversalSizes
+from regretless.support.threads import thread_pool
 
 Result = TypeVar("Result")
 
@@ -32,7 +33,7 @@ class KernelRunner:
             if self.threads == 1 and not self._is_slow:
                 return work(self._kernel)
             self._threaded_calls += 1
-            with ThreadPoolExecutor(self.threads) as pool:
+            with thread_pool(self.threads) as pool:
                 leader = pool.submit(self._lead, work)
                 try:
                     for thread in range(1, self.threads):

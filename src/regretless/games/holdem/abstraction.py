@@ -9,7 +9,6 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -20,6 +19,7 @@ from regretless.games.holdem.buckets import SCORE_LEVELS, Buckets, Scores, Surve
 from regretless.games.holdem.isomorphism import canonical, permutations_keeping
 from regretless.games.holdem.real_cards import any_hand
 from regretless.support.arrays import Arrays, Ints
+from regretless.support.threads import thread_pool
 from regretless.support.waiting import tracked
 
 _VERSION = 1
@@ -121,7 +121,7 @@ def _fill(name: str, tables: list[Ints], compute: Callable[[], None]) -> None:
 
 def _for_each(title: str, work: Callable[[int], None], count: int) -> None:
     """Call work(0) to work(count - 1) on several threads, with a progress bar."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    pool = thread_pool(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         for _ in tracked(title, pool.map(work, range(count)), count):
             pass

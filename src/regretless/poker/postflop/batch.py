@@ -13,7 +13,6 @@ from regretless.api.games import GameLike
 from regretless.cards.deck import CLASS_OF_HAND, FIRST_OF_CLASS, HAND_MASKS
 from regretless.cards.range_reading import read_range
 from regretless.formats.batch_sheet import FLOP, BatchSheet
-from regretless.formats.files import PathLike
 from regretless.games.holdem.real_cards import mask_of, unblocked
 from regretless.games.postflop.game import OPTIONS, plain_options, spot_of
 from regretless.games.postflop.sizes import PLAYERS
@@ -24,8 +23,11 @@ from regretless.poker.postflop.solving import Effort, postflop, spot_options
 from regretless.support.arrays import Floats
 from regretless.support.checks import whole_number
 from regretless.support.errors import Error, InputError
+from regretless.support.files import PathLike
+from regretless.support.output import reserved_if_any
 from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, NumberedSteps, run
+from regretless.support.stopping import stoppable, uninterrupted
 
 FlopRow = dict[str, Any]
 _Common = tuple[dict[str, Any], Effort, int]  # to all the flops: the spot's options, the effort and the threads
@@ -111,25 +113,26 @@ def batch(
         _require_suits_alike(game, ranges)
     actions = list(spot_of(game).root.children)
     figures = ["weight", "matchups", *_AVERAGED, "iterations", "seconds", *actions]
-    sheet = None if out is None else BatchSheet(out, figures, _settings(game, ranges, effort))
-    rows = {} if sheet is None else _done(sheet, weights, out)
-    found = len(rows)
+    with stoppable() as cancel, reserved_if_any(out) as output:
+        sheet = None if output is None else BatchSheet(output, figures, _settings(game, ranges, effort))
+        rows = {} if sheet is None else _done(sheet, weights, out)
+        found = len(rows)
 
-    def add(flop: Flop, measured: FlopRow) -> None:
-        known = {FLOP: flop_text(flop), "weight": weights[flop], "matchups": matchups[flop]}
-        row = known | {name: measured.get(name) for name in figures[2:]}
-        if sheet:
-            sheet.add(row)
-        rows[flop] = row
+        def add(flop: Flop, measured: FlopRow) -> None:
+            known = {FLOP: flop_text(flop), "weight": weights[flop], "matchups": matchups[flop]}
+            with uninterrupted():
+                rows[flop] = known | {name: measured.get(name) for name in figures[2:]}
+                if sheet:
+                    sheet.add(rows[flop])
 
-    to_solve = [flop for flop in weights if flop not in rows and matchups[flop]]
-    limits = Limits(len(to_solve))
-    with suppress(KeyboardInterrupt), ProgressBar("flops", limits, progress) as bar:
-        for flop in weights:
-            if flop not in rows and not matchups[flop]:  # it leaves no deal, so there is nothing to solve
-                add(flop, {})
-        with _solving(to_solve, (game.options, effort, threads), add, cluster) as job:
-            run(job, limits, [bar])
+        to_solve = [flop for flop in weights if flop not in rows and matchups[flop]]
+        limits = Limits(len(to_solve))
+        with suppress(KeyboardInterrupt), ProgressBar("flops", limits, progress) as bar:
+            for flop in weights:
+                if flop not in rows and not matchups[flop]:  # it leaves no deal, so there is nothing to solve
+                    add(flop, {})
+            with _solving(to_solve, (game.options, effort, threads), add, cluster) as job:
+                run(job, limits, [bar], cancel)
     in_order = [rows[flop] for flop in weights if flop in rows]
     return Batch(in_order, _mean(in_order, _AVERAGED + actions), len(rows) - found, len(weights) - len(rows))
 

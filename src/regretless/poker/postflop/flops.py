@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 from regretless.cards.deck import format_cards, parse_cards
 from regretless.cards.symmetry import Symmetry
-from regretless.formats.files import PathLike, names_a_file
 from regretless.formats.flop_list import read_flops
 from regretless.formats.text import read_text
 from regretless.games.holdem.real_cards import mask_of
 from regretless.support.checks import iterated, positive
 from regretless.support.errors import InputError
+from regretless.support.files import PathLike, names_a_file
 
 FlopsLike: TypeAlias = PathLike | Iterable[Any] | Mapping[Any, float]
 Flop: TypeAlias = frozenset[int]

@@ -15,12 +15,13 @@ import numpy as np
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
 from regretless.engines.vector.betting import Kind
 from regretless.engines.vector.labels import Line
-from regretless.formats.files import PathLike, as_path, check_writable, write_text
 from regretless.games.holdem.real_cards import cards_in
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import Path
 from regretless.poker.postflop.node import PostflopNode
 from regretless.support.errors import InputError
+from regretless.support.files import PathLike, as_path
+from regretless.support.output import check_writable, write_text
 from regretless.support.waiting import tracked
 
 _MOST_NUMBERS = 15_000_000  # two bytes each before compression. The first street is there however large

@@ -12,7 +12,6 @@ from regretless.engines.engine import Evaluation
 from regretless.engines.vector.public_states import PublicState, Values
 from regretless.engines.vector.strategy import Average, VectorStrategy
 from regretless.engines.vector.tables import VectorTable
-from regretless.formats.files import PathLike
 from regretless.games.postflop.game import Postflop, spot_of
 from regretless.games.postflop.lines import LineLike, Path
 from regretless.games.postflop.locks import plain_locks
@@ -23,6 +22,7 @@ from regretless.poker.postflop.report import write_report
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays
 from regretless.support.errors import FormatError, InputError, unknown
+from regretless.support.files import PathLike
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
 from regretless.training.saving import describe_game, write_run
@@ -149,6 +149,7 @@ class PostflopSolution:
         settings = replace(self._settings, options=self._settings.options | {"bits": table.bits})
         write_run(
             path,
+            set(),
             describe_game(PlayedGame(self.game), {}),
             settings,
             arrays,

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from regretless.api.games import GameLike, game
@@ -12,13 +12,13 @@ from regretless.core.alignment import StrategyLike
 from regretless.core.game import Game
 from regretless.engines.vector.strategy import Average, average_of
 from regretless.engines.vector.tables import VectorTable
-from regretless.formats.files import PathLike
 from regretless.formats.game_files import read_spot_options
 from regretless.games.postflop.game import spot_of
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.poker.postflop.solution import PostflopSolution, early_streets
 from regretless.support.checks import positive, whole_number
 from regretless.support.errors import InputError, unknown
+from regretless.support.files import PathLike, inputs_other_than
 from regretless.support.run_loop import Limits
 from regretless.training.algorithms import algorithm_name, checked_settings, running_on
 from regretless.training.forms import VECTOR
@@ -26,7 +26,7 @@ from regretless.training.saved_run import SavedRun
 from regretless.training.saving import check_run_path
 from regretless.training.solution import Progress
 from regretless.training.solvers import saved_bits
-from regretless.training.trainer import settings_of
+from regretless.training.trainer import Trainer, resumed, settings_of
 
 DEFAULT_TARGET_PCT = 0.1
 _MOST_ITERATIONS = 100_000  # unless a limit is given: rake or rounding can put a target out of reach
@@ -83,6 +83,7 @@ def postflop(
     progress: bool = False,
     strategy: StrategyLike | None = None,
     on_progress: Callable[[Progress], object] | None = None,
+    checkpoint: float = 60.0,
     **options: Any,
 ) -> PostflopSolution:
     """Solve heads-up no-limit hold'em from a flop, turn or river, with no card abstraction.
@@ -101,8 +102,8 @@ def postflop(
         Of each number in the tables: 16, 32 or 64.
     threads
         How many to train on.
-    out
-        A file to save the run to, every minute and at the end.
+    out, checkpoint
+        A file to save the run to, every `checkpoint` seconds and at the end.
     progress
         Show a bar, on a terminal or in Jupyter.
     strategy
@@ -122,17 +123,33 @@ def postflop(
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
     if out is not None:
         check_run_path(out)
-    rules = spot_game(spot, options)
+    with inputs_other_than(out):
+        rules = spot_game(spot, options)
     if strategy is not None:
         return _given(rules, strategy)
     solver = trainer(rules, algorithm, threads=threads, form=VECTOR, bits=bits)
+    run = {"out": out, "checkpoint": checkpoint, "progress": progress, "on_progress": on_progress}
+    return _solved(solver, rules, effort, began, run)
+
+
+def continued(path: PathLike, asked: dict[str, Any], threads: Any, **run: Any) -> PostflopSolution | None:
+    """Go on training a saved run. None if it has no regrets, or if the effort `asked` for needs other tables."""
+    began, saved = time.perf_counter(), SavedRun(path)
+    its_own: dict[str, Any] = {"algorithm": saved.settings.algorithm, "bits": saved_bits(saved.settings)}
+    effort = Effort.checked(**dict.fromkeys(["target_pct", "iterations", "seconds"]) | its_own | asked)
+    if "regrets" not in saved.arrays or effort != replace(effort, **its_own):
+        return None
+    played = saved.played(None)
+    solver = resumed(saved, played, replace(saved.request(), threads=threads or saved.settings.threads))
+    return _solved(solver, played.game, effort, began, run)
+
+
+def _solved(solver: Trainer, rules: Game, effort: Effort, began: float, run: dict[str, Any]) -> PostflopSolution:
     solution = solver.run(
-        iterations if effort.iterations or effort.seconds else _MOST_ITERATIONS,
-        seconds=seconds,
+        effort.iterations if effort.iterations or effort.seconds else _MOST_ITERATIONS,
+        seconds=effort.seconds,
         target=effort.target_pct and effort.target_pct * spot_of(rules).pot / 100,
-        out=out,
-        progress=progress,
-        on_progress=on_progress,
+        **run,
     )
     average = average_of(solution.strategy)
     assert average is not None

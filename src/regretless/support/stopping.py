@@ -1,0 +1,147 @@
+"""The one way to stop. Ctrl-C, SIGTERM and SIGHUP all do this:
+
+    in a run          it ends after its slice. A second Ctrl-C raises KeyboardInterrupt
+    in a save         it is finished first
+    anywhere else     KeyboardInterrupt
+
+A second SIGTERM or SIGHUP adds nothing, since `timeout` and a closing terminal send them in pairs.
+Only the main thread hears signals. One that is ignored, or that the program handles itself, is left alone.
+"""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
+from types import FrameType
+
+INTERRUPTED = 130  # a command's exit code
+
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+_UNWINDING_SECONDS = 1.0  # after one KeyboardInterrupt, in which no other is raised, so that the last save can begin
+
+
+@dataclass
+class _Listener:
+    heard: list[int] = field(default_factory=list)
+    runs: list[tuple[threading.Event, bool]] = field(default_factory=list)  # what cancels each, and whether to say so
+    holds: list[str] = field(default_factory=list)  # of each step that must not be cut short, what to say meanwhile
+    said: set[str] = field(default_factory=set)
+    is_postponed: bool = False
+    raised_at: float = -math.inf
+
+    def hear(self, number: int, frame: FrameType | None) -> None:
+        insists = number == signal.SIGINT and number in self.heard
+        is_repeated = bool(self.heard) and not insists
+        self.heard.append(number)
+        for cancel, _ in self.runs:
+            cancel.set()
+        if self.holds:
+            self.say(self.holds[-1])
+            self.is_postponed |= not (self.runs or is_repeated)
+        elif self.runs and not insists:
+            if any(is_announced for _, is_announced in self.runs):
+                self.say("Stopping after this iteration.")
+        elif not is_repeated:
+            self.interrupt()
+
+    def interrupt(self) -> None:
+        self.is_postponed = False
+        if time.monotonic() - self.raised_at > _UNWINDING_SECONDS:
+            self.raised_at = time.monotonic()
+            raise KeyboardInterrupt
+
+    def say(self, words: str) -> None:
+        if words and words not in self.said:
+            self.said.add(words)
+            with suppress(OSError):  # after SIGHUP there may be no terminal. And print() is not reentrant
+                os.write(2, f"\n{words}\n".encode(os.device_encoding(2) or "utf-8", "replace"))
+
+
+_listener: _Listener | None = None
+
+
+@contextmanager
+def listening(signals: Sequence[signal.Signals] = _SIGNALS, passes_on: bool = True) -> Iterator[_Listener]:
+    """A signal that would have ended the program still does, on leaving the context that took it over."""
+    global _listener
+    if threading.current_thread() is not threading.main_thread():
+        yield _Listener()
+        return
+    outer, usual = _listener, {number: signal.getsignal(number) for number in signals}
+    taken = [number for number in signals if usual[number] in (signal.SIG_DFL, signal.default_int_handler)]
+    listener = _listener = outer or _Listener()
+    try:
+        for number in taken:
+            signal.signal(number, listener.hear)
+        yield listener
+    finally:
+        _listener = outer
+        for number in taken:
+            signal.signal(number, usual[number])
+        for number in taken:
+            if passes_on and number in listener.heard and usual[number] == signal.SIG_DFL:
+                signal.raise_signal(number)
+
+
+@contextmanager
+def stoppable(cancel: threading.Event | None = None, announce: bool = False) -> Iterator[threading.Event]:
+    """Around a run: the event that cancels it. A run that begins after a signal is cancelled already."""
+    run = cancel or threading.Event(), announce
+    with listening([signal.SIGINT]) as listener:  # the others matter only to a command, or with a file to save
+        try:
+            listener.runs.append(run)
+            if listener.heard:
+                run[0].set()
+            yield run[0]
+        finally:
+            listener.runs.remove(run)
+
+
+@contextmanager
+def uninterrupted(words: str = "") -> Iterator[None]:
+    """Around what must not be cut short. Whoever tries to is told `words`."""
+    with listening() as listener:
+        listener.holds.append(words)
+        try:
+            if listener.heard:
+                listener.say(words)
+            yield
+        finally:
+            listener.holds.pop()
+        if listener.is_postponed and not listener.holds:
+            listener.interrupt()
+
+
+def saving() -> AbstractContextManager[None]:
+    return uninterrupted("Saving…")
+
+
+def is_stopping() -> bool:
+    """Whether a signal has come, for work that is made of several runs."""
+    return bool(_listener and _listener.heard)
+
+
+def forget_ctrl_c() -> None:
+    """Where Ctrl-C ends only one stage of a command. Other signals still end it all."""
+    if _listener:
+        _listener.heard = [number for number in _listener.heard if number != signal.SIGINT]
+        _listener.said.clear()
+        if _listener.heard:
+            raise KeyboardInterrupt
+
+
+@contextmanager
+def as_command() -> Iterator[None]:
+    """Around a whole command, which after any signal exits quietly with 130, unless it has failed."""
+    with listening(passes_on=False) as listener:
+        try:
+            yield
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except SystemExit as stop:
+            sys.exit(INTERRUPTED if listener.heard and not stop.code else stop.code)
