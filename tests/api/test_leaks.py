@@ -7,12 +7,11 @@ import threading
 import tracemalloc
 
 import numpy as np
+import psutil
 import pytest
 from saved_kinds import SPOT, Labels
 
 import regretless as rl
-
-psutil = pytest.importorskip("psutil")
 
 ROUNDS = {"saved": 40, "threads": 400, "python": 20, "vector": 340, "new spots": 200}
 POTS = itertools.count(20)
@@ -64,7 +63,8 @@ def growth(work, rounds):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_solving_again_and_again(kind, tmp_path):
+def test_solving_again_and_again(kind, tmp_path, caplog):
+    caplog.set_level("ERROR", "regretless")  # pytest would keep each notice of a backup
     memory, threads, files = growth(lambda: KINDS[kind](tmp_path / "run.rgl"), ROUNDS[kind])
     assert memory < 200
     assert max(threads, files) <= 0

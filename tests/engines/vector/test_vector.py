@@ -265,8 +265,9 @@ def test_looking_up_and_saving_make_no_object_for_each_view(tmp_path):
     assert strategy["AhKh rc 9h8h7c c"] == strategy.player(0)["KsAs rc 7d8s9s c"]
     assert [view in strategy for view in ("AhKh rc AhTd9c", "2c2d", "AhKh rc", "AhKh x", 7)] == [False] * 5
     assert "more" in str(strategy)
-    trainer.save(tmp_path / "run.rgl")
     assert tracemalloc.get_traced_memory()[1] < len(strategy)  # less than a byte for each
+    trainer.save(tmp_path / "run.rgl")
+    assert tracemalloc.get_traced_memory()[1] < len(strategy) + 2**24  # NumPy writes through a buffer of 16 MiB
     tracemalloc.stop()
 
 
@@ -335,7 +336,7 @@ threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
 os.dup2(1, 2)
 print(trainer.run(seconds=30, out={str(tmp_path / "run.rgl")!r}, progress=True).stopped_by)
 """
-    assert run_python(code).split("\n")[1:3] == ["Stopping after this iteration.", "interrupt"]
+    assert run_python(code).split() == ["Stopping", "after", "this", "iteration.", "Saving…", "interrupt"]
     saved, again = rl.load(tmp_path / "run.rgl"), rl.trainer("flop_holdem(ranks=6)")
     again.run(saved.iterations)
     assert_same(tables(saved), tables(again))
