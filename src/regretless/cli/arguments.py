@@ -3,8 +3,6 @@
 import dataclasses
 import json
 import os
-import re
-from decimal import Decimal
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +14,7 @@ from regretless.core.strategy import Strategy
 from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
 from regretless.support.errors import InputError
+from regretless.support.numerals import read_exact, read_number, readings
 from regretless.training.saved_run import saved_game
 from regretless.training.solution import Solution
 
@@ -23,13 +22,13 @@ from regretless.training.solution import Solution
 def number(text: object) -> float:
     """Reads 1000000, 1e6, 1_000_000 and 1,000,000. Whole numbers stay exact."""
     written = str(text).strip()
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", written):
-        written = written.replace(",", "")
-    try:
-        exact = Decimal(written)
-        return int(exact) if exact.is_finite() and abs(exact) < 10**30 and exact == int(exact) else float(exact)
-    except (ArithmeticError, ValueError):
-        raise typer.BadParameter(f"{text!r} is not a number such as 250, 0.5, 1e9 or 1_000_000.") from None
+    if (value := read_number(written, percent=False)) is None:
+        if written.lower().lstrip("+-") in ("inf", "infinity", "nan"):  # the option's own check names its bounds
+            return float(written)
+        hint = " The decimal mark is a point." if "," in readings(written) and "," in written else ""
+        raise typer.BadParameter(f"{text!r} is not a number such as 250, 0.5, 1e9 or 1_000_000.{hint}")
+    exact = read_exact(written)
+    return int(exact) if exact is not None and exact.denominator == 1 and abs(exact) < 10**30 else value
 
 
 def number_option(metavar: str, help: str) -> Any:

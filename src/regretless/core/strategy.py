@@ -11,6 +11,7 @@ from regretless.core.labels import Label, canonical, literal, spellings_of, text
 from regretless.core.policy import Policy, PolicyRows
 from regretless.support.checks import iterated, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError, UnknownViewError
+from regretless.support.numerals import readings
 
 Action = TypeVar("Action")
 Rows = Mapping[Label, Mapping[Label, float]]
@@ -228,8 +229,7 @@ def _checked_mix(view: object, mix: object) -> dict[Label, float]:
 def _probability(view: object, action: object, share: object) -> float:
     try:
         if isinstance(share, str):
-            top, _, bottom = share.strip().removesuffix("%").partition("/")
-            number = float(top) / float(bottom or 1) / (100 if "%" in share else 1)
+            number = min(readings(share).values(), default=math.nan)  # 1,000 can only mean 1 here
         else:
             number = float(share) if isinstance(share, numbers.Real) else math.nan
     except (ValueError, ArithmeticError):

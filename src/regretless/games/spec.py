@@ -4,6 +4,7 @@ import ast
 from typing import Any
 
 from regretless.support.errors import InputError
+from regretless.support.numerals import read_exact, read_number
 
 _LONGEST = 100_000
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
@@ -31,7 +32,10 @@ def parse_spec(spec: str) -> tuple[str, list[Any], dict[str, Any]]:
 
 
 def parse_value(text: str) -> Any:
-    """A Python literal, or else the text itself."""
+    """A number, a Python literal, or else the text itself."""
+    if not text.lstrip().startswith(("(", "'")) and (number := read_number(text)) is not None:
+        is_whole = number.is_integer() and not set(text) & set(".eE")
+        return int(read_exact(text) or 0) if is_whole else number
     try:
         return _value(ast.parse(text.strip(), mode="eval").body)
     except _UNREADABLE:

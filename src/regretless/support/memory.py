@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from regretless.support.errors import InputError
+from regretless.support.numerals import read_exact
 
 VARIABLE = "REGRETLESS_MEMORY"
 _SHARE_OF_MACHINE = 0.75
@@ -23,9 +24,9 @@ def budget() -> int:
 
 
 def parse_size(name: str, size: object) -> int:
-    found = re.fullmatch(r"\s*(\d[\d_]*(?:\.\d+)?(?:e\+?\d\d?)?)\s*([kmgt]?)(i?)b?\s*", str(size).lower())
+    found = re.fullmatch(r"(.*[\d.])\s*([kmgt]?)(i?)b?", str(size).lower().strip())
     unit = (1024 if found[3] else 1000) ** _PREFIXES.index(found[2]) if found else 0
-    count = int(float(found[1].replace("_", "")) * unit) if found else 0
+    count = int((read_exact(found[1], percent=False) or 0) * unit) if found else 0
     if count <= 0:
         raise InputError(f"{name} must be a size such as 500MB, 2GB or 2GiB, not {size!r}.")
     return min(count, 2**62)
