@@ -9,7 +9,7 @@ from regretless.formats.archive import is_archive
 from regretless.formats.strategy_reading import read_strategy
 from regretless.interop.dask import ClusterLike
 from regretless.rules.played import PlayedGame
-from regretless.support.files import PathLike
+from regretless.support.files import PathLike, inputs_other_than
 from regretless.support.run_loop import Limits
 from regretless.training.dry_run import Plan, dry_run_of
 from regretless.training.learner import restored_learner
@@ -75,7 +75,9 @@ def solve(
     limits = Limits.checked(iterations, seconds, target)  # all this before any tree is built
     check_run_arguments(out, checkpoint, history, progress, on_progress, cluster)
     request = _request(algorithm, options, limits, history, cluster)
-    return Trainer(played_game(game), request).run(
+    with inputs_other_than(out):
+        played = played_game(game)
+    return Trainer(played, request).run(
         iterations,
         seconds=seconds,
         target=target,

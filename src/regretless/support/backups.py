@@ -27,10 +27,15 @@ def stamp_of(path: PathLike) -> Stamp | None:
     return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
+def are_identical(one: Path, other: Path) -> bool:
+    filecmp.clear_cache()  # which trusts sizes and times
+    return filecmp.cmp(one, other, shallow=False)
+
+
 def back_up(file: Path) -> Path:
     """Keep it as FILE.bak too. Earlier backups move up, from FILE.bak.1 to the oldest, FILE.bak.9."""
     backups = [Path(f"{file}.bak{f'.{age}' if age else ''}") for age in range(MOST_BACKUPS)]
-    if backups[0].is_file() and filecmp.cmp(file, backups[0], shallow=False):
+    if backups[0].is_file() and are_identical(file, backups[0]):
         return backups[0]
     free = next((age for age, backup in enumerate(backups) if not os.path.lexists(backup)), MOST_BACKUPS - 1)
     for age in range(free, 0, -1):

@@ -1,6 +1,5 @@
 """The one way to write a file: by one program at a time, whole or not at all, and keeping what was there."""
 
-import filecmp
 import glob
 import logging
 import os
@@ -15,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from regretless.support.backups import Stamp, back_up, stamp_of
+from regretless.support.backups import Stamp, are_identical, back_up, stamp_of
 from regretless.support.errors import GameWarning, PathError
 from regretless.support.files import PathLike, as_path
 from regretless.support.stopping import listening, saving
@@ -104,7 +103,7 @@ class Output(os.PathLike[str]):
                 if old:
                     shutil.copymode(target, temporary)
                     is_outdated = old == self.written or old in lineage
-                    if old.size and not is_outdated and not filecmp.cmp(target, temporary, shallow=False):
+                    if old.size and not is_outdated and not are_identical(target, temporary):
                         backup = back_up(target)
                 temporary.replace(target)
                 _sync_folder(target.parent)

@@ -265,7 +265,7 @@ def test_looking_up_and_saving_make_no_object_for_each_view(tmp_path):
     assert strategy["AhKh rc 9h8h7c c"] == strategy.player(0)["KsAs rc 7d8s9s c"]
     assert [view in strategy for view in ("AhKh rc AhTd9c", "2c2d", "AhKh rc", "AhKh x", 7)] == [False] * 5
     assert "more" in str(strategy)
-    assert tracemalloc.get_traced_memory()[1] < len(strategy)  # less than a byte for each
+    assert tracemalloc.get_traced_memory()[1] < 2 * len(strategy)  # the least object has 28 bytes
     trainer.save(tmp_path / "run.rgl")
     assert tracemalloc.get_traced_memory()[1] < len(strategy) + 2**24  # NumPy writes through a buffer of 16 MiB
     tracemalloc.stop()
