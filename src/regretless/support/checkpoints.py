@@ -3,7 +3,8 @@
 import time
 
 from regretless.support.output import Output, Save
-from regretless.support.run_loop import Observer
+from regretless.support.run_loop import Observer, Status
+from regretless.support.stopping import is_terminating
 
 
 class Checkpoints(Observer):
@@ -16,6 +17,10 @@ class Checkpoints(Observer):
         self._saved_at = time.monotonic()
         if output:
             output.last_save = save
+
+    def look(self, status: Status) -> None:
+        if self._output and is_terminating():  # the last save waits for the result, which may take long to measure
+            self._output.checkpoint(self._save)
 
     def before_slice(self) -> None:
         if self._output and time.monotonic() - self._saved_at >= self._seconds:

@@ -8,6 +8,7 @@ A second SIGTERM or SIGHUP adds nothing, since `timeout` and a closing terminal 
 Only the main thread hears signals. One that is ignored, or that the program handles itself, is left alone.
 """
 
+import atexit
 import math
 import os
 import signal
@@ -62,6 +63,11 @@ class _Listener:
                 os.write(2, f"\n{words}\n".encode(os.device_encoding(2) or "utf-8", "replace"))
 
 
+def _exit_at_once(number: int, frame: FrameType | None) -> None:
+    os._exit(INTERRUPTED)
+
+
+_UNCLAIMED = (signal.SIG_DFL, signal.default_int_handler, _exit_at_once)
 _listener: _Listener | None = None
 
 
@@ -73,7 +79,7 @@ def listening(signals: Sequence[signal.Signals] = _SIGNALS, passes_on: bool = Tr
         yield _Listener()
         return
     outer, usual = _listener, {number: signal.getsignal(number) for number in signals}
-    taken = [number for number in signals if usual[number] in (signal.SIG_DFL, signal.default_int_handler)]
+    taken = [number for number in signals if usual[number] in _UNCLAIMED]
     listener = _listener = outer or _Listener()
     try:
         for number in taken:
@@ -126,6 +132,11 @@ def is_stopping() -> bool:
     return bool(_listener and _listener.heard)
 
 
+def is_terminating() -> bool:
+    """Whether SIGTERM or SIGHUP has come. Job schedulers and containers follow those with SIGKILL."""
+    return bool(_listener and set(_listener.heard) - {signal.SIGINT})
+
+
 def forget_ctrl_c() -> None:
     """Where Ctrl-C ends only one stage of a command. Other signals still end it all."""
     if _listener:
@@ -133,6 +144,14 @@ def forget_ctrl_c() -> None:
         _listener.said.clear()
         if _listener.heard:
             raise KeyboardInterrupt
+
+
+def own_the_process() -> None:
+    """Before and after its command there is nothing to save, so a signal only has to exit with the same code."""
+    for number in _SIGNALS:
+        if signal.getsignal(number) in _UNCLAIMED:
+            signal.signal(number, _exit_at_once)
+            atexit.register(signal.signal, number, signal.SIG_IGN)  # Python drops handlers as it shuts down
 
 
 @contextmanager
