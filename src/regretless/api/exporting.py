@@ -64,7 +64,7 @@ def to_openspiel(game: GameLike, strategy: StrategyLike) -> Any:
     Parameters
     ----------
     game
-        One named "openspiel:NAME".
+        One named "openspiel:NAME", or a `pyspiel.Game`.
     strategy
         As for `rl.value`.
 
@@ -77,4 +77,4 @@ def to_openspiel(game: GameLike, strategy: StrategyLike) -> Any:
     played = played_game(game)
     if (as_policy := played.traits.as_openspiel_policy) is None:
         raise InputError(f"Only a game named openspiel:NAME has OpenSpiel policies, and {played.name} is not one.")
-    return as_policy(tables_of(strategy, played.players), lambda: Forms(played).tree().layout)
+    return as_policy(tables_of(strategy, played.players))

@@ -10,7 +10,7 @@ from regretless.formats.game_files import READERS, read_game
 from regretless.games.registry import built_in, with_own_view
 from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
-from regretless.interop.openspiel import OpenSpielGame
+from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
 from regretless.rules.compiled import CompiledGame
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError, KindError
@@ -25,7 +25,7 @@ def game(name: GameLike, /, **options: Any) -> Game:
     ----------
     name
         A built-in game, such as "leduc" or "kuhn(players=3)"; a file (.efg, .nfg, .csv or .toml); "mygame.py:Nim";
-        or "openspiel:NAME". A game that is already made is given back.
+        "openspiel:NAME"; or a `pyspiel.Game`. A game that is already made is given back.
     **options
         The game's own, as in `rl.game("kuhn", players=3)`. `regretless games` lists them.
 
@@ -44,6 +44,8 @@ def game(name: GameLike, /, **options: Any) -> Game:
         raise InputError("Options go with a game's name, not with a game that is already made.")
     if isinstance(name, Machine):
         return CompiledGame(name)
+    if is_openspiel_game(name):
+        return OpenSpielGame(name, {})
     if isinstance(name, type) and issubclass(name, Game | Machine):
         raise KindError(f"Pass an instance of the game, {name.__name__}(), rather than its class.")
     raise KindError(f"Expected a game's name or an rl.Game, not {name!r}.")

@@ -61,6 +61,8 @@ class Traits:
     see: Callable[[Any], Hashable] | None = None  # a view in Python, which replaces the machine's own
     keeps_history: bool = False  # no two lines of play reach equal states, so there is nothing to merge
     hides_chance: bool = False  # play() draws random numbers itself, so the game can be sampled but not enumerated
+    perfect_information: bool = False  # players know every move so far, even where their views leave some out
+    simultaneous: bool = False  # except that players who move in rising order choose at once
 
     # Forms that it offers ready-made.
     matrix: Matrix | None = None
@@ -74,7 +76,7 @@ class Traits:
     best_algorithm: str | None = None
     tuning: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # options, by algorithm
     linear: LinearFeatures | None = None
-    as_openspiel_policy: Callable[..., Any] | None = None  # takes a strategy's tables, and a way to list the views
+    as_openspiel_policy: Callable[..., Any] | None = None  # takes a strategy's tables
 
     @property
     def compiled(self) -> bool:

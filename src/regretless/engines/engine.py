@@ -90,7 +90,8 @@ class Form(Protocol):
     largest_payoff: float
     constant_sum: bool
     hides_nothing: bool  # player and view pin down the state
-    forgetfulness: str | None  # where recall is imperfect, a sentence that shows how
+    perfect_recall: bool
+    forgetfulness: str | None  # where imperfect recall rules out best responses, a sentence that shows how
 
     def evaluate(self, strategy: StrategyLike) -> Evaluation: ...
 

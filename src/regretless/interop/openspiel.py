@@ -1,14 +1,18 @@
 """OpenSpiel's games, behind rl.Game."""
 
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pickle import PicklingError
 from typing import Any
 
 from regretless.core.game import CHANCE, END, Game
-from regretless.core.policy import Layout
 from regretless.core.strategy import Rows
 from regretless.core.traits import Traits
-from regretless.support.errors import InputError, import_extra, unknown
+from regretless.interop.openspiel_loading import Parameters, load, parameters_of, read_parameters, spiel
+from regretless.rules.played import PlayedGame
+from regretless.support.errors import InputError
 
 _CANNOT_BE_COPIED = {"morpion_solitaire"}  # as of OpenSpiel 2.0.2
 
@@ -28,32 +32,61 @@ class SpielState:
         return hash(tuple(self.state.history()))
 
 
+def is_openspiel_game(candidate: object) -> bool:
+    """It imports nothing: whoever has such a game has imported OpenSpiel."""
+    return "pyspiel" in sys.modules and isinstance(candidate, spiel().Game)
+
+
 class OpenSpielGame(Game):
     """Actions are OpenSpiel's numbers, and views its information-state strings where it has them."""
 
-    def __init__(self, spec: str, options: dict[str, Any]) -> None:
-        pyspiel = import_extra("pyspiel", "openspiel")
-        spec, game = _load(pyspiel, spec, options)
-        kind, dynamics = game.get_type(), pyspiel.GameType.Dynamics
-        if kind.dynamics == dynamics.MEAN_FIELD:
-            raise InputError(f"{spec} is a mean-field game. Only turn-based and simultaneous games can be played.")
-        if getattr(kind, "action_structs_only", False):
-            raise InputError(f"{spec} does not list its actions, so there is nothing to choose among.")
-        self.rules = pyspiel.convert_to_turn_based(game) if kind.dynamics == dynamics.SIMULTANEOUS else game
+    # The defaults are for games that were pickled without these.
+    _parameters: Parameters | None = None  # where it was made from them
+    _perfect_information = _simultaneous = False
+
+    def __init__(self, source: Any, options: dict[str, Any]) -> None:
+        """`source` is text such as `nim(pile_sizes=5)`, or a `pyspiel.Game`."""
+        if isinstance(source, str):
+            self._parameters = read_parameters(source, options)
+            game = load(self._parameters)
+            spec = spiel().game_parameters_to_string(self._parameters).removesuffix("()")
+        else:
+            game, spec = source, str(source).removesuffix("()")
+        _check_playable(game, spec)
+        kind, types = game.get_type(), spiel().GameType
+        self.rules = spiel().convert_to_turn_based(game) if kind.dynamics == types.Dynamics.SIMULTANEOUS else game
         self.name, self.players = f"openspiel:{spec}", game.num_players()
-        self._hides_chance = kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC
+        self._hides_chance = kind.chance_mode == types.ChanceMode.SAMPLED_STOCHASTIC
         self._remembers = kind.provides_information_state_string
-        if not (self._remembers or kind.provides_observation_string):
-            raise InputError(f"{spec} does not describe what its players see, so they have no views.")
+        original = _before_taking_turns(game).get_type()
+        self._perfect_information = original.information == types.Information.PERFECT_INFORMATION
+        self._simultaneous = original.dynamics == types.Dynamics.SIMULTANEOUS
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By its parameters. OpenSpiel's own pickles are text, which loses their types and a Python game's state."""
+        return _made_again, (self._parameters or self._checked_parameters(), type(self.rules))
+
+    def _checked_parameters(self) -> Parameters:
+        parameters = parameters_of(self.rules)
+        with suppress(InputError):
+            if self._hides_chance or PlayedGame(_made_again(parameters)).fingerprint == PlayedGame(self).fingerprint:
+                return parameters
+        raise PicklingError(f"OpenSpiel cannot make {self.name} again from its name and parameters")
 
     @property
     def _rl_traits(self) -> Traits:
-        return Traits(keeps_history=True, hides_chance=self._hides_chance, as_openspiel_policy=self._as_policy)
+        return Traits(
+            keeps_history=True,
+            hides_chance=self._hides_chance,
+            perfect_information=self._perfect_information,
+            simultaneous=self._simultaneous,
+            as_openspiel_policy=self._as_policy,
+        )
 
-    def _as_policy(self, tables: Sequence[Rows], layout: Callable[[], Layout]) -> Any:
+    def _as_policy(self, tables: Sequence[Rows]) -> Any:
         from regretless.interop.openspiel_policy import StrategyPolicy
 
-        return StrategyPolicy(self, tables, layout)
+        return StrategyPolicy(self, tables)
 
     def start(self) -> SpielState:
         return SpielState(self.rules.new_initial_state())
@@ -80,27 +113,34 @@ class OpenSpielGame(Game):
         # An observation need not say which actions are legal.
         return f"{state.state.observation_string(player)} {state.state.legal_actions(player)}"
 
+    def state_key(self, view: str) -> str:
+        """What OpenSpiel's tabular policies file a view under."""
+        return view if self._remembers else view.rpartition(" [")[0]
+
     def payoffs(self, state: SpielState) -> list[float]:
         return state.state.returns()  # type: ignore[no-any-return]
 
 
-def _load(pyspiel: Any, spec: str, options: dict[str, Any]) -> tuple[str, Any]:
-    spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
-    name = spec.partition("(")[0]
-    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
-    if name not in kinds:
-        raise unknown("OpenSpiel game", name, sorted(kinds))
-    if name in _CANNOT_BE_COPIED:
-        raise InputError(f"{name} cannot be played: OpenSpiel crashes when it copies this game's states.")
-    if spec.count("(") != spec.count(")"):
-        raise InputError(f"The brackets in {spec!r} do not match.")
-    try:
-        parameters = {**pyspiel.game_parameters_from_string(spec), **options}
-        for parameter in parameters.keys() - {"name", *kinds[name].parameter_specification}:
-            raise unknown(f"{name} parameter", parameter, kinds[name].parameter_specification)
-        spec = pyspiel.game_parameters_to_string(parameters).removesuffix("()")
-        return spec, pyspiel.load_game(spec)
-    except InputError:
-        raise
-    except (pyspiel.SpielError, TypeError, ValueError, IndexError) as error:
-        raise InputError(f"OpenSpiel cannot load {spec}: {str(error).strip().splitlines()[0]}") from None
+def _check_playable(game: Any, spec: str) -> None:
+    kind = game.get_type()
+    if _CANNOT_BE_COPIED.intersection(re.findall(r"\w+", spec)):
+        raise InputError(f"{spec} cannot be played: OpenSpiel crashes when it copies this game's states.")
+    if kind.dynamics == spiel().GameType.Dynamics.MEAN_FIELD:
+        raise InputError(f"{spec} is a mean-field game. Only turn-based and simultaneous games can be played.")
+    if getattr(kind, "action_structs_only", False):
+        raise InputError(f"{spec} does not list its actions, so there is nothing to choose among.")
+    if not (kind.provides_information_state_string or kind.provides_observation_string):
+        raise InputError(f"{spec} does not describe what its players see, so they have no views.")
+
+
+def _before_taking_turns(game: Any) -> Any:
+    """The simultaneous game inside a turn-based one, which always says that it hides something. Any other, as it is."""
+    if game.get_type().short_name == "turn_based_simultaneous_game":
+        with suppress(InputError):  # it was not made from a name
+            return load(game.get_parameters()["game"])
+    return game
+
+
+def _made_again(parameters: Parameters, _class: type | None = None) -> OpenSpielGame:
+    """The class is in the pickle so that its module is imported, which registers a user's own game."""
+    return OpenSpielGame(parameters["name"], parameters)

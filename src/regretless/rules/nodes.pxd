@@ -28,7 +28,7 @@ cdef class Nodes:
     cdef Column _payoffs  # double [terminal][player]
     cdef Column stacks  # double [node]: the mover's chips; None where stacks were not asked for
     cdef Column final_stacks  # double [terminal][player]; likewise
-    cdef Column post_order  # int32: the nodes, each after its children; None unless states were merged
+    cdef Column post_order  # int32: the nodes, each after its children; None unless it serves as a graph
 
     cdef inline Node* at(self, Py_ssize_t index) noexcept nogil:
         return <Node*>self.nodes.data + index

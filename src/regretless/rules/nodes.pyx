@@ -2,9 +2,9 @@
 
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
-from regretless.core.machine cimport CHANCE, Machine, declare
+from regretless.core.machine cimport CHANCE, END, Machine, declare
 
 import hashlib
 
@@ -75,12 +75,57 @@ cdef class Nodes:
                 index = parent
         return narrate(self.machine, moves[::-1])
 
+    def merge_by_future(self):
+        """Make a tree serve as a graph too, if all the nodes of each view have the same future. Says whether they do.
+
+        By induction from the terminals, they do if their moves lead to the same views, chances and payoffs.
+        """
+        cdef int32_t[::1] first_nodes = np.full(self.views.rows, -1, np.int32)  # [row]
+        cdef Py_ssize_t index
+        cdef const Node* node
+        for index in range(self.size):
+            node = self.at(index)
+            if node.turn < 0:
+                continue
+            if first_nodes[node.data] < 0:
+                first_nodes[node.data] = <int32_t>index
+            elif not children_match(self, node, self.at(first_nodes[node.data])):
+                return False
+        self.post_order = Column(np.int32)
+        self.post_order.reserve(self.size)
+        self.post_order.storage[:self.size] = np.arange(self.size)[::-1]
+        return True
+
     def digest(self):
         """A hash of the game's shape, chances and payoffs. Saved files hold it: never change it."""
         digest = hashlib.sha256()
         for array in (self.array, self.probabilities.storage[:self.branches], self.payoffs):
             digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")))
         return digest.hexdigest()
+
+
+cdef bint children_match(Nodes tree, const Node* one, const Node* other) noexcept:
+    """Whether two nodes with as many children lead alike, as far as the next decision or the end."""
+    cdef const Node* left
+    cdef const Node* right
+    cdef int child, player
+    for child in range(one.count):
+        left = tree.at(one.first + child)
+        right = tree.at(other.first + child)
+        if left.turn != right.turn or left.count != right.count:
+            return False
+        if left.turn == END:
+            for player in range(tree.machine.players):
+                if tree.payoffs_at(left)[player] != tree.payoffs_at(right)[player]:
+                    return False
+        elif left.turn == CHANCE:
+            if memcmp(tree.probabilities_at(left), tree.probabilities_at(right), left.count * sizeof(double)):
+                return False
+            if not children_match(tree, left, right):
+                return False
+        elif left.data != right.data:
+            return False
+    return True
 
 
 @cython.final

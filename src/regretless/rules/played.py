@@ -81,6 +81,7 @@ class PlayedGame:
             if self._may_merge(limit):
                 nodes = enumerate_states(self.machine, min(limit, node_limit(self.players) // 2))
                 found.graph = nodes and self._digested(nodes)
+            found.graph = found.graph or self._merged_by_future()
             found.graph_tried = limit
         return found.graph
 
@@ -90,16 +91,27 @@ class PlayedGame:
             return False
         return not traits.keeps_history or estimate_nodes(Referee(self.machine)) < 2 * limit
 
+    def _merged_by_future(self) -> Nodes | None:
+        """Where states keep their history none are equal, so only the whole tree can show that a view is enough."""
+        traits = self.traits
+        tree = self._small_tree if traits.perfect_information and not traits.simultaneous else None
+        return tree if tree and tree.merge_by_future() else None
+
     def tree(self, limit: int | None = None) -> Nodes:
         """Every history. TooLargeError if there are more than `limit` nodes, or than memory allows."""
-        walked = None if self.findings.graph else vars(self).get("walked")
-        return walked or self._enumerate(limit, with_stacks=False)
+        return vars(self).get("_small_tree") or self._enumerate(limit, with_stacks=False)
 
     @cached_property
     def walked(self) -> Nodes | None:
         """The graph or the tree, where it is small enough to be walked in place of the rules."""
         with suppress(TooLargeError):
-            return self.graph() or self._enumerate(WALKED_NODES, with_stacks=True)
+            return self.graph() or self._small_tree
+        return None
+
+    @cached_property
+    def _small_tree(self) -> Nodes | None:
+        with suppress(TooLargeError):
+            return self._enumerate(WALKED_NODES, with_stacks=True)
         return None
 
     @property

@@ -7,12 +7,13 @@ from regretless.support.errors import InputError
 
 def lacks_guarantee(players: int, form: Form) -> str | None:
     """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""
-    return None if form.hides_nothing else hidden_game_lacks(players, form.constant_sum, form.forgetfulness)
+    perfect_recall = getattr(form, "perfect_recall", True)
+    return None if form.hides_nothing else hidden_game_lacks(players, form.constant_sum, perfect_recall)
 
 
-def hidden_game_lacks(players: int, constant_sum: bool, forgetfulness: str | None) -> str | None:
+def hidden_game_lacks(players: int, constant_sum: bool, perfect_recall: bool) -> str | None:
     """The same, for a game in which something is hidden."""
-    if forgetfulness:
+    if not perfect_recall:
         return "imperfect recall"
     if players > 2:
         return f"{players} players"

@@ -103,7 +103,7 @@ def _caveats(facts: Facts, choices: Choices) -> Iterator[str]:
         yield f"{name} does not converge to an equilibrium in general."
     elif measured_on == TREE:
         tree = facts.tree()
-        if reason := hidden_game_lacks(facts.players, tree.constant_sum, tree.forgetfulness):
+        if reason := hidden_game_lacks(facts.players, tree.constant_sum, tree.perfect_recall):
             yield f"With {reason}, training need not approach an equilibrium."
     if measured_on and facts.traits.vector and facts.traits.vector.caveat:
         yield facts.traits.vector.caveat

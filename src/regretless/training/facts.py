@@ -17,6 +17,7 @@ class Extent(NamedTuple):
     constant_sum: bool = False
     forgetfulness: str | None = None
     largest_payoff: float = 0.0
+    perfect_recall: bool = True
 
 
 class Facts:
@@ -94,5 +95,11 @@ class Facts:
 
 def _size_of(form: GraphForm | SequenceForm) -> Extent:
     return Extent(
-        form.size, form.infosets, form.layout.views.slots, form.constant_sum, form.forgetfulness, form.largest_payoff
+        form.size,
+        form.infosets,
+        form.layout.views.slots,
+        form.constant_sum,
+        form.forgetfulness,
+        form.largest_payoff,
+        form.perfect_recall,
     )

@@ -8,6 +8,7 @@ from regretless.engines.engine import Form
 from regretless.engines.graph.form import GraphForm
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.one_shot import OneShotForm
+from regretless.engines.tree.open_form import OpenForm
 from regretless.engines.tree.tree_form import TreeForm
 from regretless.engines.vector.form import VectorForm
 from regretless.engines.vector.game import VectorGame
@@ -47,8 +48,13 @@ class Forms:
     def tree(self, limit: int | None = None) -> SequenceForm:
         """The sequence form. TooLargeError if it would take more than `limit` nodes, or than memory allows."""
         if self.built.tree is None:
-            played, one_shot = self.played, self.played.traits.one_shot
-            self.built.tree = OneShotForm(played.machine, one_shot()) if one_shot else TreeForm(played.tree(limit))
+            played, traits = self.played, self.played.traits
+            if traits.one_shot:
+                self.built.tree = OneShotForm(played.machine, traits.one_shot())
+            elif traits.perfect_information:
+                self.built.tree = OpenForm(played.tree(limit), traits.simultaneous)
+            else:
+                self.built.tree = TreeForm(played.tree(limit))
         return self.built.tree
 
     @property

@@ -123,8 +123,9 @@ class LinearProgram(Implementation):
         tree = facts.tree()
         if facts.players != 2 or not tree.constant_sum:
             raise InputError("lp needs a game of two players whose payoffs always add up to the same.")
-        if tree.forgetfulness:
-            raise InputError(f"lp needs perfect recall. Where nothing is hidden, use backward. {tree.forgetfulness}")
+        if not tree.perfect_recall:
+            how = tree.forgetfulness or "This game's views leave out earlier moves."
+            raise InputError(f"lp needs perfect recall. Where nothing is hidden, use backward. {how}")
         if (needed := self.memory(facts, settings)) > memory.budget():
             raise TooLargeError(f"The linear program would need about {memory.format_size(needed)}. Use dcfr.")
 

@@ -16,7 +16,8 @@ from regretless.support.arrays import Floats, payoff_range
 class GraphForm:
     """Each state once. Values and best responses come by backward induction, in one pass each."""
 
-    forgetfulness: str | None = None  # the past cannot matter here
+    perfect_recall = True  # in effect, since the past cannot matter here
+    forgetfulness: str | None = None
     hides_nothing = True
 
     def __init__(self, nodes: Nodes) -> None:

@@ -27,7 +27,8 @@ class SequenceForm:
     size: int  # nodes of the tree, or entries of the matrix
     largest_payoff: float
     constant_sum: bool
-    forgetfulness: str | None = None  # with imperfect recall, a sentence that shows it
+    perfect_recall = True
+    forgetfulness: str | None = None  # where imperfect recall rules out best responses, a sentence that shows it
     hides_nothing = False
     layout: Layout
     seats: list[DecisionProblem]  # [player]

@@ -18,9 +18,12 @@ cdef class Sequences:
 
     An information set is a view together with the sequence that leads to it, and has both in its key.
     Where a view forgets the past it therefore makes several, and the result has perfect recall anyway.
+
+    Where play is open, the key also has the last node that the player has seen. That is the present one, or where
+    players choose at once, the one at which the first of them chose.
     """
 
-    cdef readonly Views infosets  # a key is (the view's row in the tree, the parent sequence + 1)
+    cdef readonly Views infosets  # a key is (the view's row in the tree, the parent sequence + 1, any last node seen)
     cdef readonly int32_t[:, ::1] at_terminals  # [terminal][player]
     cdef readonly double[::1] chance_reach_at_terminals
     cdef readonly object forgetful  # two nodes that share a view but not a past, or None
@@ -31,11 +34,16 @@ cdef class Sequences:
     cdef double[::1] chance_reach_at_nodes
     cdef int32_t[::1] first_node  # [row]: where the view first came up, or -1
     cdef int32_t[::1] first_infoset  # [row]: the information set there
+    cdef bint is_open, simultaneous
+    cdef int32_t[::1] last_seen  # [node]; only where play is open
 
-    def __cinit__(self, Nodes tree not None):
+    def __cinit__(self, Nodes tree not None, bint is_open=False, bint simultaneous=False):
         self.tree = tree
         self.players = tree.machine.players
-        self.infosets = Views(2)
+        self.is_open = is_open
+        self.simultaneous = is_open and simultaneous
+        self.last_seen = np.arange(tree.size if is_open else 0, dtype=np.int32)
+        self.infosets = Views(3 if is_open else 2)
         self.at_terminals = np.empty((tree.terminals, self.players), np.int32)
         self.chance_reach_at_terminals = np.empty(tree.terminals)
         self.at_nodes = np.empty((tree.size, self.players), np.int32)
@@ -74,22 +82,24 @@ cdef class Sequences:
             else:
                 self.chance_reach_at_nodes[node.first + child] = chance_reach
                 self.at_nodes[node.first + child, node.turn] = <int32_t>(first_sequence + child)
+                if self.simultaneous and self.tree.at(node.first + child).turn > node.turn:
+                    self.last_seen[node.first + child] = self.last_seen[index]
         return 0
 
     cdef Py_ssize_t infoset_at(self, Py_ssize_t index, const Node* node) except -1 nogil:
         """A decision node's information set, which is added if it is new. It notes the first view that forgets."""
         cdef int32_t parent = self.at_nodes[index, node.turn]
         cdef int32_t earlier = self.first_node[node.data]
-        if earlier >= 0 and self.at_nodes[earlier, node.turn] == parent:  # with perfect recall, every later visit
-            return self.first_infoset[node.data]
-        cdef uint64_t[2] key = [node.data, parent + 1]
+        if earlier >= 0 and self.at_nodes[earlier, node.turn] == parent and not self.is_open:
+            return self.first_infoset[node.data]  # with perfect recall, every later visit
+        cdef uint64_t[3] key = [node.data, parent + 1, self.last_seen[index] if self.is_open else 0]
         cdef Py_ssize_t infoset = self.infosets.find(node.turn, key)
         if infoset == ABSENT:
             infoset = self.infosets.add(node.turn, key, self.tree.views.menu(node.data), node.count)
         if earlier < 0:
             self.first_node[node.data] = <int32_t>index
             self.first_infoset[node.data] = <int32_t>infoset
-        elif self.forgetful is None:
+        elif self.forgetful is None and infoset != self.first_infoset[node.data]:
             with gil:
                 self.forgetful = (earlier, index)
         return infoset

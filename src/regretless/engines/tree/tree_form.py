@@ -15,12 +15,13 @@ from regretless.support.arrays import Floats, Ints, payoff_range, spread
 class TreeForm(SequenceForm):
     """The sequence form of any game whose tree has been enumerated."""
 
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: Nodes, found: Sequences | None = None) -> None:
         self.players = nodes.machine.players
         self.size = nodes.size
         self.largest_payoff, self.constant_sum = payoff_range(nodes.payoffs)
 
-        found = Sequences(nodes)
+        found = found or Sequences(nodes)
+        self.perfect_recall = found.forgetful is None
         self.forgetfulness = found.forgetful and _show_forgetting(nodes, *found.forgetful)
         infosets = found.infosets
         # By player, then depth, then number of actions: parents come first, and the treeplex's groups are long.
@@ -32,7 +33,7 @@ class TreeForm(SequenceForm):
         # Each of `found`'s sequences in that order. Its -1, the empty sequence, reads the last entry.
         renumbered = np.empty(self.sequences + 1, np.int32)
         renumbered[_expand(infosets.firsts[order], self.firsts)] = np.arange(self.sequences)
-        rows, parents = infosets.keys[order].astype(np.intp).T  # a key has the parent sequence plus 1
+        rows, parents = infosets.keys[order, :2].astype(np.intp).T  # a key has the parent sequence plus 1
         self.parents = np.where(parents == 0, self.sequences + self.owners.astype(int), renumbered[parents - 1])
         self._lay_out(nodes, np.ascontiguousarray(rows))
 
@@ -48,7 +49,7 @@ class TreeForm(SequenceForm):
 
     def _lay_out(self, nodes: Nodes, rows: Ints) -> None:
         """Order the views as their information sets are. `rows` gives each set's view."""
-        if self.forgetfulness is None:
+        if self.perfect_recall:
             views = nodes.views.reordered(rows)
         else:
             distinct = rows[np.sort(np.unique(rows, return_index=True)[1])]
