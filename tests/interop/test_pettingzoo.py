@@ -1,7 +1,10 @@
+import sys
+
 import numpy as np
 import pytest
 
 import regretless as rl
+from regretless.support.errors import import_extra
 
 pettingzoo = pytest.importorskip("pettingzoo")
 spaces = pytest.importorskip("gymnasium.spaces")
@@ -74,3 +77,54 @@ def test_what_cannot_be_played_is_refused(cli):
     cli("solve", "pettingzoo:tictactoe_v99").refuses("no module")
     cli("solve", "pettingzoo:tictactoe_v3", "--target", 0.1).refuses("do not apply")
     cli("eval", "pettingzoo:tictactoe_v3", "uniform").refuses("no rules")
+
+
+@pytest.mark.parametrize(
+    "name", ["classic/tictactoe-v3", "classic/tictactoe_v3", "classic/tictactoe", "tictactoe-v3", "tictactoe_v3"]
+)
+@pytest.mark.filterwarnings("error::DeprecationWarning:pettingzoo", "error::DeprecationWarning:importlib")
+def test_names_in_the_registry(name, cli):
+    cli("solve", "pettingzoo:tictactoe_v3", "--iterations", 5, "--out", "bot.rgl")
+    assert (
+        cli("solve", f"pettingzoo:{name}", "--resume", "bot.rgl", "--iterations", 5, "--json").json["iterations"] == 10
+    )
+
+
+def test_options_and_a_users_own_entry_in_the_registry(monkeypatch):
+    monkeypatch.setitem(pettingzoo.aec_registry, "Errands-v0", pettingzoo.EnvSpec("Errands-v0", Errands))
+    learner = rl.train_pettingzoo("pettingzoo:Errands-v0(mask_in='info')", games=10)
+    assert {action for mix in learner.strategy().values() for action in mix} == {5, 6}
+
+
+def test_a_name_that_is_nearly_right_gets_a_hint(cli):
+    for name in ("classic/tictactoe-v2", "tictactoe"):
+        cli("solve", f"pettingzoo:{name}").refuses("Did you mean 'classic/tictactoe-v3'")
+
+
+@pytest.mark.parametrize(
+    ("name", "missing"), [("leduc_holdem_v4", "rlcard"), ("chess_v6", "chess"), ("hanabi_v5", "shimmy")]
+)
+def test_the_module_that_an_environment_lacks_is_named(name, missing, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, missing, None)
+    cli("solve", f"pettingzoo:{name}").refuses(f"{name} needs {missing}", 'pip install "pettingzoo[classic]"')
+
+
+def test_the_module_that_an_extra_lacks_is_named(tmp_path, monkeypatch):
+    (tmp_path / "needy.py").write_text("import its_own_need")
+    (tmp_path / "broken.py").write_text("raise ImportError('libSDL is missing', name='broken')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(ImportError, match="This needs its_own_need"):
+        import_extra("needy", "pettingzoo")
+    with pytest.raises(ImportError, match="This needs broken, which fails to import .libSDL is missing"):
+        import_extra("broken", "pettingzoo")
+
+
+def test_agents_must_be_listed(monkeypatch):
+    env = Errands(None)
+    env.reset()
+    env.reset, env.possible_agents = lambda seed: None, ["amy"]
+    with pytest.raises(rl.Error, match="'zed', who is not among its possible_agents"):
+        rl.train_pettingzoo(env)
+    monkeypatch.delattr(Errands, "possible_agents")
+    with pytest.raises(rl.Error, match="needs possible_agents"):
+        rl.train_pettingzoo(Errands(None))

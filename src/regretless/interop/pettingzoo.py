@@ -1,14 +1,15 @@
 """Plays PettingZoo's turn-based environments, through reset and step alone."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping
-from importlib.util import find_spec
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from regretless.games.spec import parse_spec
 from regretless.games.user import import_place
-from regretless.support.errors import InputError, import_extra
+from regretless.support.errors import InputError, MissingExtraError, import_extra, nearest, what_is_missing
 
 PREFIX = "pettingzoo:"
 ViewFunction = Callable[[Any], Hashable]
@@ -23,11 +24,16 @@ class Environment:
     def __init__(self, env: Any, view: ViewFunction | None = None) -> None:
         self.env = _named(env.removeprefix(PREFIX)) if isinstance(env, str) else env
         if not hasattr(self.env, "agent_iter"):
-            raise InputError(f"{env!r} is not a turn-based (AEC) environment. A module's env() makes one.")
+            raise InputError(
+                f"{env!r} is not a turn-based (AEC) environment. pettingzoo.make('aec', NAME) makes one, and "
+                "pettingzoo.utils.parallel_to_aec converts a parallel one."
+            )
         self._view = view
-        self._seats = {agent: seat for seat, agent in enumerate(self.env.possible_agents)}
-        self.players = len(self._seats)
         self.name = PREFIX + str(getattr(self.env, "metadata", {}).get("name", type(self.env).__name__))
+        self._seats = {agent: seat for seat, agent in enumerate(getattr(self.env, "possible_agents", None) or ())}
+        self.players = len(self._seats)
+        if not self.players:
+            raise InputError(f"{self.name} needs possible_agents, a list of all its agents, to give each one a seat.")
         discrete = import_extra("gymnasium.spaces", "pettingzoo").Discrete
         self._actions = {}
         for agent in self._seats:
@@ -40,6 +46,8 @@ class Environment:
         totals = [0.0] * self.players
         self.env.reset(seed=seed)
         for agent in self.env.agent_iter(_LONGEST_GAME):
+            if agent not in self._seats:
+                raise InputError(f"{self.name} gave a turn to {agent!r}, who is not among its possible_agents.")
             observation, reward, terminated, truncated, info = self.env.last()
             totals[self._seats[agent]] += float(reward)  # all that has accrued since the agent's last turn
             if terminated or truncated:
@@ -71,16 +79,45 @@ def _frozen(observation: Any) -> Hashable:
 
 
 def _named(spec: str) -> Any:
-    """From `tictactoe_v3`, which is among the classic games, or from any module or file that has env()."""
+    """From a name in PettingZoo's registry, or from any module or file that has env()."""
     name, values, options = parse_spec(spec)
-    classic = import_extra("pettingzoo.classic", "pettingzoo")
-    is_classic = name.isidentifier() and find_spec(f"{classic.__name__}.{name}")
-    module = import_extra(f"{classic.__name__}.{name}", "pettingzoo") if is_classic else import_place(name)
-    if not hasattr(module, "env"):
-        raise InputError(f"{name} has no function env().")
+    registered = _registered(name)
     try:
-        return module.env(*values, **options)
+        return (registered.make if registered else _own_maker(name))(*values, **options)
+    except ImportError as error:
+        family = registered and registered.namespace
+        is_built_in = family and str(registered.entry_point).startswith("pettingzoo.")
+        advice = f' Run: pip install "pettingzoo[{family}]"' if is_built_in else ""
+        raise MissingExtraError(f"{name} needs {what_is_missing(error)}.{advice}") from error
     except TypeError as error:
         if not (values or options):
             raise
         raise InputError(f"The options do not fit {name}: {error}.") from None
+
+
+def _registry() -> Any:
+    return import_extra("pettingzoo.env_registry.registration", "pettingzoo")
+
+
+def _registered(name: str) -> Any:
+    """Its `EnvSpec`, or None. A classic game that has its version, as `tictactoe_v3` does, needs no `classic/`."""
+    registry = _registry()
+    refusal = import_extra("pettingzoo.env_registry.exceptions", "pettingzoo").PettingZooRegistryError
+    for candidate in (name, f"classic/{name}") if re.search(r"[-_]v\d+$", name) else (name,):
+        with suppress(refusal):
+            return registry.spec("aec", candidate)
+    return None
+
+
+def _own_maker(place: str) -> Any:
+    try:
+        module = import_place(place)
+    except InputError as error:
+        if place.endswith(".py"):
+            raise
+        known = list(_registry().aec_registry)
+        hint = nearest(place if "/" in place else f"classic/{place}", known)
+        raise InputError(f"There is no module or registered environment {place!r}.{hint}") from error
+    if not hasattr(module, "env"):
+        raise InputError(f"{place} has no function env().")
+    return module.env

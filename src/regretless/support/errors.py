@@ -74,6 +74,14 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(
-            f'This needs {module.partition(".")[0]}. In the regretless folder, run: pip install ".[{extra}]"'
-        ) from error
+        advice = f'In the regretless folder, run: pip install ".[{extra}]"'
+        raise MissingExtraError(f"This needs {what_is_missing(error)}. {advice}") from error
+
+
+def what_is_missing(error: ImportError) -> str:
+    """The module at the root of a failed import, which may be one that a library imports in its turn."""
+    while isinstance(error.__cause__, ImportError):
+        error = error.__cause__
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return error.name
+    return f"{error.name or 'a module'}, which fails to import ({error})"
