@@ -4,6 +4,7 @@ import socket
 import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -249,10 +250,31 @@ def test_what_cannot_go_to_a_cluster(cli):
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("node", "tcp://node:8786"), (" node:99/ ", "tcp://node:99"), ("TLS://[::1]", "tls://[::1]:8786")],
+    [
+        ("node", "tcp://node:8786"),
+        (" node:99/ ", "tcp://node:99"),
+        ("TLS://[::1]", "tls://[::1]:8786"),
+        ("ws://node:99", "ws://node:99"),
+        ("wss://node", "wss://node:8786"),
+    ],
 )
 def test_addresses_as_people_type_them(typed, meant):
     assert connecting.full_address(typed) == meant
+
+
+@pytest.mark.parametrize("address", ["ws://127.0.0.1:8786", "wss://127.0.0.1:443", "gateway://127.0.0.1:80/name"])
+def test_a_cluster_object_is_reached_in_its_own_protocol(address, cluster, monkeypatch):
+    """Dask's ws:// servers listen on every interface, so the one on loopback stands in for them."""
+    asked, connect = [], connecting._client
+    monkeypatch.setattr(connecting, "_client", lambda *where: asked.append(where) or connect(cluster.address, None))
+    theirs = SimpleNamespace(scheduler_address=address, security="their certificates")
+    assert rl.match("kuhn", ["uniform"], games=100, cluster=theirs).games == 100
+    assert asked == [(address, "their certificates")]
+
+
+def test_a_cluster_object_that_has_not_started_is_refused():
+    with pytest.raises(ConnectionError, match="has not started"):
+        rl.match("kuhn", ["uniform"], cluster=SimpleNamespace(scheduler_address="<Not Connected>"))
 
 
 def test_local_needs_no_main_guard_and_leaves_nothing_behind(tmp_path):

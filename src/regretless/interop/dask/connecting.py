@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from dask.system import CPU_COUNT
 from distributed import Client, Security, rpc
+from distributed.comm.registry import get_backend
 
 from regretless.interop.dask.local import local_cluster
 from regretless.interop.dask.workers import Workers
@@ -34,10 +35,14 @@ def destination(cluster: Any, threads: int) -> str | int | None:
     """A scheduler's address, the number of local workers to start, or None for a client that is connected already."""
     if isinstance(cluster, Client):
         return None
-    address = getattr(cluster, "scheduler_address", cluster)
+    if isinstance(cluster, str):
+        return _local_count(cluster, threads) or full_address(cluster)
+    address = getattr(cluster, "scheduler_address", None)
     if not isinstance(address, str):
         raise KindError(f"cluster is a scheduler's address, 'local', or a Dask client, not {cluster!r}.")
-    return _local_count(address, threads) or full_address(address)
+    if "://" not in address and not address[-1:].isdecimal():
+        raise ClusterError(f"The cluster has not started: its address is {address!r}.")
+    return address  # as Dask wrote it, in whichever protocol
 
 
 def _local_count(address: str, threads: int) -> int | None:
@@ -55,7 +60,8 @@ def full_address(address: str) -> str:
         parts = urlsplit(written if "://" in written else f"tcp://{written}")
         if parts.scheme == "inproc":
             return written
-        if parts.scheme in ("tcp", "tls") and parts.hostname and not parts.path and len(written.split()) == 1:
+        get_backend(parts.scheme)  # ValueError, unless Dask or one of its plug-ins speaks it
+        if parts.hostname and not parts.path and len(written.split()) == 1:
             return f"{parts.scheme}://{parts.netloc.rstrip(':')}" + (f":{_SCHEDULER_PORT}" * (parts.port is None))
     raise InputError(
         f"{address!r} is not a scheduler's address, such as tcp://HOST:8786, or 'local'. `dask scheduler` prints "
