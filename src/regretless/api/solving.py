@@ -6,6 +6,7 @@ from typing import Any
 from regretless.api.games import GameLike, game, played_game
 from regretless.core.strategy import Strategy
 from regretless.formats.archive import is_archive
+from regretless.formats.file_layout import stating
 from regretless.formats.strategy_reading import read_strategy
 from regretless.interop.dask import ClusterLike
 from regretless.rules.played import PlayedGame
@@ -170,20 +171,33 @@ def load(path: PathLike, game: GameLike | None = None) -> Any:
     return resumed(saved, played_as_saved(saved, game), saved.request())
 
 
-def load_strategy(path: PathLike) -> Strategy:
+def load_strategy(
+    path: PathLike,
+    *,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    comments: bool | None = None,
+) -> Strategy:
     """Read a strategy. It needs neither the game nor the trainer.
 
     Parameters
     ----------
     path
         A saved run, or a JSON or CSV file such as `rl.save_strategy` writes.
+    encoding
+        Of a text file that is not Unicode, such as "cp1251".
+    delimiter, decimal, comments
+        For CSV, where the file leaves them in doubt: what parts the cells, "point" or "comma", and whether rows that
+        start with "# " are comments.
 
     Returns
     -------
     Strategy
         Of a saved run, the average strategy.
     """
-    return SavedRun(path).contents().strategy if is_archive(path) else read_strategy(path)
+    with stating(encoding=encoding, delimiter=delimiter, decimal=decimal, comments=comments):
+        return SavedRun(path).contents().strategy if is_archive(path) else read_strategy(path)
 
 
 def played_as_saved(saved: SavedRun, source: GameLike | None) -> PlayedGame:

@@ -20,7 +20,9 @@ from regretless.cli import (
     show,
     solve,
 )
+from regretless.cli.file_options import reading
 from regretless.cli.reporting import reporting
+from regretless.formats.file_layout import FLOP_OPTIONS, MATRIX_OPTIONS, TABLE_OPTIONS, TEXT_OPTIONS
 from regretless.support.stopping import as_command
 
 app = typer.Typer(
@@ -32,18 +34,18 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("games")(games.command)
-app.command("solve")(solve.command)
-app.command("show")(show.command)
-app.command("eval")(evaluate.command)
-app.command("match")(match.command)
-app.command("play")(play.command)
-app.command("compare")(compare.command)
-app.command("check")(check.command)
-app.command("export")(export.command)
-app.command("equity")(equity.command)
+app.command("solve")(reading(solve.command, MATRIX_OPTIONS))
+app.command("show")(reading(show.command, TABLE_OPTIONS))
+app.command("eval")(reading(evaluate.command, MATRIX_OPTIONS))
+app.command("match")(reading(match.command, MATRIX_OPTIONS))
+app.command("play")(reading(play.command, MATRIX_OPTIONS))
+app.command("compare")(reading(compare.command, MATRIX_OPTIONS))
+app.command("check")(reading(check.command, MATRIX_OPTIONS))
+app.command("export")(reading(export.command, MATRIX_OPTIONS))
+app.command("equity")(reading(equity.command, TEXT_OPTIONS))
 app.command("pushfold")(pushfold.command)
-app.command("postflop")(postflop.command)
-app.command("batch")(batch.command)
+app.command("postflop")(reading(postflop.command, TEXT_OPTIONS))
+app.command("batch")(reading(batch.command, FLOP_OPTIONS))
 
 
 def _print_version(wanted: bool) -> None:
