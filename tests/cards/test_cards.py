@@ -175,7 +175,7 @@ def test_equity_matches_every_pair_on_every_board(seed, size):
             ours, theirs = (cards.evaluate(np.array([hand + one for one in boards])) for hand in (first, second))
             wins += own[row] * other[column] * np.mean((ours > theirs) + (ours == theirs) / 2)
             total += own[row] * other[column]
-    assert cards.equity(own, other, board)[0] == pytest.approx(wins / total)
+    assert cards.equity(cards.Range(own), cards.Range(other), board)[0] == pytest.approx(wins / total)
 
 
 @pytest.mark.parametrize(("board", "expected"), [("Td9d6hQc2s", 0.51617), ("Td9d6hQc", 0.53060), ("Td9d6h", 0.53647)])

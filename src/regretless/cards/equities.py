@@ -20,7 +20,7 @@ from regretless.cards.deck import (
     parse_board,
 )
 from regretless.cards.evaluator import Runouts
-from regretless.cards.ranges import Range, RangeLike
+from regretless.cards.ranges import Range, RangeLike, check_unnamed_order
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import InputError
 
@@ -45,6 +45,8 @@ def equity(one: RangeLike, other: RangeLike, board: CardsLike = "") -> tuple[flo
         The shares of `one` and of `other`, which add up to 1. A tie counts half for each.
     """
     cards = parse_board(board)
+    for name, hands in ("the first range", one), ("the second range", other):
+        check_unnamed_order(name, hands, cards, 'Range(weights, "pio") or Range(weights, "openspiel")')
     own, theirs = (_live_weights(Range(hands), cards) for hands in (one, other))
     rows, columns = np.flatnonzero(own), np.flatnonzero(theirs)
     possible = (HAND_MASKS[rows, None] & HAND_MASKS[columns]) == 0

@@ -2,61 +2,77 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
-from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, hand_index, parse_cards, plain_text
+from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, hand_index, parse_cards
+from regretless.cards.hand_orders import reordered
+from regretless.cards.range_layouts import bare_weights, lines_of, listed_items, table_rows
 from regretless.support.arrays import Floats
 from regretless.support.errors import GameWarning, InputError
+from regretless.support.numerals import read_number, readings
 
-LONGEST = 1_000_000
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(%?)", re.ASCII | re.IGNORECASE)
-_TOKEN = re.compile(r"\[[^\[\]]*\]|[\[\]]|[^ ,;\[\]]+")
 _CLASS_SPELLINGS = {
     RANKS[one] + RANKS[other] + kind.upper(): (max(one, other), min(one, other), kind)
     for one, other, kind in product(range(13), range(13), ("", "s", "o"))
 }
 _PAIR_OF_CARDS = re.compile(f"([{RANKS}][CDHS]){{2}}")
-_DECIMAL_COMMA = re.compile(r"\w{0,4}: ?0,\d+(?![\w+:-])")
-_LOOSE_SPACE = re.compile(r" (?=[+%:-])")
+_ANY_KICKER = re.compile(f"([{RANKS[1:]}])X([SO]?)(\\+?)")
+_WEIGHTED = re.compile(r"([^:@]*)([:@]?)(.*)")
 _MEMBERS = {name: np.flatnonzero(number == CLASS_OF_HAND).tolist() for number, name in enumerate(CLASSES)}
 _EXAMPLES = "Write hands such as AA, AKs, 77+, A5s-A2s, AhKh or AQo:0.5."
+_HINTS = {  # by what an item that is no hand looks like
+    r".*\.[a-z]{3}": "A range's file can go to a spot or a command. Here, give its text.",
+    r"[\d.]+%": "A weight follows a colon, as in AQo:50%. Tools differ on which hands are the top ones, so list those.",
+    r"[\d.]+|.*[=*(].*": "A weight follows a colon, as in AQo:0.5. A table's line has just a hand and its weight.",
+    r"[!-].*": "Hands cannot be taken out. Give them the weight 0 first, as in AA:0, 77+.",
+    r"(?:10|[2-9tjqka])[cdhs]": "Write a hand's two cards together, as in AhKh.",
+    r"[2-9tjqka]{4}|(?:[2-9tjqka][cdhs]){3,}": "A hand has two cards, and commas or spaces part hands.",
+    r"[^\W\d]{3,}\W*": f"{_EXAMPLES} A title or a note starts with #.",
+}
 
 
-def read_range(text: str) -> Floats:
-    """A weight for each hand. Where a hand is named twice, the first mention wins."""
-    if len(text) > LONGEST:
-        raise InputError(f"A range may be at most {LONGEST:,} characters long.")
-    tokens = _tokens(text)
-    if not tokens:
-        raise InputError(f"The range is empty. {_EXAMPLES}")
-    if len(tokens) > 169 and all(map(_NUMBER.fullmatch, tokens)):
-        if len(tokens) != 1326:
-            raise InputError(f"A range of numbers needs 1,326 of them, one for each hand, not {len(tokens):,}.")
-        return np.array([_weight(token, token, percent=False) for token in tokens])
+def read_range(text: str, order: object = None) -> Floats:
+    """A weight for each hand. Where a hand is named twice, the first mention wins. `order` is that of bare weights."""
+    lines = lines_of(text)
+    if cells := bare_weights(lines):
+        return reordered(np.array([_weight(cell, cell, percent=False) for cell in cells]), order)
+    if rows := table_rows(lines):
+        return _gathered((hands, _weight(weight, f"{hands} {weight}", percent=False)) for hands, weight in rows)
+    if not (items := listed_items(lines)):
+        if "#Range" in text:
+            raise InputError("This is a PioSolver tree, not a range. Give what follows #Range0# or #Range1# in it.")
+        raise InputError(f"The range is empty{', but for comments' * ('#' in text)}. {_EXAMPLES}")
+    # HRC and Equilab put the share of all hands before the list.
+    if not items[0].endswith("%") or (share := read_number(items[0])) is None:
+        return _gathered(_weighted(items))
+    weights = _gathered(_weighted(items[1:] or ["any"]))
+    if abs(weights.mean() - share) > 0.0051:
+        raise _no_hand(items[0])
+    return weights
+
+
+def is_bare_weights(text: str) -> bool:
+    return bare_weights(lines_of(text)) is not None
+
+
+def _gathered(weighted: Iterable[tuple[str, float]]) -> Floats:
     found: dict[int, float] = {}
     overruled = []
-    for token, weight in dict.fromkeys(_weighted(tokens)):
+    for token, weight in dict.fromkeys(weighted):
         hands = dict.fromkeys(_hands(token), weight)
         if again := {hand: found[hand] for hand in hands.keys() & found.keys()}:
             overruled += [token] * (set(again.values()) != {weight})
         found |= hands | again
     if overruled:
         message = f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep."
-        warnings.warn(message, GameWarning, stacklevel=3)
+        warnings.warn(message, GameWarning, stacklevel=4)
     weights = np.zeros(1326)
     weights[np.fromiter(found, np.intp)] = np.fromiter(found.values(), np.float64)
     return weights
-
-
-def _tokens(text: str) -> list[str]:
-    """The items of a range, and its brackets."""
-    text = " ".join(plain_text(text).split())
-    if decimal_comma := _DECIMAL_COMMA.search(text):
-        raise InputError(f"In {decimal_comma[0]!r}, write a weight with a point, or put a space after the comma.")
-    return _TOKEN.findall(_LOOSE_SPACE.sub("", text).replace(": ", ":").replace("- ", "-"))
 
 
 def _weighted(tokens: list[str]) -> Iterator[tuple[str, float]]:
@@ -68,10 +84,14 @@ def _weighted(tokens: list[str]) -> Iterator[tuple[str, float]]:
         if token in "[]":
             raise InputError(f"A bracket {token} has no partner. Write a group as [50]AA,KK[/50].")
         if token[0] != "[":
-            hands, colon, weight = token.partition(":")
-            if colon and opened:
+            hands, mark, written = _WEIGHTED.findall(token)[0]
+            if mark and opened:
                 raise InputError(f"{token!r} has a weight of its own inside {opened}. Give it only one.")
-            yield hands, _weight(weight, token, percent=False) if colon else group_weight
+            _hands(hands or token)  # a title such as `BTN: open` is no hand, whatever follows it
+            weight = _weight(written, token, percent=mark == "@") if mark else group_weight
+            if mark == "@" and 0 < weight < 0.01 and "%" not in written:
+                raise InputError(f"After @ comes a percentage. Write {token}%, or {hands}:{written} for a fraction.")
+            yield hands, weight
         elif not inside.startswith("/"):
             if opened:
                 raise InputError(f"{token} begins before {opened} is closed.")
@@ -88,16 +108,16 @@ def _weighted(tokens: list[str]) -> Iterator[tuple[str, float]]:
 
 def _weight(text: str, token: str, percent: bool) -> float:
     """`text` as a fraction. It is a percentage with `percent` or a % sign. An error quotes `token`."""
-    found = _NUMBER.fullmatch(text)
-    weight = float(found[1]) / (100 if percent or found[2] else 1) if found else np.nan
-    if not 0 <= weight <= 1:
-        right = "a percentage from 0 to 100" if percent else "from 0 to 1, or a percentage such as 50%"
-        raise InputError(f"The weight in {token[:40]!r} must be {right}.")
-    return weight + 0.0
+    for weight in readings(text + "%" * (percent and "%" not in text)).values():
+        if 0 <= weight <= 1:
+            return weight + 0.0
+    right = "a percentage from 0 to 100" if percent else "from 0 to 1, or a percentage such as 50%"
+    raise InputError(f"The weight in {token[:40]!r} must be {right}.")
 
 
+@lru_cache(maxsize=2048)
 def _hands(token: str) -> Sequence[int]:
-    """The places in HANDS of what one item names: a hand, a class, a span such as A5s-A2s, or one such as 77+."""
+    """The places in HANDS of what one item names: a hand, a class, a span such as A5s-A2s, 77+ or Kx."""
     item = token.upper().replace("10", "T")
     if item in ("ANY", "ALL", "RANDOM"):
         return range(1326)
@@ -105,6 +125,11 @@ def _hands(token: str) -> Sequence[int]:
         if item[:2] == item[2:]:
             raise InputError(f"{token!r} has one card twice.")
         return [int(hand_index(*parse_cards(item)))]
+    if any_kicker := _ANY_KICKER.fullmatch(item):  # a lower one: Kx is K2+, and Kx+ has Ax too
+        lowest, suits, and_up = any_kicker.groups()
+        highs = RANKS[RANKS.index(lowest) :] if and_up else lowest
+        spans = (f"{high}2{suits}-{high}{RANKS[RANKS.index(high) - 1]}{suits}" for high in highs)
+        return [hand for span in spans for hand in _hands(span)]
     start, dash, end = item.partition("-")
     high, low, kind = _class(start if dash else item.removesuffix("+"), token)
     other = _class(end, token) if dash else (high, low, kind)
@@ -124,7 +149,12 @@ def _hands(token: str) -> Sequence[int]:
 def _class(text: str, token: str) -> tuple[int, int, str]:
     """A class's high rank, low rank and kind: "s", "o", or "" for both."""
     if text not in _CLASS_SPELLINGS:
-        raise InputError(f"{token[:40]!r} is not a hand. {_EXAMPLES}")
+        raise _no_hand(token)
     if text[0] == text[1] and text[2:]:
         raise InputError(f"{token!r} is not a hand: a pair is neither suited nor offsuit. Write {text[:2]}.")
     return _CLASS_SPELLINGS[text]
+
+
+def _no_hand(token: str) -> InputError:
+    hints = (hint for form, hint in _HINTS.items() if re.fullmatch(form, token[-100:].lower()))
+    return InputError(f"{token[:40]!r} is not a hand. {next(hints, _EXAMPLES)}")

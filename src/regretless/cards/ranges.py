@@ -1,17 +1,19 @@
 """A weighted set of two-card hands."""
 
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regretless.cards.deck import HAND_MASKS, CardsLike, parse_cards
-from regretless.cards.range_reading import read_range
+from regretless.cards.hand_orders import check_order, order_named, reordered
+from regretless.cards.range_reading import is_bare_weights, read_range
 from regretless.cards.range_writing import gto_plus_text, pio_text
 from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
 
-RangeLike: TypeAlias = "Range | str | ArrayLike"
+RangeLike: TypeAlias = "Range | str | Mapping[str, float | str] | ArrayLike"
 
 
 class Range:
@@ -21,7 +23,10 @@ class Range:
     ----------
     hands
         Text as poker tools paste it, such as `77+,AQs+`, `AQo-ATo:0.5`, `AhKs: 0.5`, `[50]AQo,KTo[/50]` or `any`; or
-        1,326 weights in the order of `HANDS`; or another range. Where text names a hand twice, the first mention wins.
+        a list of such items; or a mapping from them to weights; or 1,326 weights; or another range. Where a hand is
+        named twice, the first mention wins.
+    order
+        That of 1,326 weights: by default "pio", which is that of `HANDS`, or "openspiel": 2s2h, 2s2d, 2s2c, 2s3s, ...
 
     Attributes
     ----------
@@ -31,16 +36,20 @@ class Range:
 
     weights: Floats
 
-    def __init__(self, hands: RangeLike) -> None:
-        if isinstance(hands, str):
-            self.weights = read_range(hands)
+    def __init__(self, hands: RangeLike, order: str | None = None) -> None:
+        order = order_named(order)
+        if isinstance(hands, Range):
+            self.weights = hands.weights.copy()
+        elif (text := _as_text(hands)) is not None:
+            self.weights = read_range(text, order)
         else:
             try:
-                self.weights = np.array(hands.weights if isinstance(hands, Range) else hands, np.float64)
+                listed = np.array(hands, np.float64)
             except (TypeError, ValueError, OverflowError):
-                self.weights = np.zeros(0)
-            if self.weights.shape != (1326,) or not 0 <= self.weights.min() <= self.weights.max() <= 1:
+                listed = np.zeros(0)
+            if listed.shape != (1326,) or not 0 <= listed.min() <= listed.max() <= 1:
                 raise InputError("A range is text such as '77+,AQs+', or 1,326 weights from 0 to 1.")
+            self.weights = reordered(listed, order)
         self.weights.flags.writeable = False
 
     def __len__(self) -> int:
@@ -99,3 +108,22 @@ class Range:
 
     def __hash__(self) -> int:
         return hash((self.weights + 0.0).tobytes())
+
+
+def needs_an_order(hands: RangeLike) -> bool:
+    """Whether they are 1,326 weights, which name no hand."""
+    return not isinstance(hands, Range) and ((text := _as_text(hands)) is None or is_bare_weights(text))
+
+
+def check_unnamed_order(name: str, hands: RangeLike, board: Sequence[int], remedy: str) -> None:
+    """Warn where `hands` are 1,326 weights that may be in another order than PioSolver's."""
+    if needs_an_order(hands):
+        check_order(name, Range(hands).weights, board, remedy)
+
+
+def _as_text(hands: object) -> str | None:
+    if isinstance(hands, Mapping):
+        return ", ".join(f"{item}:{weight}" for item, weight in hands.items())
+    if isinstance(hands, list | tuple | set) and all(isinstance(item, str) for item in hands):
+        return ", ".join(hands)
+    return hands if isinstance(hands, str) else None
