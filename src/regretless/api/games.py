@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 from regretless.core.game import Game
 from regretless.core.machine import Machine
-from regretless.formats.game_files import READERS, read_game
-from regretless.games.registry import built_in, with_own_view
+from regretless.formats.game_files import SUFFIXES, read_game
+from regretless.formats.spots import checked_spot, with_ranges_read
+from regretless.games.registry import built_in, by_name, with_own_view
 from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
@@ -63,7 +64,7 @@ def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
             "A PettingZoo environment has no rules to look into. Use the commands solve and match, or "
             "rl.train_pettingzoo and rl.match_pettingzoo."
         )
-    if spec.lower().endswith(tuple(READERS)):
+    if spec.lower().endswith(SUFFIXES):
         if options:
             raise InputError("A game file takes no options.")
         return read_game(spec)
@@ -75,4 +76,6 @@ def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
         return user_game(own[1] or own[3], name, values, written | options)
     if callable(options.get("view")):
         return with_own_view(name, values, written | options)
+    if name.strip().lower() == "postflop":
+        return checked_spot(with_ranges_read(by_name("postflop", values, written | options)))
     return built_in(name, *values, **written, **options)

@@ -23,12 +23,14 @@ from regretless.poker.postflop.outline import size_of, tree_lines
 from regretless.poker.postflop.report import check_report_path
 from regretless.poker.postflop.solution import PostflopSolution, street_count, with_locks
 from regretless.poker.postflop.solving import continued, load_postflop, postflop, spot_game
+from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.files import is_same_file
 from regretless.support.memory import format_size
 from regretless.training.saving import check_run_path
 
 _MOST_TREE_LINES = 100_000
+_OF_THE_RESULT = ("best_response", "out", "checkpoint", "streets", "report", "line", "by", "player")
 
 
 def command(
@@ -47,6 +49,8 @@ def command(
     force_all_in: shared.ForceAllIn = None,
     rake: shared.Rake = None,
     rake_cap: shared.RakeCap = None,
+    chip: shared.Chip = None,
+    hand_order: shared.HandOrder = None,
     lock: Annotated[
         list[str] | None, text_option("'LINE | HANDS | MIX'", "Fix how some hands play. Repeatable.")
     ] = None,
@@ -70,6 +74,7 @@ def command(
 ) -> None:
     """Solve a no-limit hold'em spot from the flop, turn or river, or browse a solution."""
     began = time.perf_counter()
+    warn_of_unused(["--format csv"] * (json and format is Format.csv), "--json is given too")
     format, saved = Format.json if json else format, file if file is not None and is_archive(file) else None
     written = (None, None) if dry_run else (out, report)
     with outputs(*written, continues=saved, announce=format is Format.table) as (run_file, page):
@@ -78,10 +83,12 @@ def command(
         game = with_locks(spot_game(solution.game if solution else file, options), lock)
         spot = spot_of(game)
         if dry_run:
+            unused = _typed(context, *_OF_THE_RESULT) + ["--format csv"] * (format is Format.csv)
+            warn_of_unused(unused, "--dry-run only prints the whole tree")
             return _print_outline(spot, format)
 
         # Whatever could fail after a long solve is tried first.
-        _ = read_path(spot.root, spot.board, line), grouping_named(by)
+        _ = read_path(spot.root, spot.board, line, spot.chip), grouping_named(by)
         _ = [player_named(name) for name in (player, best_response) if name is not None]
         arguments.check_checkpoint(checkpoint, out)
         _check_outputs(spot, out, streets, report)
@@ -94,6 +101,8 @@ def command(
             solution = continued(saved, effort, threads, **run) if saved and in_place else None
             solution = solution or postflop(game, **effort, **given(threads=threads), **run)
             solution = replace(solution, seconds=time.perf_counter() - began)
+        else:
+            warn_of_unused(_typed(context, "threads", "checkpoint"), "a saved solution is only opened, not trained")
         if best_response is not None:
             solution = solution.best_response(best_response)
         if run_file and (is_derived or not (trains or in_place)):
@@ -101,6 +110,12 @@ def command(
         if page:
             page.last_save = solution.save_report
         _print_solution(solution, line, by, player, format)
+
+
+def _typed(context: typer.Context, *names: str) -> list[str]:
+    """Those of the flags that are not at their defaults."""
+    flags = [flag for flag in context.command.params if flag.name in names]
+    return [flag.opts[0] for flag in flags if context.params[str(flag.name)] != flag.default]
 
 
 def _check_outputs(spot: Postflop, out: str | None, streets: str | None, report: str | None) -> None:

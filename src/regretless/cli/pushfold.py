@@ -16,7 +16,7 @@ from regretless.poker.push_fold import (
     stack_text,
     table_text,
 )
-from regretless.support.checks import positive
+from regretless.support.checks import positive, warn_of_unused
 from regretless.support.errors import InputError
 from regretless.training.algorithms import checked_settings
 
@@ -43,6 +43,7 @@ def command(
         ante=ante, algorithm=algorithm, target=target, iterations=iterations, seconds=seconds, seed=seed
     )
     stacks = _stacks(stack, 0.1 if step is None else positive("--step", step))
+    warn_of_unused(["--step"] * (step is not None and len(stacks) == 1), "--stack is not a span such as 1-20")
     with outputs(chart, announce=not json) as (chart_file,):
         result = (
             push_fold(stacks[0], progress=bool(algorithm), **settings)

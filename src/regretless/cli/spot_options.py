@@ -1,23 +1,23 @@
 """The options that describe a postflop spot and how far to solve it, for `postflop` and `batch`."""
 
+import os
 from dataclasses import fields
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from regretless.cli.arguments import given, number_option
-from regretless.formats.text import read_text
-from regretless.games.postflop.game import OPTIONS
+from regretless.formats.spots import SPOT_KEYWORDS
 from regretless.games.postflop.sizes import PLAYERS
 from regretless.poker.postflop.solving import Effort
-from regretless.support.files import names_a_file
 
 
 def text_option(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
-Oop = Annotated[str | None, text_option("RANGE", "The range out of position, or a .txt file that holds it.")]
+Oop = Annotated[str | None, text_option("RANGE", "The range out of position, or a file that holds it.")]
 Ip = Annotated[str | None, text_option("RANGE", "The range in position.")]
 Pot = Annotated[float | None, number_option("P", "Chips in the pot.")]
 Stack = Annotated[float | None, number_option("S", "Chips that each player has behind.")]
@@ -29,6 +29,8 @@ AddAllIn = Annotated[str | None, text_option("X", "Offer all in when the stack i
 ForceAllIn = Annotated[str | None, text_option("X", "Go all in when a call would leave at most X pots.")]
 Rake = Annotated[str | None, text_option("X", "The house's share of the pot, as in 5%.")]
 RakeCap = Annotated[float | None, number_option("C", "The most rake, in chips.")]
+Chip = Annotated[float | None, number_option("C", "Round sizes to multiples of this smallest chip, such as 0.01.")]
+HandOrder = Annotated[str | None, text_option("ORDER", "Of a range's 1,326 bare weights: pio (default) or openspiel.")]
 
 TargetPct = Annotated[float | None, number_option("X", "Stop at this % of the pot (default 0.1).")]
 Iterations = Annotated[float | None, number_option("N", "Stop after this many iterations.")]
@@ -38,8 +40,8 @@ Bits = Annotated[float | None, number_option("N", "Of each number in the tables:
 
 def given_spot(arguments: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are options of the game."""
-    options = given(**{name: value for name, value in arguments.items() if name in OPTIONS})
-    return options | {name: read_text(options[name]) for name in PLAYERS if names_a_file(options.get(name, ""))}
+    options = given(**{name: value for name, value in arguments.items() if name in SPOT_KEYWORDS})
+    return options | {name: Path(options[name]) for name in PLAYERS if os.path.isfile(options.get(name, ""))}
 
 
 def given_effort(arguments: dict[str, Any]) -> dict[str, Any]:

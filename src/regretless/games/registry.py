@@ -1,6 +1,6 @@
 """The built-in games by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -166,11 +166,17 @@ def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
         raise unknown("game", name, GAMES)
     defaults = GAMES[family].options
     known_options(family, options, defaults)
+    merged = GAMES[family].plain(defaults | by_name(family, values, options))
+    return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
+
+
+def by_name(family: str, values: Sequence[Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The options, and with them the `values` that were given by position."""
+    defaults = GAMES[family].options
     positional = dict(zip(defaults, values, strict=False))
     if len(values) > len(defaults) or positional.keys() & options.keys():
         raise InputError(f"Too many options: the game is {spell(family, defaults)}.")
-    merged = GAMES[family].plain(defaults | positional | options)
-    return BuiltInGame(family, {option: _plain(option, value) for option, value in merged.items()})
+    return positional | options
 
 
 def with_own_view(name: str, values: list[Any], options: dict[str, Any]) -> OwnViewGame:

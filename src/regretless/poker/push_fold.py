@@ -189,6 +189,8 @@ def push_fold_table(
     ordered = sorted({round(positive("stack", stack), 9) for stack in listed})
     if not 0 < len(ordered) <= MOST_STACKS:
         raise InputError(f"A table has 1 to {MOST_STACKS:,} stacks.")
+    if len(ordered) > 1 and options.get("out") is not None:
+        warnings.warn("Every stack is saved to the one file `out`, which keeps the last.", GameWarning, stacklevel=2)
     results = []
     with stoppable() as cancel:
         for stack in ordered:

@@ -1,8 +1,8 @@
-"""The betting tree of a spot. Amounts are whole numbers of its smallest chip."""
+"""The betting tree of a spot. Amounts are whole numbers: of chips, or of their hundredths."""
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
+from typing import NamedTuple
 
 from regretless.engines.vector.betting import PublicNode, deal, decision, fold, showdown
 from regretless.games.postflop.sizes import STREETS, Size, Sizes
@@ -11,6 +11,7 @@ from regretless.support.errors import TooLargeError
 _MOST_RAISES = 30  # on one street
 _MOST_SITUATIONS = 20_000
 _MOST_SIZES = 40
+_FAR_OF_POT, _FAR_OF_SIZE = 0.025, 0.05  # rounding has moved a size far if by more than both these shares
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Stakes:
     pot: int
     stack: int
     per_chip: int  # 1, or 100 where amounts have decimals
+    smallest: int  # sizes are rounded to its multiples
     bets: Sizes
     raises: Sizes
     leads: Sizes | None
@@ -33,10 +35,19 @@ class Stakes:
         return f"{whole}.{hundredths:02}".rstrip("0") if hundredths else str(whole)
 
 
+class _Rounded(NamedTuple):
+    """What a size puts in beyond the call, before and after rounding."""
+
+    size: Size
+    exact: float
+    added: int
+
+
 class Betting:
     def __init__(self, stakes: Stakes) -> None:
         self._stakes = stakes
         self._made: dict[tuple[int, ...], PublicNode] = {}
+        self.distortion: str | None = None  # the first place where rounding makes a size into quite another
         self.root = self._turn(0, 0, 0, 0, 0, 0, False)
 
     def _turn(self, *situation: int) -> PublicNode:
@@ -79,10 +90,16 @@ class Betting:
         if sizes is None:
             sizes = (stakes.raises if bets else stakes.bets).on(name, mover) or []
         amounts = {most} if most - other <= stakes.add_all_in * pot else set()
+        rounded: list[_Rounded] = []
         for size in sizes:
-            amount = max(other + self._added(size, street, pot, other, most), 2 * other - own, 1)
-            is_forced = most - amount <= stakes.force_all_in * (pot + 2 * (amount - other))
-            amounts.add(most if is_forced or amount > most else amount)
+            top, bottom = self._added(size, street, pot, other, most)
+            amount = max(other + _nearest_multiple(stakes.smallest, top, bottom), 2 * other - own, stakes.smallest)
+            if most - amount <= stakes.force_all_in * (pot + 2 * (amount - other)) or amount > most:
+                amount = most
+            elif top / bottom >= other - own:  # otherwise it is the minimum raise that moves it
+                rounded.append(_Rounded(size, top / bottom, amount - other))
+            amounts.add(amount)
+        self.distortion = self.distortion or self._distortion(rounded, pot)
         if amounts and (bets > _MOST_RAISES or len(amounts) > _MOST_SIZES):
             raise TooLargeError(
                 f"A street may have at most {_MOST_RAISES} raises, and a decision {_MOST_SIZES} sizes. Use fewer or "
@@ -90,19 +107,33 @@ class Betting:
             )
         return sorted(amounts)
 
-    def _added(self, size: Size, street: int, pot: int, faced: int, most: int) -> int:
-        """How much a size puts in beyond the call, which `pot` includes."""
+    def _added(self, size: Size, street: int, pot: int, faced: int, most: int) -> tuple[int, int]:
+        """How much a size puts in beyond the call, which `pot` includes, as a numerator and a denominator."""
+        top, bottom = size.amount.as_integer_ratio()
         if size.kind == "%":
-            return _rounded(size.amount, pot, 100)
+            return top * pot, 100 * bottom
         if size.kind == "x":
-            return _rounded(size.amount, faced) - faced
+            return (top - bottom) * faced, bottom
         if size.kind == "c":
-            return _rounded(size.amount, self._stakes.per_chip)
-        if size.kind == "e":
-            streets = int(size.amount) or self._stakes.streets - street
-            growth = math.pow(1 + 2 * (most - faced) / pot, 1 / streets)
-            return math.floor(pot * (growth - 1) / 2 + 0.5 + 1e-9)
-        return most
+            return top * self._stakes.per_chip, bottom
+        streets = top or self._stakes.streets - street
+        if size.kind == "a" or streets == 1:
+            return most + self._stakes.smallest, 1  # all in, however it is rounded
+        # A bet of the share s, once called, multiplies the pot by 1 + 2s. Earlier raises do not count as streets.
+        growth = math.pow(1 + 2 * (most - faced) / pot, 1 / streets)
+        return (pot * (growth - 1) / 2 + 1e-9).as_integer_ratio()
+
+    def _distortion(self, rounded: list[_Rounded], pot: int) -> str | None:
+        """In words, where sizes of one kind become one, or a size moves far."""
+        chips = self._stakes.chips
+        for size, exact, added in rounded:
+            alike = {one.exact: one.size for one in rounded if one.added == added and one.size.kind == size.kind}
+            if len(alike) > 1:
+                listed = ", ".join(map(str, alike.values()))
+                return f"In a pot of {chips(pot)}, the sizes {listed} all become {chips(added)}"
+            if abs(added - exact) > max(_FAR_OF_POT * pot * (size.kind != "c"), _FAR_OF_SIZE * exact):
+                return f"In a pot of {chips(pot)}, the size {size} becomes {chips(added)}, which is {added / pot:.0%}"
+        return None
 
     def _next_street(self, street: int, each: int, leads: bool) -> PublicNode:
         stakes = self._stakes
@@ -131,7 +162,6 @@ class Betting:
         return pot - min(pot * self._stakes.rake, self._stakes.rake_cap)
 
 
-def _rounded(factor: Fraction, amount: int, per: int = 1) -> int:
-    """Halves go up."""
-    top, bottom = factor.numerator * amount, factor.denominator * per
-    return (2 * top + bottom) // (2 * bottom)
+def _nearest_multiple(step: int, top: int, bottom: int) -> int:
+    """Of `step`, to top / bottom. Halves go up."""
+    return (2 * top + bottom * step) // (2 * bottom * step) * step

@@ -1,7 +1,6 @@
 """A postflop spot: its options, checked, and the vector game that they make."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +24,7 @@ from regretless.games.postflop.sizes import PLAYERS, Sizes, sizes_text
 from regretless.support.arrays import Floats
 from regretless.support.checks import between, flag, whole_number
 from regretless.support.errors import InputError
+from regretless.support.numerals import read_number
 
 OPTIONS: dict[str, Any] = {
     **dict.fromkeys(["board", "oop", "ip", "pot", "stack"]),
@@ -38,6 +38,7 @@ OPTIONS: dict[str, Any] = {
     "rake_cap": None,
     "symmetry": True,
     "locks": (),
+    "chip": None,
 }
 _LARGEST_AMOUNT = 10**9
 _LIGHTEST = 1e-20  # relative to a range's heaviest hand; float32 could not carry less through a line
@@ -52,10 +53,9 @@ def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
     plain |= {
         name: sizes_text(name, options[name]) for name in ("bets", "raises", "leads") if options[name] is not None
     }
-    for name in ("pot", "stack", "max_raises", "rake_cap"):
-        with suppress(ValueError):
-            plain[name] = float(options[name]) if isinstance(options[name], str) else options[name]
-    return {**options, **plain}
+    plain |= {name: _number(name, options[name]) for name in ("pot", "stack", "max_raises", "rake_cap", "chip")}
+    # A spot that sets no chip is saved without the option, as in the first version of the format.
+    return {name: value for name, value in {**options, **plain}.items() if name != "chip" or value is not None}
 
 
 class Postflop(ExactHoldem):
@@ -65,7 +65,7 @@ class Postflop(ExactHoldem):
 
     def __init__(self, *values: Any) -> None:
         super().__init__(*values)
-        options = dict(zip(OPTIONS, values, strict=True))
+        options = OPTIONS | dict(zip(OPTIONS, values, strict=False))
         self.board = parse_board(options["board"])
         if not self.board:
             raise InputError("A postflop spot needs a board of 3, 4 or 5 cards.")
@@ -75,13 +75,15 @@ class Postflop(ExactHoldem):
             raise InputError("No deal is possible: every hand of one range shares a card with every hand of the other.")
         self.stakes = _stakes(6 - len(self.board), options)
         self.pot = self.stakes.pot / self.stakes.per_chip
+        self.chip = self.stakes.smallest / self.stakes.per_chip
         self.unit = Unit("exploitability_pct", self.pot / 100)
         self.uses_symmetry = flag("symmetry", options["symmetry"])
-        self.locked = read_locks(options["locks"], self.root, self.board, self.ranges) if options["locks"] else {}
+        locks = options["locks"]
+        self.locked = read_locks(locks, self.root, self.board, self.chip, self.ranges) if locks else {}
 
     @classmethod
     def of(cls, **options: Any) -> "Postflop":
-        return cls(*(options[name] for name in OPTIONS))
+        return cls(*(options[name] for name in OPTIONS if name in options))
 
     def _range(self, name: str, text: str) -> Floats:
         listed = read_range(text)
@@ -92,8 +94,12 @@ class Postflop(ExactHoldem):
         return weights
 
     @cached_property
+    def betting(self) -> Betting:
+        return Betting(self.stakes)
+
+    @cached_property
     def root(self) -> PublicNode:
-        return Betting(self.stakes).root
+        return self.betting.root
 
     @cached_property
     def boards(self) -> BoardTree:
@@ -151,12 +157,18 @@ class RunOuts(ExactHoldem):
 
 def _stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
     pot, stack = (_hundredths(name, options[name]) for name in ("pot", "stack"))
-    chip = 1 if pot % 100 or stack % 100 else 100
+    chip = None if options["chip"] is None else _hundredths("chip", options["chip"])
+    if chip and chip > stack:
+        raise InputError(
+            f"chip is the smallest amount that can be bet, so it cannot be above the stack, {stack / 100:g}."
+        )
+    unit = 1 if pot % 100 or stack % 100 or (chip or 0) % 100 else 100
     return Stakes(
         streets,
-        pot // chip,
-        stack // chip,
-        100 // chip,
+        pot // unit,
+        stack // unit,
+        100 // unit,
+        (chip or unit) // unit,
         Sizes("bets", options["bets"] or ""),
         Sizes("raises", options["raises"] or ""),
         None if options["leads"] is None else Sizes("leads", options["leads"]),
@@ -170,6 +182,15 @@ def _stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
     )
 
 
+def _number(name: str, value: object, percent: bool = False) -> object:
+    """Text as a number. Anything else is left for the option's own check."""
+    if not isinstance(value, str):
+        return value
+    if (number := read_number(value, percent=percent)) is None and read_number(value, ",") is not None and "," in value:
+        raise InputError(f"In {name}, {value!r} has a decimal comma. The decimal mark is a point.")
+    return value if number is None else number
+
+
 def _hundredths(name: str, chips: object) -> int:
     exact = 100 * between(name, chips, 0.01, _LARGEST_AMOUNT)
     if abs(exact - round(exact)) > 1e-4:
@@ -179,11 +200,9 @@ def _hundredths(name: str, chips: object) -> int:
 
 def _share(name: str, share: object, most: float) -> float:
     """A share of the pot, as 0.05 or as '5%'."""
-    with suppress(ValueError):
-        if isinstance(share, str):
-            share = float(share.strip().removesuffix("%")) / (100 if "%" in share else 1)
+    number = _number(name, share, percent=True)
     try:
-        return between(name, share, 0, most)
+        return between(name, number, 0, most)
     except InputError:
         raise InputError(
             f"{name} must be a share of the pot up to {most:g}, as in 0.05 or '5%', not {share!r}."

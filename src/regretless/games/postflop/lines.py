@@ -9,11 +9,13 @@ from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.labels import Line
 from regretless.games.holdem.real_cards import CARD_NAMES
 from regretless.support.errors import InputError, KindError
+from regretless.support.numerals import read_number
 
 LineLike: TypeAlias = str | Sequence[str]
 _VERBS = {"x": "check", "k": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "all in"}
 _VERBS |= dict.fromkeys(["allin", "all-in", "ai", "jam", "shove"], "all in") | {"lead": "bet", "donk": "bet"}
-_MOVE = re.compile(r"(all in|[a-z-]+) ?(?:to )?(\d+\.?\d*)? ?(%?)")
+_MOVE = re.compile(r"(all in|[a-z-]+) ?(?:to )?(\.?\d[\d.,_']*)? ?(%?)")
+_BETWEEN_STEPS = re.compile(r"[;/>\n→]|(?<!\d),|,(?!\d+(?![\da-zA-Z]))")  # not the comma of bet 1,200
 
 
 class Path(NamedTuple):
@@ -29,10 +31,10 @@ class Path(NamedTuple):
     def __str__(self) -> str:
         return ", ".join(self.steps())
 
-    def then(self, step: str, board: Sequence[int]) -> "Path":
+    def then(self, step: str, board: Sequence[int], chip: float) -> "Path":
         where = f"After '{self}'" if self.line.moves else "At the start"
         if self.line.node.kind is Kind.DECISION:
-            return Path(self.line.after(action_named(self.line.node, step, where)), self.cards)
+            return Path(self.line.after(action_named(self.line.node, step, where, chip)), self.cards)
         if not self.line.node.leads_on:
             raise InputError(f"{where} the hand is over, so {step!r} cannot follow.")
         try:
@@ -47,19 +49,20 @@ class Path(NamedTuple):
 def steps_of(line: LineLike) -> list[str]:
     if not isinstance(line, str | list | tuple) or not all(isinstance(step, str) for step in line):
         raise KindError(f"A line is text such as 'check, bet 66, call, Kh', not {line!r}.")
-    parts = re.split(r"[,;/>\n]|→", plain_text(line)) if isinstance(line, str) else line
+    parts = _BETWEEN_STEPS.split(plain_text(line)) if isinstance(line, str) else line
     steps = [" ".join(part.split()) for part in parts if part.strip()]
     return [] if [step.lower() for step in steps] in (["root"], ["start"]) else steps
 
 
-def read_path(root: PublicNode, board: Sequence[int], line: LineLike) -> Path:
+def read_path(root: PublicNode, board: Sequence[int], line: LineLike, chip: float = 0.01) -> Path:
+    """`chip` is the smallest, to which a percentage in the line may have been rounded."""
     path = Path(Line(root))
     for step in steps_of(line):
-        path = path.then(step, board)
+        path = path.then(step, board, chip)
     return path
 
 
-def action_named(node: PublicNode, typed: str, where: str) -> str:
+def action_named(node: PublicNode, typed: str, where: str, chip: float) -> str:
     """An amount is in chips, or if no action has that many, a percentage of the pot."""
     found = _MOVE.fullmatch(" ".join(typed.lower().split()))
     verb = _VERBS.get(found[1], found[1]) if found else ""
@@ -70,16 +73,23 @@ def action_named(node: PublicNode, typed: str, where: str) -> str:
     if verb == aggressive and found and (found[2] or not named):
         named += [action for action in node.children if action.startswith("all in")]
     if found and found[2]:
-        sized, amount = [action for action in named if " " in action], float(found[2])
+        if (amount := read_number(found[2])) is None:
+            raise InputError(f"{where}, the amount in {typed!r} is not a number. The decimal mark is a point.")
+        sized = [action for action in named if " " in action]
         named = [] if found[3] else [action for action in sized if float(action.split()[-1]) == amount]
-        named = named or [action for action in sized if _is_percentage(node, action, amount)]
+        named = named or _nearest_to_percentage(node, sized, amount, chip)
     if len(named) != 1:
         problem = "could be more than one action" if named else "is not in the tree"
         raise InputError(f"{where}, {typed!r} {problem}. The actions there are: {', '.join(node.children)}.")
     return named[0]
 
 
-def _is_percentage(node: PublicNode, action: str, percent: float) -> bool:
-    called = max(node.put_in)
-    added = max(node.children[action].put_in) - called
-    return abs(added - 2 * called * percent / 100) <= (0.5 if added == round(added) else 0.005) + 1e-9
+def _nearest_to_percentage(node: PublicNode, actions: list[str], percent: float, chip: float) -> list[str]:
+    """Of those that it could have been rounded to: as a multiple of the chip, or as a whole number."""
+    called, gaps = max(node.put_in), {}
+    for action in actions:
+        added = max(node.children[action].put_in) - called
+        gap = round(abs(added - 2 * called * percent / 100), 9)
+        if gap <= max(chip, added == round(added)) / 2:
+            gaps[action] = gap
+    return [action for action, gap in gaps.items() if gap == min(gaps.values())]

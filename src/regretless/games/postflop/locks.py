@@ -1,5 +1,6 @@
 """Decisions at which some hands must play a given mix."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -14,6 +15,7 @@ from regretless.support.errors import InputError
 
 Lock: TypeAlias = tuple[str, str, tuple[tuple[str, float], ...]]  # a line, a range, and each action's probability
 _EXAMPLE = "'check, bet 66 | KK+ | call=2/3, fold=1/3'"
+_BETWEEN_SHARES = re.compile(r";|,(?!\d)")  # an action never starts with a digit, so call=0,5 is one share
 
 
 def plain_locks(locks: object) -> tuple[Lock, ...]:
@@ -22,7 +24,9 @@ def plain_locks(locks: object) -> tuple[Lock, ...]:
 
 
 def _locks(locks: Any) -> Iterator[Lock]:
-    if isinstance(locks, str):
+    if isinstance(locks, str) and len(lines := _one_on_each_line(locks)) > 1:
+        yield from _locks(lines)
+    elif isinstance(locks, str):
         line, *rest = locks.split("|")
         if len(rest) not in (1, 2):
             raise InputError(f"A lock is a line, hands (optional) and a mix, as in {_EXAMPLE}, not {locks!r}.")
@@ -42,6 +46,12 @@ def _locks(locks: Any) -> Iterator[Lock]:
         raise InputError(f"locks must map lines to mixes, or be text such as {_EXAMPLE}, not {locks!r}.")
 
 
+def _one_on_each_line(text: str) -> list[str]:
+    """Empty, unless every line is a whole lock."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    return lines if all("|" in line.strip()[1:-1] for line in lines) else []
+
+
 def _is_pair(item: object) -> bool:
     return isinstance(item, list | tuple) and len(item) == 2 and isinstance(item[0], str)
 
@@ -52,18 +62,20 @@ def _is_action(key: object) -> bool:
 
 def _lock(line: Any, hands: Any, mix: Any) -> Lock:
     if isinstance(mix, str):
-        pairs = [part.partition("=") for part in mix.split(",") if part.strip()]
+        pairs = [part.partition("=") for part in _BETWEEN_SHARES.split(mix) if part.strip()]
         mix = {action.strip(): share if equals else 1 for action, equals, share in pairs}
     shares = checked_rows({str(line): mix})[str(line)]
     text = hands.strip() if isinstance(hands, str) else Range(hands).to_pio()
     return ", ".join(steps_of(line)), text, tuple((str(action), share) for action, share in shares.items())
 
 
-def read_locks(locks: Sequence[Lock], root: PublicNode, board: Sequence[int], ranges: Floats) -> dict[Path, Floats]:
+def read_locks(
+    locks: Sequence[Lock], root: PublicNode, board: Sequence[int], chip: float, ranges: Floats
+) -> dict[Path, Floats]:
     """For each decision, [action][hand]. A free hand has all zeros. Where locks overlap, the later one holds."""
     found: dict[Path, Floats] = {}
     for line, hands, mix in locks:
-        path = read_path(root, board, line)
+        path = read_path(root, board, line, chip)
         node, where = path.line.node, f"In the lock on '{path}'"
         if node.kind is not Kind.DECISION:
             raise InputError(f"{where}, it is no player's turn.")
@@ -72,6 +84,6 @@ def read_locks(locks: Sequence[Lock], root: PublicNode, board: Sequence[int], ra
             raise InputError(f"{where}, the player to act has none of the hands {hands}.")
         shares = np.zeros(len(node.children))
         for action, share in mix:
-            shares[list(node.children).index(action_named(node, action, where))] += share
+            shares[list(node.children).index(action_named(node, action, where, chip))] += share
         found.setdefault(path, np.zeros((len(shares), len(chosen))))[:, chosen] = shares[:, None]
     return found

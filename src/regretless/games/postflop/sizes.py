@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 from regretless.cards.deck import plain_text
 from regretless.support.errors import InputError
+from regretless.support.numerals import read_exact
 
 STREETS = ("flop", "turn", "river")
 PLAYERS = ("oop", "ip")
 _SIZE = re.compile(r"(\d{1,9}\.?\d{0,9}|\.\d{1,9})?(%|x|c|e|)")
 _INNER_SPACE = re.compile(r"(?<=\d)\s+(?=[%xc](?![a-z]))|(?<=all)\s+(?=in)")
+_NUMBER_PAIR = re.compile(  # it only looks ahead, so that pairs can overlap
+    r"(?<![\d.])(?=(?P<text>(?P<whole>\d{1,9}),(?P<rest>\d{1,9})(?P<unit>[%xc]?))(?![\d.e]))"
+)
 _WORD = re.compile(r"[^\s_.,-]+")
 _ALL_IN = ("a", "ai", "allin", "all-in", "jam", "shove")
 _FORMS = "40% of the pot, 2.5x (a raise), 100c (chips), a (all in), or e or 2e (equal fractions of the pot)"
@@ -21,12 +25,16 @@ class Size(NamedTuple):
     kind: str  # %, x, c, e or a
     amount: Fraction  # for e, the streets; 0 for all that are left
 
+    def __str__(self) -> str:
+        return f"{float(self.amount):.10g}{self.kind}" if self.amount else self.kind
+
 
 class Sizes:
     """For each street and player, the sizes of the narrowest scope that covers them."""
 
     def __init__(self, name: str, text: str) -> None:
         self._name = name
+        self.split_number: str | None = None  # the first text, such as 37,5%, that is read as two sizes and may be one
         self._scopes: dict[tuple[str | None, str | None], list[Size]] = {}
         for part in plain_text(text).lower().replace("\n", ";").split(";"):
             words, _, listed = part.rpartition(":")
@@ -53,8 +61,13 @@ class Sizes:
         return next(iter(streets), None), next(iter(players), None)
 
     def _sizes(self, text: str) -> list[Size]:
-        tokens = _INNER_SPACE.sub("", text.replace("×", "x")).replace(",", " ").split()
-        return [self._size(token) for token in tokens if token != "none"]
+        text = _INNER_SPACE.sub("", text.replace("×", "x"))
+        split = _split_number(text)
+        self.split_number = self.split_number or split
+        try:
+            return [self._size(token) for token in text.replace(",", " ").split() if token != "none"]
+        except InputError as error:
+            raise InputError(f"{error} {split_number_advice(split)}" if split else str(error)) from None
 
     def _size(self, token: str) -> Size:
         if token in _ALL_IN:
@@ -62,7 +75,7 @@ class Sizes:
         found = _SIZE.fullmatch(token)
         if not found or not (found[1] or found[2] == "e"):
             raise InputError(f"In {self._name}, {token!r} is not a size. Write {_FORMS}.")
-        kind, amount = found[2], Fraction(found[1] or 0)
+        kind, amount = found[2], read_exact(found[1] or "0") or Fraction(0)
         if not kind and 0 < amount < 5:
             hint = f"{float(100 * amount):g}% for that share of the pot" + (f", or {token}x" * (amount > 1))
             raise InputError(f"In {self._name}, {token!r} would be {token}% of the pot. Write {hint}.")
@@ -71,6 +84,23 @@ class Sizes:
         if found[1] and (not amount or (kind == "e" and amount not in (1, 2, 3))):
             raise InputError(f"In {self._name}, {token!r} cannot be: a size is above 0, and e takes 1 to 3 streets.")
         return Size(kind or "%", amount)
+
+
+def _split_number(text: str) -> str | None:
+    """Two sizes that look like one number. Lists rise, and their sizes are alike in having a unit or not."""
+    for pair in _NUMBER_PAIR.finditer(text):
+        whole, rest, unit = pair.group("whole", "rest", "unit")
+        is_in_list = text[: pair.start()].endswith(",") and text[: pair.start() - 1][-1:].isdigit()
+        if (unit and not is_in_list) or rest[0] == "0" or (len(rest) < 3 and int(rest) <= int(whole) + 1):
+            return pair["text"]
+    return text.strip() if re.fullmatch(r"\d{1,3} \d{3}c", text.strip()) else None
+
+
+def split_number_advice(text: str) -> str:
+    return (
+        f"{text!r} is read as two sizes. For one, use a decimal point and no mark for thousands. For two, put a "
+        "comma and a space between them."
+    )
 
 
 def sizes_text(name: str, sizes: object, scope: str = "") -> str:

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from regretless.api.games import GameLike
-from regretless.cards.deck import CLASS_OF_HAND, FIRST_OF_CLASS, HAND_MASKS
+from regretless.cards.deck import HAND_MASKS
+from regretless.cards.hand_orders import treats_suits_alike
 from regretless.cards.range_reading import read_range
 from regretless.formats.batch_sheet import FLOP, BatchSheet
+from regretless.formats.spots import checked_spot
 from regretless.games.holdem.real_cards import mask_of, unblocked
 from regretless.games.postflop.game import OPTIONS, plain_options, spot_of
 from regretless.games.postflop.sizes import PLAYERS
@@ -23,7 +25,7 @@ from regretless.poker.postflop.solving import Effort, postflop, spot_options
 from regretless.support.arrays import Floats
 from regretless.support.checks import whole_number
 from regretless.support.errors import Error, InputError
-from regretless.support.files import PathLike
+from regretless.support.files import PathLike, inputs_other_than
 from regretless.support.output import reserved_if_any
 from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, NumberedSteps, run
@@ -103,12 +105,13 @@ def batch(
         raise InputError("A batch takes flops, not a board.")
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
     threads, weights = whole_number("threads", threads, 1, 256), weighted_flops(flops)
-    options = spot_options(spot, options)
+    with inputs_other_than(out):
+        options = spot_options(spot, options)
     ranges = _ranges(options)
     matchups = {flop: _matchups(ranges, flop) for flop in weights}
     if (first := next((flop for flop in weights if matchups[flop]), None)) is None:
         raise InputError("No deal is possible from these ranges on any of the flops.")
-    game = built_in("postflop", **options | {"board": flop_text(first)})
+    game = checked_spot(options | {"board": flop_text(first)})
     if means_all(flops):
         _require_suits_alike(game, ranges)
     actions = list(spot_of(game).root.children)
@@ -180,7 +183,7 @@ def _ranges(options: dict[str, Any]) -> Floats:
 def _require_suits_alike(game: BuiltInGame, ranges: Floats) -> None:
     locked = [("a lock", read_range(hands)) for _, hands, _ in game.options["locks"]]
     named = [*zip(PLAYERS, ranges, strict=True), *locked]
-    unlike = [name for name, weights in named if (weights != weights[FIRST_OF_CLASS][CLASS_OF_HAND]).any()]
+    unlike = [name for name, weights in named if not treats_suits_alike(weights)]
     if unlike := unlike + ["a lock" for path in spot_of(game).locked if path.cards]:
         raise InputError(
             f"The 1,755 flops stand for all 22,100 only if ranges and locks treat all suits alike, and {unlike[0]} "

@@ -67,7 +67,7 @@ class PostflopNode:
         """
         path, state = self._path, self._state
         for step in steps_of(line):
-            path = path.then(step, self._spot.board)
+            path = path.then(step, self._spot.board, self._spot.chip)
             if path.line.node.street >= self._streets:
                 last = STREETS[self._streets - 1 - self._spot.stakes.streets]
                 raise InputError(f"The solution was saved only up to the {last}, so it does not have '{path}'.")

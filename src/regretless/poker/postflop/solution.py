@@ -21,8 +21,10 @@ from regretless.poker.postflop.node import PostflopNode, player_named
 from regretless.poker.postflop.report import write_report
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays
+from regretless.support.checks import warn_of_unused
 from regretless.support.errors import FormatError, InputError, unknown
 from regretless.support.files import PathLike
+from regretless.training.caveats import unseen_note
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
 from regretless.training.saving import describe_game, write_run
@@ -125,7 +127,8 @@ class PostflopSolution:
         average = form.average(strategy)
         measured = form.evaluate(VectorStrategy(average))
         gap = 100 * (measured.exploitability or 0) / self._spot.pot
-        return replace(self, ev=measured.value, exploitability_pct=gap, _average=average)
+        notes = (*self.notes, unseen_note(form, measured)) if measured.unseen else self.notes
+        return replace(self, ev=measured.value, exploitability_pct=gap, notes=notes, _average=average)
 
     def save(self, path: PathLike, streets: str | None = None) -> None:
         """Keep the strategy, for `rl.load_postflop`. To go on training later, solve with `out=` instead.
@@ -192,7 +195,10 @@ class PostflopSolution:
         return PostflopNode(self._spot, values, self._streets, Path(state.line), state)
 
     def _street_count(self, last: str | None) -> int:
-        return self._streets if last is None else min(street_count(self._spot, last), self._streets)
+        asked = self._streets if last is None else street_count(self._spot, last)
+        if asked > self._streets:
+            warn_of_unused([f"streets={last!r}"], "this solution was itself saved without its later streets")
+        return min(asked, self._streets)
 
 
 def with_locks(spot: Game, locks: Any) -> BuiltInGame:

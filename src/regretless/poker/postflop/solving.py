@@ -13,20 +13,21 @@ from regretless.core.game import Game
 from regretless.engines.vector.strategy import Average, average_of
 from regretless.engines.vector.tables import VectorTable
 from regretless.formats.game_files import read_spot_options
+from regretless.formats.spots import checked_spot, with_ranges_read
 from regretless.games.postflop.game import spot_of
-from regretless.games.registry import BuiltInGame, built_in
+from regretless.games.registry import BuiltInGame
 from regretless.poker.postflop.solution import PostflopSolution, early_streets
-from regretless.support.checks import positive, whole_number
+from regretless.support.checks import positive, warn_of_unused, whole_number
 from regretless.support.errors import InputError, unknown
 from regretless.support.files import PathLike, inputs_other_than
+from regretless.support.output import reserved_if_any
 from regretless.support.run_loop import Limits
 from regretless.training.algorithms import algorithm_name, checked_settings, running_on
 from regretless.training.forms import VECTOR
 from regretless.training.saved_run import SavedRun
-from regretless.training.saving import check_run_path
 from regretless.training.solution import Progress
 from regretless.training.solvers import saved_bits
-from regretless.training.trainer import Trainer, resumed, settings_of
+from regretless.training.trainer import Trainer, check_run_arguments, resumed, settings_of
 
 DEFAULT_TARGET_PCT = 0.1
 _MOST_ITERATIONS = 100_000  # unless a limit is given: rake or rounding can put a target out of reach
@@ -59,15 +60,17 @@ class Effort:
 def spot_options(spot: GameLike | None, options: dict[str, Any]) -> dict[str, Any]:
     """The options alone, or as changes to a spot. A TOML file may leave some of them out."""
     if isinstance(spot, str | os.PathLike) and os.fspath(spot).strip().lower().endswith(".toml"):
-        return read_spot_options(spot) | options
+        return with_ranges_read(read_spot_options(spot) | options)
     if spot is None:
-        return dict(options)
-    spot_of(base := game(spot))
-    return {**base._rl_traits.options, **options}
+        return with_ranges_read(options)
+    board = spot_of(base := game(spot)).board
+    return {**base._rl_traits.options, **with_ranges_read(options, board)}
 
 
 def spot_game(spot: GameLike | None, options: dict[str, Any]) -> BuiltInGame:
-    return built_in("postflop", **spot_options(spot, options))
+    if isinstance(spot, BuiltInGame) and spot.family == "postflop" and not options:
+        return spot  # with no second round of warnings
+    return checked_spot(spot_options(spot, options))
 
 
 def postflop(
@@ -107,12 +110,15 @@ def postflop(
     progress
         Show a bar, on a terminal or in Jupyter.
     strategy
-        One to measure, in place of solving.
+        One to measure, in place of solving. It may come from this spot with other locks. `out` saves it, and any limit
+        is named in a warning.
     on_progress
         As for `rl.solve`. Its exploitability is in chips.
     **options
         The spot, or changes to it: `board`, `oop` and `ip` (the ranges), `pot` and `stack`, and optionally `bets`,
-        `raises`, `leads`, `max_raises`, `add_all_in`, `force_all_in`, `rake`, `rake_cap`, `locks` and `symmetry`.
+        `raises`, `leads`, `max_raises`, `add_all_in`, `force_all_in`, `rake`, `rake_cap`, `locks`, `symmetry` and
+        `chip`. A range may be a file's path. `hand_order` names the order of 1,326 bare weights, "pio" or "openspiel",
+        and `encoding` that of the files.
 
     Returns
     -------
@@ -121,12 +127,18 @@ def postflop(
     """
     began = time.perf_counter()
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
-    if out is not None:
-        check_run_path(out)
+    check_run_arguments(out, checkpoint, progress=progress, on_progress=on_progress)
     with inputs_other_than(out):
         rules = spot_game(spot, options)
     if strategy is not None:
-        return _given(rules, strategy)
+        limits = {"target_pct": target_pct, "iterations": iterations, "seconds": seconds}
+        training = limits | {"algorithm": algorithm, "on_progress": on_progress}
+        defaults = {"bits": (bits, 32), "threads": (threads, 1), "checkpoint": (checkpoint, 60)}
+        unused = [name for name, value in training.items() if value is not None]
+        unused += [name for name, (value, default) in defaults.items() if value != default]
+        warn_of_unused(unused, "a given strategy is measured, not trained")
+        return _given(rules, strategy, out)
+    warn_of_unused(["checkpoint"] * (out is None and checkpoint != 60), "there is no `out` to save to")
     solver = trainer(rules, algorithm, threads=threads, form=VECTOR, bits=bits)
     run = {"out": out, "checkpoint": checkpoint, "progress": progress, "on_progress": on_progress}
     return _solved(solver, rules, effort, began, run)
@@ -197,7 +209,11 @@ def load_postflop(path: PathLike) -> PostflopSolution:
     return solution if saved.value else solution._with(solution.strategy)  # a checkpoint has no measurement
 
 
-def _given(rules: Game, strategy: StrategyLike) -> PostflopSolution:
+def _given(rules: Game, strategy: StrategyLike, out: PathLike | None) -> PostflopSolution:
     spot, settings = spot_of(rules), checked_settings("dcfr", {"form": VECTOR}, 0, 1)
     blank = Average(spot, VectorTable.zeros(spot, 32))
-    return PostflopSolution(rules, (), 0, 0, 0, "given", (), blank, settings)._with(strategy)
+    with reserved_if_any(out) as output:
+        solution = PostflopSolution(rules, (), 0, 0, 0, "given", (), blank, settings)._with(strategy)
+        if output:
+            output.last_save = solution.save
+    return solution
