@@ -21,7 +21,12 @@ FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=of
 if CHECKED and sys.platform != "win32":  # readable stack traces, and no C that MSVC lacks
     FLAGS += ["-O1", "-g1", "-Werror=vla", "-Werror=pointer-arith"]
 AVX2_FLAGS = ["/arch:AVX2"] if sys.platform == "win32" else ["-mavx2", "-mfma"]
-IS_X86 = re.search("x86_64|amd64", os.environ.get("ARCHFLAGS") or sysconfig.get_platform()) is not None
+
+
+def only_for_x86() -> bool:
+    """macOS may compile each file for several CPUs at once, and then AVX2's flags would go to Arm too."""
+    targets = re.findall(r"-arch\s+(\S+)", os.environ.get("ARCHFLAGS", "")) or [sysconfig.get_platform()]
+    return all(re.search("x86_64|amd64", target) for target in targets)
 
 
 def extension(source: Path) -> Extension:
@@ -57,7 +62,7 @@ def modules() -> list[Extension]:
     sources = sorted(Path("src").rglob("*.pyx"), key=lambda source: (source.parent.name != "kernel", source))
     shared = Extension(SHARED_UTILITY, ["src/regretless/support/_cython.c"], extra_compile_args=FLAGS)
     return cythonize(
-        [shared, *(extension(source) for source in sources if IS_X86 or source.stem != "avx2")],
+        [shared, *(extension(source) for source in sources if source.stem != "avx2" or only_for_x86())],
         nthreads=os.cpu_count(),
         build_dir=str(GENERATED),
         include_path=["src", str(lasting_includes())],

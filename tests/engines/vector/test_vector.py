@@ -332,7 +332,7 @@ runner._SLOW_CELLS = 0
 trainer = rl.trainer("flop_holdem(ranks=6)", threads=2)
 trainer.run(1)
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
-threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
 os.dup2(1, 2)
 print(trainer.run(seconds=30, out={str(tmp_path / "run.rgl")!r}, progress=True).stopped_by)
 """

@@ -13,6 +13,7 @@ tasks.pxi       Hands work to other threads
 """
 
 import os
+from contextlib import suppress
 
 from regretless.engines.vector.kernel import baseline, double
 from regretless.engines.vector.kernel.baseline import Kernel as Kernel
@@ -21,9 +22,10 @@ VARIABLE = "REGRETLESS_KERNEL"
 
 _quickest: type[Kernel] = Kernel
 if baseline.runs_avx2():
-    from regretless.engines.vector.kernel import avx2
+    with suppress(ImportError):  # a build for several kinds of CPU, such as macOS's universal2, leaves it out
+        from regretless.engines.vector.kernel import avx2
 
-    _quickest = avx2.Kernel
+        _quickest = avx2.Kernel
 
 
 def kernel_for(bits: int) -> type[Kernel]:
