@@ -23,6 +23,18 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: .ci/run
 
+  oldest:
+    name: Python 3.10, and the lowest versions
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.10"
+      - run: python -m pip install tomli && python -m pip wheel --no-deps --wheel-dir dist .
+      - run: python .ci/lowest.py dist/*.whl
+
   sanitize:
     runs-on: ubuntu-latest
     timeout-minutes: 60
