@@ -1,13 +1,13 @@
 """The orders in which tools list 1,326 bare weights."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 
 from regretless.cards.deck import CLASS_OF_HAND, FIRST_OF_CLASS, HAND_MASKS, format_cards, hand_index
 from regretless.support.arrays import Floats
-from regretless.support.errors import GameWarning, unknown
+from regretless.support.errors import unknown
+from regretless.support.warning import warn_caller
 
 # OpenSpiel runs through the pairs of 2s, 2h, 2d, 2c, 3s, ...: 2s2h, 2s2d, 2s2c, 2s3s, ... Its card n is our n ^ 3.
 _OPENSPIEL = hand_index(*(np.array(np.triu_indices(52, 1)) ^ 3))
@@ -38,11 +38,10 @@ def check_order(name: str, listed: Floats, board: Sequence[int], remedy: str) ->
     as_openspiel = reordered(listed, "openspiel")
     on_board = HAND_MASKS & np.uint64(sum(1 << card for card in board)) != 0
     if count := np.count_nonzero(listed[on_board]):
-        sign = f"{count:,} fall on cards of the board {format_cards(board)}"
-        sign += "" if as_openspiel[on_board].any() else ". In OpenSpiel's order, none would"
+        sign = f"they put {count:,} of their hands on cards of the board {format_cards(board)}"
+        sign += "" if as_openspiel[on_board].any() else ". In OpenSpiel's order, none would be"
     elif treats_suits_alike(as_openspiel):
         sign = "they treat the suits differently. In OpenSpiel's order, they would not"
     else:
         return
-    message = f"The 1,326 weights of {name} are read in PioSolver's order, in which {sign}. Name the order: {remedy}."
-    warnings.warn(message, GameWarning, stacklevel=4)
+    warn_caller(f"The 1,326 weights of {name} are read in PioSolver's order: {sign}. Name the order: {remedy}.")

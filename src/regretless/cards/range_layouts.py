@@ -1,11 +1,11 @@
 """How a range's text is laid out: as a list of hands, a table of hands and weights, or 1,326 bare weights."""
 
 import re
-import warnings
 
 from regretless.cards.deck import plain_text
-from regretless.support.errors import GameWarning, InputError
+from regretless.support.errors import InputError
 from regretless.support.numerals import readings
+from regretless.support.warning import warn_caller
 
 LONGEST = 1_000_000
 _COMMENT = re.compile(r"(?<![^\s,;])(?:#|//).*")
@@ -62,8 +62,7 @@ def table_rows(lines: list[str]) -> list[tuple[str, str]] | None:
                 return [(hand, weight.removesuffix(unit) + unit) for hand, weight in rows]
         elif lines_each == 1 and len(rows) > 1 and all(weight.isdigit() for _, weight in rows):
             hand, weight = rows[0]
-            message = f"In {lines[0]!r}, {weight} is read as a hand. If it is a weight, write {hand}:{weight}%."
-            warnings.warn(message, GameWarning, stacklevel=4)
+            warn_caller(f"In {lines[0]!r}, {weight} is read as a hand. If it is a weight, write {hand}:{weight}%.")
     return None
 
 

@@ -1,7 +1,6 @@
 """Reads ranges in the notations that poker tools paste."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -12,8 +11,9 @@ from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, han
 from regretless.cards.hand_orders import reordered
 from regretless.cards.range_layouts import bare_weights, lines_of, listed_items, table_rows
 from regretless.support.arrays import Floats
-from regretless.support.errors import GameWarning, InputError
+from regretless.support.errors import InputError
 from regretless.support.numerals import read_number, readings
+from regretless.support.warning import warn_caller
 
 _CLASS_SPELLINGS = {
     RANKS[one] + RANKS[other] + kind.upper(): (max(one, other), min(one, other), kind)
@@ -68,8 +68,7 @@ def _gathered(weighted: Iterable[tuple[str, float]]) -> Floats:
             overruled += [token] * (set(again.values()) != {weight})
         found |= hands | again
     if overruled:
-        message = f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep."
-        warnings.warn(message, GameWarning, stacklevel=4)
+        warn_caller(f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep.")
     weights = np.zeros(1326)
     weights[np.fromiter(found, np.intp)] = np.fromiter(found.values(), np.float64)
     return weights

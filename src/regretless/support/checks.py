@@ -2,11 +2,11 @@
 
 import math
 import numbers
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from regretless.support.errors import GameWarning, InputError, KindError, unknown
+from regretless.support.errors import InputError, KindError, unknown
+from regretless.support.warning import warn_caller
 
 Item = TypeVar("Item")
 LARGEST_COUNT = 2**62
@@ -64,7 +64,7 @@ def warn_of_unused(names: Iterable[str], reason: str) -> None:
     """For arguments that were given, and that nothing will read."""
     if listed := list(names):
         verb = "have" if listed[1:] else "has"
-        warnings.warn(f"{', '.join(listed)} {verb} no effect, since {reason}.", GameWarning, stacklevel=3)
+        warn_caller(f"{', '.join(listed)} {verb} no effect, since {reason}.")
 
 
 def _real(value: object) -> float | None:

@@ -1,31 +1,26 @@
 """Options that make a legal spot, but perhaps not the one that was meant. Opening a saved spot does not check them."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.sizes import split_number_advice
 from regretless.support.checks import warn_of_unused
-from regretless.support.errors import GameWarning
+from regretless.support.warning import warn_caller
 
 
 def warn_of_doubts(spot: Postflop, options: Mapping[str, Any]) -> None:
     stakes = spot.stakes
     for name, sizes in ("bets", stakes.bets), ("raises", stakes.raises), ("leads", stakes.leads):
         if sizes and sizes.split_number:
-            _warn(f"In {name}, {split_number_advice(sizes.split_number)}")
+            warn_caller(f"In {name}, {split_number_advice(sizes.split_number)}")
     if "chip" not in options and (distortion := spot.betting.distortion):
         if spot.chip == 1:
             remedy = "whole chips. Set the smallest chip: --chip 0.01 (or chip=0.01) is finer, and 1 keeps this tree"
         else:
             remedy = "hundredths. Use larger amounts, or keep this tree with --chip 0.01 (or chip=0.01)"
-        _warn(f"{distortion}, since amounts are rounded to {remedy}.")
+        warn_caller(f"{distortion}, since amounts are rounded to {remedy}.")
     if stakes.streets == 1 and stakes.leads:
         warn_of_unused(["leads"], "a spot that starts on the river has no earlier street")
     if not stakes.rake and options["rake_cap"]:
         warn_of_unused(["rake_cap"], "there is no rake")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, GameWarning, stacklevel=3)

@@ -12,6 +12,7 @@ from regretless.core.alignment import StrategyLike
 from regretless.core.game import Game
 from regretless.engines.vector.strategy import Average, average_of
 from regretless.engines.vector.tables import VectorTable
+from regretless.formats.file_layout import stating
 from regretless.formats.game_files import read_spot_options
 from regretless.formats.spots import checked_spot, with_ranges_read
 from regretless.games.postflop.game import spot_of
@@ -87,6 +88,7 @@ def postflop(
     strategy: StrategyLike | None = None,
     on_progress: Callable[[Progress], object] | None = None,
     checkpoint: float = 60.0,
+    encoding: str | None = None,
     **options: Any,
 ) -> PostflopSolution:
     """Solve heads-up no-limit hold'em from a flop, turn or river, with no card abstraction.
@@ -114,11 +116,12 @@ def postflop(
         is named in a warning.
     on_progress
         As for `rl.solve`. Its exploitability is in chips.
+    encoding
+        That of the spot's and the ranges' files, where they are not Unicode, as in "cp1251".
     **options
         The spot, or changes to it: `board`, `oop` and `ip` (the ranges), `pot` and `stack`, and optionally `bets`,
         `raises`, `leads`, `max_raises`, `add_all_in`, `force_all_in`, `rake`, `rake_cap`, `locks`, `symmetry` and
-        `chip`. A range may be a file's path. `hand_order` names the order of 1,326 bare weights, "pio" or "openspiel",
-        and `encoding` that of the files.
+        `chip`. A range may be a file's path. `hand_order` names the order of 1,326 bare weights, "pio" or "openspiel".
 
     Returns
     -------
@@ -128,7 +131,7 @@ def postflop(
     began = time.perf_counter()
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
     check_run_arguments(out, checkpoint, progress=progress, on_progress=on_progress)
-    with inputs_other_than(out):
+    with inputs_other_than(out), stating(encoding=encoding):
         rules = spot_game(spot, options)
     if strategy is not None:
         limits = {"target_pct": target_pct, "iterations": iterations, "seconds": seconds}
