@@ -129,3 +129,9 @@ command("games")
 """
     done = program(code, PRELUDE.partition("import regretless as rl")[0])
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+
+
+def test_a_signal_inside_generated_code_has_the_same_exit_code(tmp_path):
+    code = "from regretless.support.stopping import as_command\nwith as_command():\n"
+    (tmp_path / "module.py").write_text(f"{PRELUDE}{code}    exec('signal.raise_signal(SIGTERM)')\n")
+    assert subprocess.run([sys.executable, "-m", "module"], cwd=tmp_path).returncode == 130

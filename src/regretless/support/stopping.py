@@ -164,3 +164,7 @@ def as_command() -> Iterator[None]:
             sys.exit(INTERRUPTED)
         except SystemExit as stop:
             sys.exit(INTERRUPTED if listener.heard and not stop.code else stop.code)
+        finally:
+            # If KeyboardInterrupt has passed through exec(), as when a dataclass is being made, Python takes it
+            # for unhandled, and `python -m` ends by SIGINT whatever the exit code. The next exec() clears that.
+            exec("")
