@@ -97,6 +97,8 @@ def test_options_and_a_users_own_entry_in_the_registry(monkeypatch):
 def test_a_name_that_is_nearly_right_gets_a_hint(cli):
     for name in ("classic/tictactoe-v2", "tictactoe"):
         cli("solve", f"pettingzoo:{name}").refuses("Did you mean 'classic/tictactoe-v3'")
+    cli("solve", "pettingzoo:pistonball_v6").refuses("Did you mean 'butterfly/pistonball-v6'")
+    assert cli("solve", "pettingzoo:mahjong").err.endswith("registered environment 'mahjong'.\n")
 
 
 @pytest.mark.parametrize(

@@ -262,9 +262,31 @@ def test_addresses_as_people_type_them(typed, meant):
     assert connecting.full_address(typed) == meant
 
 
-@pytest.mark.parametrize("address", ["ws://127.0.0.1:8786", "wss://127.0.0.1:443", "gateway://127.0.0.1:80/name"])
+def test_a_cluster_that_speaks_websockets():
+    """Dask's ws:// servers ignore `host` and would listen on every interface, so their sockets are made for them."""
+    code = """
+import sys, distributed, psutil, tornado.netutil, tornado.tcpserver, regretless as rl
+
+def loopback_only(event, arguments):
+    if event in ("socket.bind", "socket.connect"):
+        assert arguments[1][0] == "127.0.0.1", arguments
+
+sys.addaudithook(loopback_only)
+tornado.tcpserver.bind_sockets = lambda port, *_, **__: tornado.netutil.bind_sockets(port, "127.0.0.1")
+with distributed.LocalCluster(
+    n_workers=1, processes=False, protocol="ws://", host="127.0.0.1", dashboard_address="127.0.0.1:0"
+) as cluster:
+    assert {end.laddr.ip for end in psutil.Process().net_connections()} == {"127.0.0.1"}
+    assert cluster.scheduler_address.startswith("ws://127.0.0.1:")
+    for where in (cluster, cluster.scheduler_address):
+        print(rl.solve("kuhn", "outcome", iterations=1000, cluster=where).iterations)
+"""
+    assert run_python(code).split() == ["1000", "1000"]
+
+
+@pytest.mark.parametrize("address", ["wss://127.0.0.1:443", "gateway://127.0.0.1:80/name"])
 def test_a_cluster_object_is_reached_in_its_own_protocol(address, cluster, monkeypatch):
-    """Dask's ws:// servers listen on every interface, so the one on loopback stands in for them."""
+    """These need certificates or a plug-in, so the cluster on loopback stands in for them."""
     asked, connect = [], connecting._client
     monkeypatch.setattr(connecting, "_client", lambda *where: asked.append(where) or connect(cluster.address, None))
     theirs = SimpleNamespace(scheduler_address=address, security="their certificates")

@@ -1,5 +1,6 @@
 """Plays PettingZoo's turn-based environments, through reset and step alone."""
 
+import difflib
 import re
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
@@ -9,7 +10,7 @@ import numpy as np
 
 from regretless.games.spec import parse_spec
 from regretless.games.user import import_place
-from regretless.support.errors import InputError, MissingExtraError, import_extra, nearest, what_is_missing
+from regretless.support.errors import InputError, MissingExtraError, import_extra, what_is_missing
 
 PREFIX = "pettingzoo:"
 ViewFunction = Callable[[Any], Hashable]
@@ -115,9 +116,15 @@ def _own_maker(place: str) -> Any:
     except InputError as error:
         if place.endswith(".py"):
             raise
-        known = list(_registry().aec_registry)
-        hint = nearest(place if "/" in place else f"classic/{place}", known)
-        raise InputError(f"There is no module or registered environment {place!r}.{hint}") from error
+        raise InputError(f"There is no module or registered environment {place!r}.{_hint(place)}") from error
     if not hasattr(module, "env"):
         raise InputError(f"{place} has no function env().")
     return module.env
+
+
+def _hint(name: str) -> str:
+    """Names are compared without their family, since `classic/` alone would make any two look alike."""
+    name = name.rpartition("/")[2]
+    known = {full.rpartition("/")[2]: full for full in _registry().aec_registry}
+    close = difflib.get_close_matches(name, known, n=1)
+    return f" Did you mean {known[close[0]]!r}?" if close else ""
