@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from regretless.api.games import GameLike, played_game
 from regretless.rules.playouts import check_playouts
 from regretless.rules.purity import check_purity
+from regretless.support.printing import printable
 from regretless.training.caveats import caveats
 from regretless.training.forms import Forms
 from regretless.training.measuring import cheap_form
@@ -35,7 +36,8 @@ class Report:
 
     def __str__(self) -> str:
         scope = "every position" if self.complete else "random games"
-        return "\n".join([f"{self.game}: no slips in {scope}, with {self.infosets:,} information sets.", *self.notes])
+        verdict = f"{self.game}: no slips in {scope}, with {self.infosets:,} information sets."
+        return "\n".join(map(printable, [verdict, *self.notes]))
 
 
 def check(game: GameLike) -> Report:

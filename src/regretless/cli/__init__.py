@@ -21,7 +21,7 @@ from regretless.cli import (
     solve,
 )
 from regretless.cli.file_options import reading
-from regretless.cli.reporting import reporting
+from regretless.cli.reporting import plain_streams, reporting
 from regretless.formats.file_layout import FLOP_OPTIONS, MATRIX_OPTIONS, TABLE_OPTIONS, TEXT_OPTIONS
 from regretless.support.stopping import as_command
 
@@ -64,5 +64,5 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    with as_command(), reporting():
+    with as_command(), plain_streams(), reporting():
         app(arguments, prog_name="regretless")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import combinations
 
-from regretless.display.text import printable
 from regretless.support.errors import InputError, PathError
 from regretless.support.files import inputs_other_than, is_same_file
 from regretless.support.output import Output, reserved
@@ -33,4 +32,4 @@ def outputs(*paths: str | None, continues: str | None = None, announce: bool = T
                     raise PathError(" ".join(map(str, failures)))
     for file in files[::-1]:
         if announce and file and file.written:
-            print(f"Saved to {printable(str(file))}.")
+            print(f"Saved to {file}.")

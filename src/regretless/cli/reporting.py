@@ -7,20 +7,29 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import NoReturn, TextIO
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from typing import Any, NoReturn, TextIO
 
-from regretless.display.text import printable
 from regretless.support.errors import Error
 from regretless.support.output import notices
+from regretless.support.printing import READABLE, PlainStream, unfiltered
 
 _FAILED = 2
 _UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextmanager
+def plain_streams() -> Iterator[None]:
+    """Whatever is printed meanwhile cannot steer the terminal, and fits its stream's encoding."""
+    if (stream := sys.stdout) and stream is sys.__stdout__ and isinstance(stream.buffer, io.RawIOBase):
+        # Under python -u, whatever a short write leaves over is dropped in silence.
+        sys.stdout = open(stream.fileno(), "w", 1, stream.encoding, closefd=False)  # noqa: SIM115
+    with redirect_stdout(_plain(sys.stdout)), redirect_stderr(_plain(sys.stderr)):
+        yield
+
+
+@contextmanager
 def reporting() -> Iterator[None]:
-    _prepare_stdout()
     notices.addHandler(handler := _Notices())
     try:
         with warnings.catch_warnings():
@@ -46,11 +55,23 @@ def reporting() -> Iterator[None]:
 
 
 def tell(message: str) -> None:
-    """On stderr. It may quote a user's text, and there may be no terminal left to take it."""
+    """On stderr, though there may be no terminal left to take it."""
     try:
-        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+        print(message, file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
+
+
+def print_csv(table: str) -> None:
+    """A terminal gets it as text. A file or a pipe gets every label whole, in UTF-8 if its encoding lacks one."""
+    stream = sys.stdout if sys.stdout and sys.stdout.isatty() else unfiltered(sys.stdout)
+    if isinstance(stream, io.TextIOWrapper) and not table.isascii():
+        try:
+            table.encode(stream.encoding)
+        except UnicodeEncodeError:
+            tell(f"Some labels cannot be written in {stream.encoding}, so the CSV is in UTF-8.")
+            stream.reconfigure(encoding="utf-8", errors=READABLE)
+    print(table, end="", file=stream)
 
 
 class _Notices(logging.Handler):
@@ -58,12 +79,10 @@ class _Notices(logging.Handler):
         tell(record.getMessage())
 
 
-def _prepare_stdout() -> None:
-    if isinstance(stream := sys.stdout, io.TextIOWrapper):
-        if stream is sys.__stdout__ and isinstance(stream.buffer, io.RawIOBase):
-            # Under python -u, whatever a short write leaves over is dropped in silence.
-            sys.stdout = stream = open(stream.fileno(), "w", 1, stream.encoding, closefd=False)  # noqa: SIM115
-        stream.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
+def _plain(stream: TextIO | None) -> Any:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors=READABLE)
+    return stream and PlainStream(stream)
 
 
 def _fail(error: object) -> NoReturn:

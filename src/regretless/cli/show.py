@@ -7,6 +7,7 @@ import typer
 from regretless.agents.visits import has_rows, visit_shares
 from regretless.api.solving import load_strategy
 from regretless.cli.arguments import Json, number_option, print_json
+from regretless.cli.reporting import print_csv
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.display.counters import counters_text
@@ -68,7 +69,7 @@ def command(
     if counters and table and most:
         print(counters_text(table(), most, wanted, visits))
     elif format is Format.csv:
-        print(to_csv(joined(parts, strategy.players)), end="")
+        print_csv(to_csv(joined(parts, strategy.players)))
     elif format is Format.json:
         print_json({**(_facts(saved) if saved else {}), "players": as_text_tables(joined(parts, strategy.players))})
     else:

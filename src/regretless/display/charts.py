@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 
 from regretless.cards.deck import CLASSES, RANKS
 from regretless.display.text import columns
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import check_writable, write_text
+from regretless.support.printing import as_markup
 
 _WIDTH, _HEIGHT, _MARGIN, _HEADING, _LINE = 38, 32, 14, 34, 16
 _PLAYED, _FOLDED, _INK = "#7cc79a", "#f1f1ef", "#1c2420"
@@ -87,15 +87,15 @@ def svg(charts: Sequence[Chart], caption: str) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="sans-serif" font-size="12" fill="{_INK}" role="img">',
-        f'<title>{escape(caption)}</title><rect width="100%" height="100%" fill="white"/>',
+        f'<title>{as_markup(caption)}</title><rect width="100%" height="100%" fill="white"/>',
     ]
     for number, chart in enumerate(charts):
         parts += [f'<g transform="translate({number * step + _MARGIN} {_HEADING})">', *_chart_parts(chart), "</g>"]
-    return "\n".join([*parts, f'<text x="{_MARGIN}" y="{height - 12}">{escape(caption)}</text></svg>\n'])
+    return "\n".join([*parts, f'<text x="{_MARGIN}" y="{height - 12}">{as_markup(caption)}</text></svg>\n'])
 
 
 def _chart_parts(chart: Chart) -> Iterator[str]:
-    yield f'<text y="-11" font-size="15" font-weight="bold">{escape(chart.title)}</text>'
+    yield f'<text y="-11" font-size="15" font-weight="bold">{as_markup(chart.title)}</text>'
     for index, (name, cell) in enumerate(zip(CLASSES, chart.cells, strict=True)):
         size = f'height="{_HEIGHT - 1}" width='
         yield (
@@ -104,7 +104,7 @@ def _chart_parts(chart: Chart) -> Iterator[str]:
             f'<rect {size}"{_WIDTH - 1}" fill="{_FOLDED}"/>'
             f'<rect {size}"{cell.share * (_WIDTH - 1):.1f}" fill="{_PLAYED}"/>'
             f'<text x="{_WIDTH // 2}" y="14" font-weight="bold">{name}</text>'
-            f'<text x="{_WIDTH // 2}" y="26" font-size="9.5">{escape(cell.figure)}</text></g>'
+            f'<text x="{_WIDTH // 2}" y="26" font-size="9.5">{as_markup(cell.figure)}</text></g>'
         )
     for line, note in enumerate(chart.notes, 1):
-        yield f'<text y="{13 * _HEIGHT + line * _LINE}">{escape(note)}</text>'
+        yield f'<text y="{13 * _HEIGHT + line * _LINE}">{as_markup(note)}</text>'

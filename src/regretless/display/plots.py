@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from regretless.core.labels import text
+from regretless.core.labels import text, texts
 from regretless.support.errors import InputError, import_extra
 from regretless.support.files import PathLike, as_path
 from regretless.support.numbers import abbreviate
 from regretless.support.output import check_writable, replacing
+from regretless.support.printing import printable
 from regretless.training.solution import Solution
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 _MOST_PANELS, _MOST_LINES = 5, 8
+_LONGEST_LABEL, _LONGEST_TITLE = 24, 60  # characters
 _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -20,6 +22,7 @@ _STYLE = {
     "grid.alpha": 0.25,
     "legend.frameon": False,
     "text.parse_math": False,  # labels are the user's text
+    "text.usetex": False,
     "axes.formatter.use_mathtext": False,
 }
 
@@ -46,14 +49,14 @@ def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path
         raise InputError("There is no exploitability to plot. Run with history=True, on a game that has one.")
     with figure(path) as drawing:
         axes = drawing.subplots()
-        for name, solution in curves:
+        for _, solution in curves:
             # Exactly 0 has no place on a log axis, so it is drawn at the level of rounding.
             points = [(seconds, max(gap, 1e-16)) for _, seconds, gap in solution.history if seconds > 0]
-            axes.loglog(*zip(*points, strict=True), label=name, marker="o", markersize=4, markevery=[-1])
+            axes.loglog(*zip(*points, strict=True), marker="o", markersize=4, markevery=[-1])
         title = ", ".join(dict.fromkeys(solution.game for _, solution in curves))
-        axes.set(title=title, xlabel="training time (seconds)", ylabel="exploitability")
+        axes.set(title=_shown(title, _LONGEST_TITLE), xlabel="training time (seconds)", ylabel="exploitability")
         label_log_axes(axes)
-        axes.legend()
+        _legend(axes, [_shown(str(name), _LONGEST_TITLE) for name, _ in curves])
 
 
 def label_log_axes(axes: Any) -> None:
@@ -74,13 +77,27 @@ def _plot_course(solution: Solution, path: PathLike) -> None:
             for row, kind in enumerate(("current", "average")):
                 mixes = [strategies[row].player(player)[view] for _, *strategies in solution._course]
                 for action in filter(shown.__contains__, final):
-                    panels[row, player].semilogx(rounds, [mix[action] for mix in mixes], label=text(action), lw=1.2)
-                panels[row, player].set(title=f"{text(view)}: {kind} strategy", ylim=(-0.03, 1.03))
+                    panels[row, player].semilogx(rounds, [mix[action] for mix in mixes], lw=1.2)
+                panels[row, player].set(title=f"{_shown(text(view))}: {kind} strategy", ylim=(-0.03, 1.03))
                 panels[row, 0].set_ylabel("probability")
             panels[1, player].set_xlabel("rounds")
             panels[1, player].xaxis.set_major_formatter(lambda number, _: abbreviate(number))
-            panels[1, player].legend(ncols=1 + len(shown) // 5)
-        drawing.suptitle(f"Regret matching on {solution.game}")
+            names = [name for action, name in zip(final, texts(list(final)), strict=True) if action in shown]
+            _legend(panels[1, player], list(map(_shown, names)), 1 + len(shown) // 5)
+        drawing.suptitle(f"Regret matching on {_shown(solution.game, _LONGEST_TITLE)}")
+
+
+def _shown(words: str, most: int = _LONGEST_LABEL) -> str:
+    """A user's text, without its middle if it would crowd out the plot."""
+    words = printable(words)
+    return words if len(words) <= most else f"{words[: most // 2]}…{words[1 - most // 2 :]}"
+
+
+def _legend(axes: Any, names: list[str], columns: int = 1) -> None:
+    """The names go in afterwards, since matplotlib leaves out a line whose label starts with an underscore."""
+    legend = axes.legend(axes.lines, ["line"] * len(names), ncols=columns)
+    for entry, name in zip(legend.get_texts(), names, strict=True):
+        entry.set_text(name)
 
 
 def check_plottable(path: PathLike) -> str:

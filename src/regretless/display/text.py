@@ -5,9 +5,10 @@ from typing import Any
 
 from regretless.agents.exploiting import Exploit
 from regretless.agents.visits import visit_shares
-from regretless.core.labels import Label, text
+from regretless.core.labels import Label, texts
 from regretless.core.strategy import Strategy, describe_mix, view_count
 from regretless.display.listing import Listing, listings
+from regretless.support.printing import printable
 from regretless.training.solution import Solution
 
 _MOST_ACTION_COLUMNS = 6
@@ -34,11 +35,6 @@ def columns(rows: Sequence[Sequence[str]], align: str, gap: str = "  ") -> str:
         return cell + padding if side == "<" else padding + cell
 
     return "\n".join(gap.join(map(padded, row, align, widths)).rstrip() for row in rows)
-
-
-def printable(cell: str) -> str:
-    """Labels are users' text, and must not break a line or steer the terminal."""
-    return cell if cell.isprintable() else repr(cell)[1:-1]
 
 
 def is_large(strategy: Strategy) -> bool:
@@ -68,13 +64,11 @@ def _mix_rows(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> tuple
     """Cells and their alignment."""
     widest_first = sorted(mixes.values(), key=len, reverse=True)
     actions = list(dict.fromkeys(action for mix in widest_first for action in mix))
+    named = zip(texts(list(mixes)), mixes.values(), strict=True)
     if len(actions) > _MOST_ACTION_COLUMNS:
-        return [[title, ""], *([text(view), describe_mix(mix)] for view, mix in mixes.items())], "<<"
-    rows = [
-        [text(view), *(f"{mix[action]:6.1%}" if action in mix else "" for action in actions)]
-        for view, mix in mixes.items()
-    ]
-    return [[title, *map(text, actions)], *rows], "<" + ">" * len(actions)
+        return [[title, ""], *([view, describe_mix(mix)] for view, mix in named)], "<<"
+    rows = [[view, *(f"{mix[action]:6.1%}" if action in mix else "" for action in actions)] for view, mix in named]
+    return [[title, *texts(actions)], *rows], "<" + ">" * len(actions)
 
 
 def figures(
@@ -108,4 +102,4 @@ def summary(solution: Solution) -> str:
     ]
     weights = solution.details.get("weights", {})
     rows += [[f"Weight of {name}", f"{weight:+.4f}"] for name, weight in weights.items()]
-    return "\n".join([columns(rows, "<<"), *solution.notes])
+    return "\n".join([columns(rows, "<<"), *map(printable, solution.notes)])

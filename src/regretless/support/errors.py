@@ -5,9 +5,14 @@ import importlib
 from collections.abc import Iterable
 from types import ModuleType
 
+from regretless.support.printing import printable_lines
+
 
 class Error(Exception):
     """The base of every error that the user can mend. Each is also the fitting built-in, such as ValueError."""
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())  # it may quote a user's text
 
 
 class InputError(Error, ValueError):
@@ -55,6 +60,9 @@ class UnknownViewError(Error, KeyError):
 
 class GameWarning(UserWarning):
     """Something is legal, but weakens what can be said about the answer."""
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from regretless.support import waiting
 from regretless.support.checks import flag
 from regretless.support.numbers import abbreviate
 from regretless.support.run_loop import Limits, Observer, Status
@@ -24,10 +25,9 @@ class ProgressBar(Observer):
         self._history = history
         self._bar = None
         if flag("progress", shown):
-            from rich.console import Console
             from rich.progress import BarColumn, Progress, TextColumn
 
-            console = Console(stderr=True)
+            console = waiting.console()
             columns = TextColumn(title, markup=False), BarColumn(15), TextColumn("{task.description}", markup=False)
             hidden = not (console.is_jupyter or console.file.isatty())
             self._bar = Progress(*columns, console=console, transient=True, disable=hidden, refresh_per_second=4)

@@ -20,6 +20,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from types import FrameType
 
+from regretless.support.printing import READABLE
+
 INTERRUPTED = 130  # a command's exit code
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
@@ -60,7 +62,7 @@ class _Listener:
         if words and words not in self.said:
             self.said.add(words)
             with suppress(OSError):  # after SIGHUP there may be no terminal. And print() is not reentrant
-                os.write(2, f"\n{words}\n".encode(os.device_encoding(2) or "utf-8", "replace"))
+                os.write(2, f"\n{words}\n".encode(os.device_encoding(2) or "ascii", READABLE))
 
 
 def _exit_at_once(number: int, frame: FrameType | None) -> None:

@@ -1,7 +1,6 @@
 """A solution as one HTML page. report.js says how it reads the data."""
 
 import base64
-import html
 import json
 import re
 import zlib
@@ -22,6 +21,7 @@ from regretless.poker.postflop.node import PostflopNode
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import check_writable, write_text
+from regretless.support.printing import as_markup
 from regretless.support.waiting import tracked
 
 _MOST_NUMBERS = 15_000_000  # two bytes each before compression. The first street is there however large
@@ -55,8 +55,8 @@ def write_report(
     }
     folder = files(__package__)
     parts = {
-        "title": html.escape(str(title or spot.board_name(0, 0))),
-        "facts": html.escape(facts),
+        "title": as_markup(str(title or spot.board_name(0, 0))),
+        "facts": as_markup(facts),
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         "style": (folder / "report.css").read_text("utf-8"),
         "script": (folder / "report.js").read_text("utf-8"),
