@@ -30,8 +30,10 @@ def save_game(game: GameLike, path: PathLike) -> None:
     played, suffix = played_game(game), as_path(path).suffix.lower()
     check_writable(path)
     if suffix == ".efg":
-        Forms(played).tree(_MOST_NODES_WRITTEN)  # checks the rules, and refuses a tree that would fill the disk
-        lines = efg_lines(played.game, played.name)
+        # This checks the rules, and refuses a tree that would fill the disk.
+        layout = Forms(played).tree(_MOST_NODES_WRITTEN).layout
+        views = [layout.view_labels(layout.rows_of(player)) for player in range(played.players)]
+        lines = efg_lines(played.game, played.name, views)
     elif suffix == ".nfg" and played.traits.matrix:
         lines = nfg_lines(played.traits.matrix, played.name)
     else:

@@ -51,6 +51,8 @@ def command(
     else:
         played = played_game(saved_spot(game, strategy))
     rules, narrator = played.game, narrator_of(played.game)
+    if played.label_index:
+        narrator.known_views = played.label_index.views
     fixed_seat = None if seat is None else whole_number("--seat", seat, 0, played.players - 1)
     numbers = itertools.count() if games is None else range(whole_number("--games", games))
     rng = random.Random(None if seed is None else checked_seed(seed, "--seed"))

@@ -8,7 +8,6 @@ from typing import Any
 from regretless.agents.agent import Agent
 from regretless.core.game import CHANCE, END, Game
 from regretless.core.labels import text
-from regretless.display.text import printable
 from regretless.games.narration import Narrator, seat_names
 from regretless.support.errors import nearest
 
@@ -23,7 +22,7 @@ class Person(Agent):
 
     def act(self, game: Game, state: Any, rng: random.Random) -> Hashable:
         print(self._narrator.situation(state, game.turn(state)))
-        return ask({printable(self._narrator.action(state, action)): action for action in game.actions(state)})
+        return ask(self._narrator.menu(state))
 
 
 def play_game(game: Game, narrator: Narrator, person: int, rng: random.Random, opponent: Agent) -> Any:

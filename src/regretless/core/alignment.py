@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from regretless.core.labels import Label, literal, spellings_of, text
+from regretless.core.labels import Label, literal, text
 from regretless.core.policy import Layout, Policy
+from regretless.core.spelling import positions
 from regretless.core.strategy import Rows, Strategy, checked_rows, mix_over
 from regretless.support.arrays import normalised
 from regretless.support.errors import InputError, KindError, nearest
@@ -66,20 +67,22 @@ def _by_key(policy: Policy, layout: Layout) -> Policy:
 def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
     weights = np.zeros(layout.views.slots)
     seen = np.zeros(layout.views.rows, bool)
-    known: dict[int, dict[Label, None]] = {}  # by table, since one may serve several players
-    for player, table in enumerate(tables):
-        rows = layout.rows_of(player)
+    for table in {id(table): table for table in tables}.values():  # one may serve several players
+        players = [player for player, own in enumerate(tables) if own is table]
+        rows = np.unique(np.concatenate([layout.rows_of(player) for player in players]))
         views = layout.view_labels(rows)
-        spellings = spellings_of(views)
-        known.setdefault(id(table), {}).update(dict.fromkeys(spellings))
-        for spelling in spellings.keys() & table.keys():
-            row = int(rows[spellings[spelling]])
-            weights[layout.slots(row)] = mix_over(layout.action_labels(row), table[spelling], spelling)
-            seen[row] = True
-    for player, table in enumerate(tables):
-        for view in table:
-            if view not in known[id(table)]:
-                whose = "the game" if tables[0] is tables[-1] else f"player {player}"
-                hint = nearest(text(view), map(text, list(known[id(table)])[:5000]))
-                raise InputError(f"The strategy has a view {literal(view)}, which {whose} does not.{hint}")
+        known = list(dict.fromkeys(views))
+        places = positions(table, known)
+        keys: dict[Label, Label] = {}  # by view
+        for key in table:
+            if key not in places:
+                whose = "the game" if tables[0] is tables[-1] else f"player {players[0]}"
+                hint = nearest(text(key), map(text, known[:5000]))
+                raise InputError(f"The strategy has a view {literal(key)}, which {whose} does not.{hint}")
+            if (view := known[places[key]]) not in keys or key == view:
+                keys[view] = key
+        for row, view in zip(rows.tolist(), views, strict=True):
+            if view in keys:
+                weights[layout.slots(row)] = mix_over(layout.action_labels(row), table[keys[view]], view)
+                seen[row] = True
     return Policy(layout, normalised(weights, layout.views.firsts), seen)

@@ -1,8 +1,10 @@
 """Labels: the values that name views and actions, and their forms as text and as JSON."""
 
+import ast
 import enum
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,13 @@ Label = Hashable
 _PLAIN = frozenset({str, int, bool, bytes, type(None)})
 _BYTES = re.compile("([0-9a-f]{2})*")
 _FLOAT = re.compile(r"-?(inf|0x[01]\.[0-9a-f]+p[+-]\d+)")
+_DEEPEST = 100  # brackets within brackets
+_ESCAPE = r"\\(?:[\\'nrt]|x[0-9a-f]{2})"
+_STRING = r"""(?:'(?:[^'\\]|{0})*'|"(?:[^"\\]|{0})*")"""
+_TOKEN = re.compile(
+    r"[(){}]|, ?|None|True|False|-?(?:inf|[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?)"
+    f"|b{_STRING.format(_ESCAPE)}|" + _STRING.format(_ESCAPE + r"|\\u[0-9a-f]{4}|\\U[0-9a-f]{8}")
+)
 
 
 def canonical(value: Any) -> Label:
@@ -53,16 +62,38 @@ def text(label: Label) -> str:
 
 def texts(labels: Sequence[Label]) -> list[str]:
     """One text for each label. Strings are quoted only where that is needed to tell 17 from "17"."""
-    plain = [text(label) for label in labels]
-    return plain if len(set(plain)) == len(plain) else [literal(label) for label in labels]
+    plain = [label if isinstance(label, str) else literal(label) for label in labels]
+    distinct = set(plain)
+    return plain if len(distinct) == len(plain) and not has_quoted_twin(distinct) else list(map(literal, labels))
 
 
-def spellings_of(labels: Sequence[Label]) -> dict[Label, int]:
-    """Each label's position, by the label itself and by the text that stands for it in JSON and CSV."""
-    positions = range(len(labels))
-    spellings: dict[Label, int] = dict(zip(labels, positions, strict=True))
-    spellings.update(zip(texts(labels), positions, strict=True))
-    return spellings
+def has_quoted_twin(names: Collection[str]) -> bool:
+    """Whether a literal is there both bare and in quotes, as `17` and `'17'` are. That marks a group of literals."""
+    quoted = (label for name in names if name.startswith(("'", '"')) for label in parsed(name))
+    return any(label in names and parsed(label) for label in quoted)
+
+
+@lru_cache(1024)
+def parsed(name: str) -> tuple[Label, ...]:
+    """The label whose literal() this is, or nothing."""
+    open_groups: list[list[Label]] = [[]]
+    end = 0
+    try:
+        while token := _TOKEN.match(name, end):
+            word, end = token[0], token.end()
+            if word in "({":
+                if len(open_groups) > _DEEPEST:
+                    return ()
+                open_groups.append([])
+            elif word in ")}":
+                items = open_groups.pop()
+                open_groups[-1].append(tuple(items) if word == ")" else frozenset(items))
+            elif word[0] != ",":
+                open_groups[-1].append(float(word) if word in ("inf", "-inf") else ast.literal_eval(word))
+        ((label,),) = open_groups
+        return (label,) if literal(label) == name else ()
+    except (IndexError, ValueError, SyntaxError):
+        return ()
 
 
 def encode(label: Label) -> Any:

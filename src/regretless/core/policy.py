@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from regretless.core.labels import Label
 from regretless.core.machine import Machine
 from regretless.core.names import Names
+from regretless.core.spelling import Typed
 from regretless.core.views import Views
 from regretless.support.arrays import Floats, Ints, normalised, spread
 from regretless.support.errors import Error, UncheckedFormatError
@@ -91,6 +92,11 @@ class PolicyRows(Mapping[Label, dict[Label, float]]):
         rows = self._policy.layout.rows_of(self._player)
         return dict(zip(self._policy.layout.view_labels(rows), rows.tolist(), strict=True))
 
+    @cached_property
+    def is_typed(self) -> bool:
+        """Where all its views are strings, they may be the text of another game's, as in a Gambit file."""
+        return not all(isinstance(view, str) for view in self.rows)
+
     def __getitem__(self, view: Label) -> dict[Label, float]:
         return self._policy.mix(self.rows[view])
 
@@ -104,4 +110,4 @@ class PolicyRows(Mapping[Label, dict[Label, float]]):
         return len(self._policy.layout.rows_of(self._player))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)  # so that a pickle needs no game
+        return Typed if self.is_typed else dict, (dict(self),)  # so that a pickle needs no game

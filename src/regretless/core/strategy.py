@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from regretless.core.labels import Label, canonical, literal, spellings_of, text
+from regretless.core.labels import Label, canonical, literal, texts
 from regretless.core.policy import Policy, PolicyRows
+from regretless.core.spelling import as_read, key_for, like, positions
 from regretless.support.checks import iterated, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError, UnknownViewError
 from regretless.support.numerals import readings
+from regretless.support.printing import printable
 
 Action = TypeVar("Action")
 Rows = Mapping[Label, Mapping[Label, float]]
@@ -112,7 +114,9 @@ class Strategy(Mapping[Any, Mix]):
         """Returns the strategy that always plays the most likely move. Ties are shared."""
         if self._policy is not None:
             return Strategy._of_policy(self._policy.greedy())
-        return Strategy._of_tables([{view: _likeliest(mix) for view, mix in table.items()} for table in self._tables])
+        return Strategy._of_tables(
+            [like(table, ((view, _likeliest(mix)) for view, mix in table.items())) for table in self._tables]
+        )
 
     def __getitem__(self, view: Any) -> Mix:
         label = canonical(view)
@@ -153,9 +157,10 @@ class Strategy(Mapping[Any, Mix]):
         for player, table in enumerate(tables):
             if len(tables) > 1:
                 lines.append(f"Player {player}")
-            shown = [(text(view), table[view]) for view in islice(table, _ROWS_PRINTED)]
-            width = max((len(view) for view, _ in shown), default=0)
-            lines += [f"{view:<{width}} | {describe_mix(mix)}" for view, mix in shown]
+            shown = dict(islice(table.items(), _ROWS_PRINTED))
+            names = list(map(printable, texts(list(shown))))
+            width = max(map(len, names), default=0)
+            lines += [f"{name:<{width}} | {describe_mix(mix)}" for name, mix in zip(names, shown.values(), strict=True)]
             if len(table) > len(shown):
                 lines.append(f"... and {len(table) - len(shown):,} more")
         return "\n".join(lines)
@@ -179,35 +184,41 @@ def require_listable(table: Rows) -> None:
 
 def mix_over(actions: Sequence[Label], mix: Mapping[Label, float], view: Label) -> list[float]:
     """The probabilities of `mix` in the order of `actions`."""
-    spellings = spellings_of(actions)
+    places = positions(mix, actions)
     shares = [0.0] * len(actions)
     for action, share in mix.items():
-        if action not in spellings:
+        if action not in places:
             raise InputError(
                 f"At view {literal(view)} the strategy plays {literal(action)}, but the actions there are "
                 f"{', '.join(map(literal, actions))}."
             )
-        shares[spellings[action]] += share
+        shares[places[action]] += share
     return shares
 
 
 def look_up(table: Rows, view: Label, actions: Sequence[Label]) -> list[float] | None:
     """The probability of each action, if the table has the view or the text that stands for it."""
-    for spelling in (view, text(view), literal(view)):
-        if spelling in table:
-            return mix_over(actions, table[spelling], view)
+    for key in key_for(table, view):
+        return mix_over(actions, table[key], view)
     return None
 
 
 def _likeliest(mix: Mapping[Label, float]) -> dict[Label, float]:
     most = max(mix.values())
     ties = sum(share == most for share in mix.values())
-    return {action: (share == most) / ties for action, share in mix.items()}
+    return like(mix, ((action, (share == most) / ties) for action, share in mix.items()))
 
 
 def describe_mix(mix: Mapping[Label, float]) -> str:
     """The actions that are played, as in `c 33.3%  r 66.7%`."""
-    return "  ".join(f"{text(action)} {share:.1%}" for action, share in mix.items() if share >= 0.0005)
+    named = zip(texts(list(mix)), mix.values(), strict=True)
+    return "  ".join(f"{printable(name)} {share:.1%}" for name, share in named if share >= 0.0005)
+
+
+def from_text(strategy: Strategy) -> Strategy:
+    """Marks the labels of a strategy that has just been read as a file's text: see spelling.py."""
+    strategy._tables = tuple(as_read({view: as_read(mix) for view, mix in rows.items()}) for rows in strategy._tables)
+    return strategy
 
 
 def checked_rows(rows: object) -> Rows:

@@ -6,10 +6,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from regretless.core.labels import Label, text
+from regretless.core.labels import Label, texts
 from regretless.core.policy import Layout
 from regretless.support.arrays import Arrays, Ints
 from regretless.support.numbers import abbreviate
+from regretless.support.printing import printable
 
 _ROWS_PRINTED = 200
 
@@ -27,7 +28,7 @@ class Table:
 
     columns: Arrays
     _layout: Layout
-    _describe: Callable[[Mapping[Label, tuple[Any, ...]]], str]
+    _describe: Callable[[Mapping[Label, tuple[Any, ...]]], str]  # a row, given the cells by their action's text
 
     def __getattr__(self, name: str) -> NDArray[Any]:
         if name not in vars(self).get("columns", ()):
@@ -51,7 +52,7 @@ class Table:
         for player, rows in enumerate(rows_by_player):
             if len(rows_by_player) > 1:
                 lines.append(f"Player {player}")
-            views = [text(view) for view in self._layout.view_labels(rows[:most])]
+            views = list(map(printable, texts(self._layout.view_labels(rows[:most]))))
             width = max(map(len, views), default=0)
             lines += [f"{view:<{width}} | {self._row_text(row)}" for view, row in zip(views, rows, strict=False)]
             if len(rows) > most:
@@ -61,9 +62,9 @@ class Table:
     def _row_text(self, row: int) -> str:
         slots = self._layout.slots(row)
         cells = zip(*(column[slots].tolist() for column in self.columns.values()), strict=True)
-        return self._describe(dict(zip(self._layout.action_labels(row), cells, strict=True)))
+        return printable(self._describe(dict(zip(texts(self._layout.action_labels(row)), cells, strict=True))))
 
 
 def as_ratios(cells: Mapping[Label, tuple[Any, ...]]) -> str:
     """A row such as `c: 699M/3.2B  r: -12/40`."""
-    return "  ".join(f"{text(action)}: {'/'.join(map(abbreviate, pair))}" for action, pair in cells.items())
+    return "  ".join(f"{action}: {'/'.join(map(abbreviate, pair))}" for action, pair in cells.items())

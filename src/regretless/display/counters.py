@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from regretless.core.labels import canonical, text
+from regretless.core.labels import canonical, texts
 from regretless.core.table import Table
 from regretless.display.listing import Filter, chosen_rows
 from regretless.support.arrays import Floats
+from regretless.support.printing import printable
 
 
 def counters_text(table: Table, most: int, wanted: Filter | None, visits: Floats | None) -> str:
@@ -19,4 +20,8 @@ def counters_at(table: Table, views: Iterable[tuple[int, Any]]) -> str:
     layout = table._layout
     rows = {seated: row for row, seated in enumerate(layout.seated_views())}
     wanted = dict.fromkeys((0 if layout.shared else seat, canonical(view)) for seat, view in views)
-    return "\n".join(f"{text(key[1])} | {table._row_text(rows[key]) if key in rows else 'new'}" for key in wanted)
+    labels = list(dict.fromkeys(view for _, view in (*wanted, *rows)))
+    names = dict(zip(labels, texts(labels), strict=True))
+    return "\n".join(
+        f"{printable(names[key[1]])} | {table._row_text(rows[key]) if key in rows else 'new'}" for key in wanted
+    )

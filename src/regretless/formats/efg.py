@@ -1,12 +1,12 @@
 """Gambit's extensive-form files."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from regretless.core.game import CHANCE, END, Game
-from regretless.core.labels import Label, canonical, text
+from regretless.core.labels import Label, canonical, texts
 from regretless.formats.tokens import Tokens, distinct, exact, writable
 from regretless.games.explicit import ExplicitGame, Infoset, WrittenNode
 from regretless.rules.referee import LONGEST_GAME
@@ -100,10 +100,11 @@ class _Reader:
         return self.outcomes[number]
 
 
-def efg_lines(game: Game, name: str) -> Iterator[str]:
+def efg_lines(game: Game, name: str, views: Sequence[Sequence[Label]]) -> Iterator[str]:
+    """`views` has all of each player's, so that 17 and "17" can be named as a strategy's file names them."""
     players = " ".join(f'"Player {player + 1}"' for player in range(game.players))
     yield f'EFG 2 R {writable([name])[0]} {{ {players} }}\n""\n'
-    writer, states = _Writer(game), [game.start()]
+    writer, states = _Writer(game, views), [game.start()]
     while states:
         state = states.pop()
         line, moves = writer.node(state)
@@ -112,8 +113,9 @@ def efg_lines(game: Game, name: str) -> Iterator[str]:
 
 
 class _Writer:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, views: Sequence[Sequence[Label]]) -> None:
         self.game = game
+        self.view_texts = [dict(zip(own, texts(own), strict=True)) for own in views]
         self.chance_nodes = 0
         self.outcomes: dict[str, int] = {}
         self.infosets: list[dict[Label, tuple[str, list[Label]]]] = [{} for _ in range(game.players)]
@@ -140,11 +142,11 @@ class _Writer:
         view, known = canonical(self.game.view(state, player)), self.infosets[player]
         actions = {canonical(action): action for action in self.game.actions(state)}
         if view not in known:
-            name, number = writable([text(view)])[0], len(known) + 1
+            name, number = writable([self.view_texts[player][view]])[0], len(known) + 1
             while name in self.names[player]:
                 name = f'{name[:-1]} #{number}"'
             self.names[player].add(name)
-            labels = " ".join(writable([text(action) for action in actions]))
+            labels = " ".join(writable(texts(list(actions))))
             known[view] = f'p "" {player + 1} {number} {name} {{ {labels} }} 0', list(actions)
         line, order = known[view]
         return line, [actions[action] for action in order]

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from regretless.core.game import Game
-from regretless.core.labels import text
+from regretless.core.labels import texts
 from regretless.core.traits import Matrix
 from regretless.formats.tokens import Tokens, distinct, exact, writable
 from regretless.games.matrix_machine import MatrixMachine
@@ -62,8 +62,8 @@ def _by_outcome(tokens: Tokens, cells: int, players: int) -> list[Fraction]:
 
 
 def nfg_lines(matrix: Matrix, name: str) -> Iterator[str]:
-    yield f"NFG 1 R {writable([name])[0]} {{ {' '.join(writable(list(map(text, matrix.views))))} }}"
-    strategies = " ".join(f"{{ {' '.join(writable(list(map(text, own))))} }}" for own in matrix.actions)
+    yield f"NFG 1 R {writable([name])[0]} {{ {' '.join(writable(texts(matrix.views)))} }}"
+    strategies = " ".join(f"{{ {' '.join(writable(texts(own)))} }}" for own in matrix.actions)
     yield f'{{ {strategies} }}\n""\n'
     for payoffs in matrix.payoffs.T.reshape(-1, len(matrix.payoffs)).tolist():
         yield " ".join(str(exact(payoff)) for payoff in payoffs)

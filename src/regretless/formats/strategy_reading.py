@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from regretless.core.machine import MAX_PLAYERS
-from regretless.core.strategy import Strategy
+from regretless.core.strategy import Strategy, from_text
 from regretless.formats.sheets import Sheet, from_cell
 from regretless.formats.strategy_writing import COLUMNS
 from regretless.formats.text import read_text
@@ -18,7 +18,7 @@ def read_strategy(path: PathLike) -> Strategy:
     source = read_text(path)
     is_json = source.lstrip().startswith(("{", "[")) or as_path(path).suffix.lower() == ".json"
     try:
-        return _from_json(source) if is_json else _from_csv(source)
+        return from_text(_from_json(source) if is_json else _from_csv(source))
     except Error as error:
         raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
 

@@ -1,10 +1,11 @@
 """Puts a game into words for a person who is playing it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from regretless.core.game import CHANCE, Game
-from regretless.core.labels import text
+from regretless.core.labels import Label, canonical, literal, parsed, text
+from regretless.support.printing import printable
 
 
 def seat_names(players: int, person: int) -> list[str]:
@@ -29,6 +30,8 @@ def listed(things: Sequence[str]) -> str:
 class Narrator:
     """The plain narrator cannot know which moves are public, so it tells none until the game is over."""
 
+    known_views: Container[Label] = ()  # those of the game that have been met, so that "17" can be told from 17
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
@@ -38,11 +41,21 @@ class Narrator:
 
     def situation(self, state: Any, player: int) -> str:
         """What the player knows, when it is their turn."""
-        return f"You see: {text(self.game.view(state, player))}"
+        view = self.game.view(state, player)
+        has_twin = isinstance(view, str) and any(label in self.known_views for label in parsed(view))
+        return f"You see: {literal(view) if has_twin else text(view)}"
 
     def action(self, state: Any, action: Any) -> str:
         """An action as it appears in the menu."""
         return text(action)
+
+    def menu(self, state: Any) -> dict[str, Any]:
+        """The actions, each under a name of its own that is fit to print."""
+        actions = list(self.game.actions(state))
+        names = [printable(self.action(state, action)) for action in actions]
+        if len(set(names)) < len(names):
+            names = [literal(canonical(action)) for action in actions]
+        return dict(zip(names, actions, strict=True))
 
     def announcement(self, state: Any, move: Any, player: int, names: list[str]) -> str | None:
         """What `player` learns from a move, if anything."""
@@ -52,10 +65,14 @@ class Narrator:
         """What is shown once the game is over. `line` has each earlier state, with its move."""
         movers = [self.game.turn(before) for before, _ in line]
         moves = [
-            f"chance {move}" if mover == CHANCE else f"{names[mover]} {self.action(before, move)}"
+            f"chance {move}" if mover == CHANCE else f"{names[mover]} {self._name(before, move)}"
             for mover, (before, move) in zip(movers, line, strict=True)
         ]
         return f"The game went: {'; '.join(moves)}."
+
+    def _name(self, state: Any, move: Any) -> str:
+        named = (name for name, action in self.menu(state).items() if action is move or action == move)
+        return next(named, text(move))
 
 
 class OpenNarrator(Narrator):

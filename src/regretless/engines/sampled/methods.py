@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regretless.core.labels import Label, text
+from regretless.core.labels import Label
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table, as_ratios
@@ -36,7 +36,7 @@ def refill_hats(hats: Hats, counters: Counters) -> None:
 
 
 def as_hat(cells: Mapping[Label, tuple[Any, ...]]) -> str:
-    return f"{{{', '.join(f'{text(action)}: {balls}' for action, (balls,) in cells.items())}}}"
+    return f"{{{', '.join(f'{action}: {balls}' for action, (balls,) in cells.items())}}}"
 
 
 @dataclass(frozen=True)
