@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,8 @@ def page(solution, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "spot.html"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(report, "_MOST_NUMBERS", 1_000_000)
-        solution.save_report(path, TITLE)
+        with pytest.warns(rl.GameWarning, match="rivers are left out"):
+            solution.save_report(path, TITLE)
     unsanitized = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}  # or Chromium hangs
     with driver.sync_playwright() as playwright:
         page, faults = playwright.chromium.launch(executable_path=chromium, env=unsanitized).new_page(), []
@@ -92,3 +94,17 @@ def test_the_other_player_and_the_ends_of_lines(page, solution):
     assert page.locator("#choices button:enabled").count() == 49
     walk(page, "check", "check", "2♣", "check", "check")
     assert "not in this report" in page.inner_text("#status")
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_report_says_which_streets_it_lacks(cli, solution, monkeypatch):
+    turn = ["postflop", "--board", "Td9d6hQc", "--oop", "AA", "--ip", "KK", "--pot", 100, "--stack", 100]
+    assert cli(*turn, "--report", "whole.html", "--out", "turn.rgl", "--streets", "turn").err == ""
+    assert "left out" not in Path("whole.html").read_text()
+    assert "saved without them" in cli("postflop", "turn.rgl", "--report", "saved.html").err
+
+    monkeypatch.setattr(report, "_MOST_NUMBERS", 10)
+    assert "Warning: The rivers are left out" in cli(*turn, "--report", "turn.html").err
+    assert "The rivers are left out" in Path("turn.html").read_text()
+    with pytest.warns(rl.GameWarning, match="The turns and rivers are left out"):
+        solution.save_report("flop.html")

@@ -10,8 +10,8 @@ from regretless.core.labels import Label
 from regretless.core.machine import Machine
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy, look_up
+from regretless.engines.vector.adoption import own_average
 from regretless.engines.vector.machine import VectorBot
-from regretless.engines.vector.strategy import own_average
 from regretless.games.registry import GAMES, entry_of, finest_view
 from regretless.rules.played import PlayedGame
 from regretless.support.checks import flag

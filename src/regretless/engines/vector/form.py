@@ -11,11 +11,12 @@ from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.labels import literal
 from regretless.core.strategy import Strategy, mix_over
 from regretless.engines.engine import Evaluation
+from regretless.engines.vector.adoption import own_average
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.kernel import Kernel
 from regretless.engines.vector.labels import read_view
 from regretless.engines.vector.machine import VectorMachine
-from regretless.engines.vector.strategy import Average, VectorStrategy, own_average
+from regretless.engines.vector.strategy import Average, VectorStrategy
 from regretless.engines.vector.tables import VectorTable, require_memory
 from regretless.support.errors import InputError
 

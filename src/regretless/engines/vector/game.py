@@ -1,9 +1,9 @@
 """What a game gives the vector engine, and what follows from that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,10 +12,13 @@ from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.dealer import Dealer
 from regretless.engines.vector.flat_game import FlatGame
 from regretless.engines.vector.streets import Groups, Hands, Street
-from regretless.support.arrays import Floats
+from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import TooLargeError
 
 _MOST_ROWS = 2**31 - 1
+
+# From a street, a board and a player in one game to the board in another, and to each hand's column there.
+Places: TypeAlias = Callable[[int, int, int], tuple[int, Ints]]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,14 @@ class VectorGame:
     def is_same(self, other: "VectorGame") -> bool:
         return type(self) is type(other) and self.options == other.options
 
+    def has_tree_of(self, other: "VectorGame") -> bool:
+        """Whether the two differ in no more than their locks, and in which boards and hands they treat as one."""
+        return self.is_same(other)
+
+    def places_in(self, other: "VectorGame") -> Places | None:
+        """Where a game with the same tree keeps this one's hands. None if it keeps them in the same places."""
+        return None
+
     @cached_property
     def root(self) -> PublicNode:
         """The betting."""
@@ -85,6 +96,10 @@ class VectorGame:
     def locks(self) -> dict[int, Floats]:
         """By a decision's first block: each action's probability for locked hands, then a row of 1 for free ones."""
         return {}
+
+    def locked_decisions(self) -> list[tuple[labels.Line, int]]:
+        """The line and the board of each of those."""
+        return []
 
     def attach_matrices(self) -> None:
         """Give `flat` any matrices that a full traversal needs, unless it has them."""

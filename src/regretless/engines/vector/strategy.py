@@ -15,7 +15,6 @@ from regretless.engines.vector.labels import Line, public_text, read_view
 from regretless.engines.vector.runner import KernelRunner
 from regretless.engines.vector.tables import VectorTable
 from regretless.support.arrays import Floats
-from regretless.support.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,14 +115,6 @@ class VectorStrategy(Strategy):
 def average_of(strategy: object) -> Average | None:
     """The table of a strategy that the vector engine made."""
     return strategy._average if isinstance(strategy, VectorStrategy) else None
-
-
-def own_average(game: VectorGame, strategy: object) -> Average | None:
-    """The same. InputError if it is not for this game."""
-    average = average_of(strategy)
-    if average and not game.is_same(average.game):
-        raise InputError("The strategy was made for another game, or for other options of this one.")
-    return average
 
 
 def _agree(ours: Mapping[Any, Any], theirs: Mapping[Any, Any]) -> bool:

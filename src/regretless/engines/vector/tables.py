@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretless.engines.vector.betting import PublicNode
-from regretless.engines.vector.game import VectorGame
+from regretless.engines.vector.game import Places, VectorGame
 from regretless.engines.vector.labels import Line
 from regretless.engines.vector.streets import LANES, blocks
 from regretless.support import memory
@@ -99,6 +99,16 @@ class VectorTable:
             result._set_rows(block, row, width, weights == most)
         return result
 
+    def rearranged(self, game: VectorGame, other: VectorGame, places: Places) -> "VectorTable":
+        """This table of `game`, as one of `other`. `places` is other.places_in(game)."""
+        result = VectorTable.zeros(other, self.bits)
+        sources = dict(zip(_section_owners(game), _sections(game), strict=True))
+        for (street, board, player), target in zip(_section_owners(other), _sections(other), strict=True):
+            found, columns = places(street, board, player)
+            block, row, width, _, firsts = sources[street, found, player]
+            result._set_rows(*target[:3], self._rows(block, row, int(firsts[-1]), width)[:, columns])
+        return result
+
     def empty_views(self, game: VectorGame) -> int:
         """How many views with a choice have nothing but zeros."""
         empty = 0
@@ -171,6 +181,13 @@ def _sections(game: VectorGame) -> Iterator[tuple[int, int, int, int, Ints]]:
                     yield block, row, width, hands, starts
                 block += rows * width
                 row += rows
+
+
+def _section_owners(game: VectorGame) -> Iterator[tuple[int, int, int]]:
+    """The street, board and player of each of the _sections()."""
+    for number, street in enumerate(game.streets):
+        for board in range(len(street.parents)):
+            yield from ((number, board, player) for player in (0, 1) if game.root.rows[2 * number + player])
 
 
 def _first_rows(root: PublicNode, section: int) -> Ints:

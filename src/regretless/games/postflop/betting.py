@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from regretless.engines.vector.betting import PublicNode, deal, decision, fold, showdown
@@ -49,6 +50,13 @@ class Betting:
         self._made: dict[tuple[int, ...], PublicNode] = {}
         self.distortion: str | None = None  # the first place where rounding makes a size into quite another
         self.root = self._turn(0, 0, 0, 0, 0, 0, False)
+
+    @cached_property
+    def outline(self) -> list[object]:
+        """It is equal for equal trees, however their options are written."""
+        stakes = self._stakes
+        rake = (stakes.rake, stakes.rake_cap) if stakes.rake else None
+        return [stakes.streets, rake, *((node.put_in, *node.children) for node in self._made.values())]
 
     def _turn(self, *situation: int) -> PublicNode:
         if situation not in self._made:

@@ -11,17 +11,18 @@ from regretless.cards.range_reading import read_range
 from regretless.cards.ranges import Range
 from regretless.core.game import Game
 from regretless.engines.vector.betting import PublicNode, deal, showdown
-from regretless.engines.vector.game import Unit
+from regretless.engines.vector.game import Places, Unit, VectorGame
+from regretless.engines.vector.labels import Line
 from regretless.engines.vector.strategy import Average
 from regretless.engines.vector.tables import VectorTable
 from regretless.games.holdem.board_tree import BoardTree
 from regretless.games.holdem.isomorphism import permutations_keeping
-from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_text, mask_of
+from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_in, cards_text, mask_of
 from regretless.games.postflop.betting import Betting, Stakes
 from regretless.games.postflop.lines import Path
 from regretless.games.postflop.locks import plain_locks, read_locks
 from regretless.games.postflop.sizes import PLAYERS, Sizes, sizes_text
-from regretless.support.arrays import Floats
+from regretless.support.arrays import Floats, Ints
 from regretless.support.checks import between, flag, whole_number
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_number
@@ -119,6 +120,39 @@ class Postflop(ExactHoldem):
                 fixed = mixes[:, self.hands(node.street, board, node.mover)["name"]]
                 found[self.flat.cells(path.line.number, board)[0]] = np.vstack([fixed, fixed.sum(axis=0) == 0])
         return found
+
+    def locked_decisions(self) -> list[tuple[Line, int]]:
+        return [(path.line, self.board_of(path)) for path in self.locked]
+
+    def has_tree_of(self, other: VectorGame) -> bool:
+        return (
+            isinstance(other, Postflop)
+            and set(self.board) == set(other.board)
+            and np.array_equal(self.ranges, other.ranges)
+            and self.betting.outline == other.betting.outline
+        )
+
+    def places_in(self, other: VectorGame) -> Places | None:
+        assert isinstance(other, Postflop)
+        if self.boards.permutations == other.boards.permutations:
+            return None
+        if self.boards.permutations & ~other.boards.permutations == 0:  # so this spot tells at least as much apart
+
+            def places(street: int, board: int, player: int) -> tuple[int, Ints]:
+                found, columns = other.columns(player, [1 << card for card in self.cards_to(street, board)])
+                return found, columns[self.hands(street, board, player)["name"]]
+
+            return places
+        raise InputError(
+            "The strategy may play differently in suits that this spot treats as one. Give the spot symmetry=False."
+        )
+
+    def cards_to(self, street: int, board: int) -> tuple[int, ...]:
+        """Those that are dealt from the start, on the way to one of a street's boards."""
+        if not street:
+            return ()
+        earlier = self.cards_to(street - 1, int(self.streets[street].parents[board]))
+        return (*earlier, *cards_in(int(self.boards.shown[street][board])))
 
     def board_of(self, path: Path) -> int:
         return self.boards.locate([1 << card for card in path.cards])[0]

@@ -14,15 +14,16 @@ import numpy as np
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
 from regretless.engines.vector.betting import Kind
 from regretless.engines.vector.labels import Line
-from regretless.games.holdem.real_cards import cards_in
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import Path
+from regretless.games.postflop.sizes import STREETS
 from regretless.poker.postflop.node import PostflopNode
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import check_writable, write_text
 from regretless.support.printing import as_markup
 from regretless.support.waiting import tracked
+from regretless.support.warning import warn_caller
 
 _MOST_NUMBERS = 15_000_000  # two bytes each before compression. The first street is there however large
 
@@ -38,9 +39,10 @@ def write_report(
 ) -> None:
     """`first_node` is told how many streets will be read."""
     check_report_path(path)
-    spot = first_node(0)._spot
+    spot, solved = first_node(0)._spot, streets
     while streets > 1 and _numbers_in(spot, streets) > _MOST_NUMBERS:
         streets -= 1
+    omission = _omission(spot, streets, solved) if streets < spot.stakes.streets else ""
     held = [np.flatnonzero(weights) for weights in spot.ranges]
     starts, packed = _packed(first_node(streets), held, streets)
     data = {
@@ -56,12 +58,14 @@ def write_report(
     folder = files(__package__)
     parts = {
         "title": as_markup(str(title or spot.board_name(0, 0))),
-        "facts": as_markup(facts),
+        "facts": as_markup(f"{facts} {omission}".strip()),
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         "style": (folder / "report.css").read_text("utf-8"),
         "script": (folder / "report.js").read_text("utf-8"),
     }
     write_text(path, re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], (folder / "report.html").read_text("utf-8")))
+    if omission:
+        warn_caller(omission)
 
 
 def _numbers_in(spot: Postflop, streets: int) -> int:
@@ -79,7 +83,7 @@ def _packed(first: PostflopNode, held: list[Any], streets: int) -> tuple[dict[st
     decisions = [at for at in first._state.within(streets) if at.line.node.kind is Kind.DECISION]
     for state in tracked("Writing the report", decisions, len(decisions)):
         line = state.line
-        path = Path(line, _cards_of(spot, line.node.street, state.board))
+        path = Path(line, spot.cards_to(line.node.street, state.board))
         node, rows = PostflopNode(spot, first._values, streets, path, state), []
         for player, own in enumerate(held):
             matchups = node._matchups(player)
@@ -98,11 +102,15 @@ def _packed(first: PostflopNode, held: list[Any], streets: int) -> tuple[dict[st
     return starts, b"".join([*parts, squeezer.flush()])
 
 
-def _cards_of(spot: Postflop, street: int, board: int) -> tuple[int, ...]:
-    if not street:
-        return ()
-    earlier = _cards_of(spot, street - 1, int(spot.streets[street].parents[board]))
-    return (*earlier, *cards_in(int(spot.boards.shown[street][board])))
+def _omission(spot: Postflop, streets: int, solved: int) -> str:
+    """A sentence on the streets that the page lacks. The solution has the first `solved`."""
+    missing = " and ".join(f"{name}s" for name in STREETS[streets - spot.stakes.streets :])
+    if streets == solved:
+        return f"The {missing} are left out of the report, since the solution was saved without them."
+    return (
+        f"The {missing} are left out of the report, which would be too large with them. Browse them in the solution, "
+        "with --line or node()."
+    )
 
 
 def _tree(line: Line, streets: int) -> dict[str, Any]:
