@@ -1,5 +1,8 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
+from conftest import INPUTS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,7 +12,7 @@ from regretless.cards.deck import CLASS_OF_HAND
 
 
 @pytest.mark.parametrize(
-    ("text", "combinations"),
+    ("text", "count"),
     [
         *{"AK": 16, "22+": 78, "A2s+": 48, "ATo+": 48, "T8s+": 8, "QQ-88": 30, "A5s-A2s": 16}.items(),
         *{"98s-65s": 16, "KJo-97o": 60, "T9s+": 20, "any": 1326, "[50]AA,KK[/50],QQ": 12, "AK+": 16}.items(),
@@ -24,8 +27,8 @@ from regretless.cards.deck import CLASS_OF_HAND
         ("AA:0, 77", 6),
     ],
 )
-def test_notations(text, combinations):
-    assert Range(text).combinations == pytest.approx(combinations)
+def test_notations(text, count):
+    assert Range(text).combinations == pytest.approx(count)
 
 
 def test_weights_are_kept_for_each_hand():
@@ -106,3 +109,79 @@ def test_any_text_is_read_or_refused(text):
     except rl.Error:
         return
     assert 0 <= weights.min() <= weights.max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("name", "same", "count"),
+    [
+        ("range-any-kicker.txt", "55+,A2+,K9s+", 268),
+        ("range-monker.rng", "AA,AKs:0.5", 8),
+        ("range-comment.txt", "AA,KK", 12),
+    ],
+)
+def test_files_from_other_tools(name, same, count):
+    hands = Range((INPUTS / name).read_text())
+    assert (hands, hands.combinations) == (Range(same), count)
+
+
+@pytest.mark.parametrize(
+    ("written", "same"),
+    [
+        ("Kxs", "K2s+"),
+        ("Qxo:0.5", "Q2o+:0.5"),
+        ("Kx+", "K2+,A2+"),
+        ("3x", "32"),
+        ("20.2%, 55+ Ax K9s+", "55+,A2+,K9s+"),
+        ("AA@50, KK@100", "AA:0.5,KK"),
+        ("AA:1/4", "AA:0.25"),
+        ("AA, KK  # not QQ\n// nor JJ\nTT", "AA,KK,TT"),
+        ("AA 0.5\nKK 1", "AA:0.5,KK"),
+        ("AA;0,5\r\nKK;25%", "AA:0.5,KK:0.25"),
+        ("AA\n0,5;-12,5\n22\n1;3", "AA:0.5,22"),
+        ("AA\n22\nKK\n33", "AA,22,KK,33"),
+        ('["AA", "KK"]', "AA,KK"),
+        ('{"AA": 0.5, "KK": 1}', "AA:0.5,KK"),
+        (["AA", "KK:0.5"], "AA,KK:0.5"),
+        ({"AA": 0.5, "QQ-JJ": "25%"}, "AA:0.5,QQ-JJ:0.25"),
+    ],
+)
+def test_other_layouts(written, same):
+    assert Range(written) == Range(same)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# only a note", "but for comments"),
+        ("BTN open\nAA", "starts with #"),
+        ("15%", "top ones"),
+        ("50% AA", "top ones"),
+        ("AA@0.5", "percentage"),
+        ("AA:37,5%", "with a point"),
+        ("77+, !AA", "weight 0 first"),
+        ("AAKK", "two cards"),
+        ("#Range0#AA,KK", "PioSolver tree"),
+        ("0.5 " * 2652, "own half"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals_name_the_cause(text, message):
+    with pytest.raises(rl.Error, match=message):
+        Range(text)
+
+
+def test_a_column_of_numbers_that_are_also_hands_gets_a_warning():
+    with pytest.warns(rl.GameWarning, match="write AA:75%"):
+        assert Range("AA 75\nKK 25") == Range("AA,75,KK,52")
+
+
+@pytest.mark.parametrize("spell", [list, np.array, lambda weights: " ".join(map(str, weights))])
+def test_openspiels_order(spell):
+    deck = [rank + suit for rank in "23456789TJQKA" for suit in "shdc"]
+    names = ["".join(hand) for hand in combinations(deck, 2)]
+    assert names[:4] == ["2s2h", "2s2d", "2s2c", "2s3s"]
+    weights = np.random.default_rng(0).random(1326).tolist()
+    assert Range(spell(weights), "OpenSpiel") == Range(dict(zip(names, weights, strict=True)))
+    assert Range(spell(weights), "pio").weights.tolist() == weights
+    with pytest.raises(rl.Error, match="pio, openspiel"):
+        Range(spell(weights), "gto")

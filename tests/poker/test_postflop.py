@@ -137,6 +137,15 @@ def test_sizes(options, line, expected):
     assert actions(line, **options) == expected
 
 
+def test_a_geometric_raise_does_not_count_earlier_raises():
+    """Each is the share s of the pot with (1 + 2s)^3 = the final pot / the pot after a call."""
+    spot = {"stack": 10_000, "bets": "100%", "raises": "e"}
+    assert actions("bet 100", **spot) == f"fold, call, raise {100 + round(300 * ((20_100 / 300) ** (1 / 3) - 1) / 2)}"
+    again = 559 + round(1218 * ((20_100 / 1218) ** (1 / 3) - 1) / 2)
+    assert actions("bet 100, raise 559", **spot) == f"fold, call, raise {again}" == "fold, call, raise 1500"
+    assert actions("bet 100, raise 559", **spot | {"raises": "e, 2e"}) == "fold, call, raise 1500, raise 2424"
+
+
 def test_rake():
     spot = BY_HAND | {"oop": "AA", "locks": {"": "all in", "all in": "call"}, "iterations": 1}
     assert rl.postflop(**spot, rake="5%").ev == pytest.approx((84, -30))
