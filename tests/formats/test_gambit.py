@@ -3,12 +3,15 @@
 import json
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from conftest import ROOT
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from random_games import any_games
 
 import regretless as rl
+from regretless.formats.tokens import Tokens
 
 pytestmark = pytest.mark.filterwarnings("ignore::regretless.GameWarning")
 
@@ -142,3 +145,19 @@ def test_export_from_the_command_line(cli):
     cli("export", "kuhn", "kuhn.nfg").refuses("matrix game")
     cli("export", "liars_dice(dice=2)", "big.efg").refuses("nodes")
     cli("solve", "khun.efg").refuses("Did you mean 'kuhn.efg'")
+
+
+NUMERALS = st.sampled_from(["-0", "+.5", "7.", "1e-320"]) | st.floats(-1e99, 1e99).map(repr) | st.integers().map(str)
+
+
+@pytest.mark.parametrize("by_outcome", [False, True])
+@given(st.lists(NUMERALS, min_size=12, max_size=12) | st.lists(st.fractions().map(str), min_size=12, max_size=12))
+def test_an_nfgs_payoffs_are_read_at_once_and_rounded_once(read, monkeypatch, by_outcome, numerals):
+    monkeypatch.setattr(Tokens, "number", None)
+    cells = [numerals[at : at + 2] for at in range(0, 12, 2)]
+    body = " ".join(numerals)
+    if by_outcome:
+        body = "{" + "".join(f'{{ "}} 1" {one}, {other} }}\n' for one, other in reversed(cells)) + "} 6 5 4 3 2 0"
+        cells[-1] = ["0", "0"]
+    matrices = read(f'NFG 1 R "" {{ "A" "B" }} {{ 2 3 }} {body}').machine.matrices
+    assert matrices.T.tobytes() == np.array([[float(Fraction(one)) for one in cell] for cell in cells]).tobytes()

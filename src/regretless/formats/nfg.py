@@ -9,9 +9,10 @@ import numpy as np
 from regretless.core.game import Game
 from regretless.core.labels import texts
 from regretless.core.traits import Matrix
-from regretless.formats.tokens import Tokens, distinct, exact, writable
+from regretless.formats.tokens import Tokens, all_numbers, distinct, exact, writable
 from regretless.games.matrix_machine import MatrixMachine
 from regretless.rules.compiled import CompiledGame
+from regretless.support.arrays import Floats
 
 
 def read_nfg(source: str, name: str) -> Game:
@@ -24,12 +25,32 @@ def read_nfg(source: str, name: str) -> Game:
     if len(players) > 30:
         raise tokens.error("a matrix game has at most 30 players")
     tokens.optional_label()
-    read = _by_outcome if tokens.next == "{" else _by_payoff
-    cells = np.array(read(tokens, math.prod(counts), len(players)), np.float64)
+    at_once, one_by_one = (_outcomes_at_once, _by_outcome) if tokens.next == "{" else (_payoffs_at_once, _by_payoff)
+    if (cells := at_once(tokens.rest(), math.prod(counts), len(players))) is None:  # then find the line at fault
+        cells = np.array(one_by_one(tokens, math.prod(counts), len(players)), np.float64)
     matrices = np.ascontiguousarray(cells.reshape(*reversed(counts), len(players)).T)
     labels = [distinct([""] * own if isinstance(own, int) else own) for own in strategies]
     names = distinct(players) if any(players) else [f"Player {number + 1}" for number in range(len(players))]
     return CompiledGame(MatrixMachine(matrices, names, labels), name)
+
+
+def _payoffs_at_once(tokens: list[str], cells: int, players: int) -> Floats | None:
+    return all_numbers(tokens) if len(tokens) == cells * players else None
+
+
+def _outcomes_at_once(tokens: list[str], cells: int, players: int) -> Floats | None:
+    """Where the tokens are `{`, then `{ "label" payoffs }` for each outcome, `}`, and each cell's outcome."""
+    listed, numbers, stride = tokens[1 : -cells - 1], tokens[-cells:], players + 3
+    if not listed or len(listed) % stride or tokens[-cells - 1] != "}" or not "".join(numbers).isdecimal():
+        return None
+    openings, labels, *columns, closings = (listed[start::stride] for start in range(stride))
+    if {*openings} != {"{"} or {*closings} != {"}"} or not all(own[0] == '"' != own for own in {*labels}):
+        return None
+    payoffs, chosen = all_numbers([token for column in columns for token in column]), all_numbers(numbers)
+    if payoffs is None or chosen is None or chosen.max() > len(labels):
+        return None
+    outcomes = np.vstack([np.zeros(players), payoffs.reshape(players, -1).T])
+    return outcomes[chosen.astype(np.intp)]
 
 
 def _by_payoff(tokens: Tokens, cells: int, players: int) -> list[Fraction]:

@@ -7,12 +7,17 @@ from fractions import Fraction
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
 from regretless.core.machine import MAX_PLAYERS
+from regretless.support.arrays import Floats
 from regretless.support.errors import FormatError
+from regretless.support.numerals import read_plain
 
 Item = TypeVar("Item")
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}"]|[^\s{}",]+', re.DOTALL)
 _NUMBER = re.compile(r"[+-]?(\d{1,400}/\d{1,400}|(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][+-]?\d{1,3})?)", re.ASCII)
+_NUMERALS = re.compile(r"[-+0-9.eE/ ]+")
 
 
 class Tokens:
@@ -68,6 +73,10 @@ class Tokens:
             raise self.unexpected(what)
         return int(self._advance())
 
+    def rest(self) -> list[str]:
+        """The tokens from `next` on, which stay unread."""
+        return self._tokens[self._position : -1]
+
     def braced(self, read: Callable[[], Item]) -> list[Item]:
         self.word("{")
         items = []
@@ -95,6 +104,23 @@ class Tokens:
     def end(self) -> None:
         if self.next:
             raise self.unexpected("the end of the file, since the game is complete")
+
+
+def all_numbers(tokens: Sequence[str]) -> Floats | None:
+    """What `Tokens.number` would give for each, rounded, and many times quicker. None leaves a fault for it to name."""
+    if not _NUMERALS.fullmatch(line := " ".join(tokens)):
+        return None
+    if "/" not in line:
+        numbers = read_plain([line])
+    elif all(map(_NUMBER.fullmatch, tokens)) and not re.search(r"/0+\b", line):
+        parts = (token.partition("/") for token in tokens)
+        try:
+            numbers = np.array([int(top) / int(bottom) if bottom else float(top) for top, _, bottom in parts])
+        except OverflowError:
+            return None
+    else:
+        return None
+    return numbers.ravel() + 0.0 if numbers is not None and np.abs(numbers).max() < 1e100 else None  # with no -0
 
 
 def distinct(labels: Sequence[str], numbers: Sequence[int] | None = None) -> list[str]:

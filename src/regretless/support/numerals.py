@@ -1,7 +1,12 @@
 """Numbers as people write them. Every flag, option, cell and weight is read here."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
+
+import numpy as np
+
+from regretless.support.arrays import Floats
 
 _SAME = str.maketrans("−\u2013\u2014\uff0d\uff0b\uff0e\uff05\u2044’", "----+.%/'", "\u200b\u200e\u200f\ufeff")
 _CURRENCY = "$€£¥₹₩₽₺₪\uffe5"
@@ -9,6 +14,7 @@ _PADDING = rf"[\s{_CURRENCY}]*"
 _DRESSED = re.compile(rf"'?({_PADDING}(?:[-+(]{_PADDING})?)([\d.,](?:.*[\d.,])?)([\s{_CURRENCY}%)]*)")
 _NOTHING_OWED = re.compile(rf"[{_CURRENCY}]\s*-|-\s*[{_CURRENCY}]")  # 0, in a spreadsheet's accounting format
 _FRACTION = re.compile(r"(?:(\d{1,2})\s+(?=\d{1,2}/))?([^/]+)/([^/]+)")
+_PLAIN = {mark: re.compile(rf"-?[0-9]{{1,99}}(?:[{mark}][0-9]{{1,99}})?(?:e[+-]?[0-9]{{1,3}})?") for mark in ".,"}
 _LONGEST = 1000  # characters
 
 
@@ -27,6 +33,8 @@ def read_number(text: str, decimal: str = ".", *, percent: bool = True) -> float
 
     With the `decimal` mark ".", a comma may only part thousands: `1,200` is 1200, and `0,5` is no number.
     """
+    if _PLAIN[decimal].fullmatch(text):  # as most are, and this is ten times quicker
+        return float(text.replace(",", "."))
     if not (parts := _parts(text, decimal, percent)) or not float(parts[2]):
         return None
     whole, top, bottom, scale = parts
@@ -39,6 +47,17 @@ def read_exact(text: str, decimal: str = ".", *, percent: bool = True) -> Fracti
         return None
     whole, top, bottom, scale = parts
     return (Fraction(whole) + Fraction(top) / Fraction(bottom)) / scale
+
+
+def read_plain(lines: Sequence[str], delimiter: str | None = None) -> Floats | None:
+    """Many numbers at NumPy's speed, a row for each line. None unless all are as programs write them, and finite."""
+    if not lines or not lines[0].strip():
+        return None
+    try:
+        rows = np.loadtxt(lines, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
+    except ValueError:
+        return None
+    return rows if len(rows) == len(lines) and np.isfinite(rows).all() else None
 
 
 def readings(text: str) -> dict[str, float]:
