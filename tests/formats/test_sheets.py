@@ -4,6 +4,7 @@ import itertools
 from pathlib import Path
 
 import pytest
+from conftest import INPUTS
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ def test_a_matrix_as_spreadsheets_save_it(text, rows, columns, tmp_path):
     assert machine.labels == (tuple(rows), tuple(columns))
 
 
+@pytest.mark.filterwarnings("ignore:.*not Unicode")
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_a_sheet_of_pairs_is_general_sum(encoding, tmp_path):
     machine = read_sheet(tmp_path, ',nié,avoué\nnié,"(3, 3)","0, 5"\navoué,"5,-1","(1,1)"', encoding)
@@ -53,7 +55,6 @@ def test_a_sheet_of_pairs_is_general_sum(encoding, tmp_path):
         ('"3,3","0,5"', "more than one way"),
         ("1.234;2", "more than one way"),
         ('1,"(1, 2)"', "expected a number"),
-        ("1 2\n3 4", "found '3 4'"),
         (",L,R\nU,1,2\nD,3,4\nTotal,4,6", "'Total' looks like a summary"),
         ("1e999,0", "not within"),
     ],
@@ -83,3 +84,33 @@ def test_a_strategy_typed_into_a_spreadsheet(cli):
     assert cli("eval", "kuhn", "s.csv", "--json").json["unseen"] == 11
     Path("s.csv").write_text("view,action,probability\nK,b,1\nK,b,1\n")
     cli("eval", "kuhn", "s.csv").refuses("line 3", "twice")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",player,view,action,probability\n0,0,K,b,0.75\n1,0,K,p,0.25",
+        '"view" "action" "probability"\n"1" "K" "b" 0.75\n"2" "K" "p" 0.25',
+        "| view | action | probability |\n|---|---|---|\n| K | b | 3/4 |\n| K | p | 1/4 |",
+        'view,action,probability,note\nK,b,"0,75",as in 1.5\nK,p,"0,25"',
+        "One; two; three\nFour; five\nSix; seven\nEight; nine\nview,action,probability\nK,b,0.75\nK,p,0.25",
+    ],
+)
+def test_a_strategy_as_other_programs_write_it(text, tmp_path):
+    (tmp_path / "s.csv").write_text(text)
+    assert rl.load_strategy(tmp_path / "s.csv")["K"] == {"b": 0.75, "p": 0.25}
+
+
+def test_a_strategys_doubts_are_named(cli):
+    Path("s.csv").write_text("view;action;probability\n# 1;b;1\nK;b;1,000\n")
+    cli("show", "s.csv").refuses("line 3", "--decimal comma")
+    shown = cli("show", "s.csv", "--decimal", "comma")
+    assert "Read s.csv: 1 view of any player, decimal commas." in shown.err
+    assert "--no-comments" in shown.err
+    assert rl.load_strategy("s.csv", decimal=",", comments=False)["# 1"] == {"b": 1}
+
+
+def test_players_count_from_0(cli):
+    cli("eval", "kuhn", INPUTS / "strat-1based.csv").refuses("Players count from 0")
+    cli("eval", "kuhn(players=3)", INPUTS / "strat-1based.csv").refuses("Players count from 0")

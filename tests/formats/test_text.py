@@ -42,6 +42,7 @@ def test_an_empty_file_is_empty_text(encoding, tmp_path):
 def test_other_encodings_are_named(cli, name, encoding, label):
     path = INPUTS / f"matrix-{name}.csv"
     assert "--encoding" in cli("solve", path).err
+    assert rl.game(path, encoding=encoding).machine.labels[1][0] == label
     named = cli("solve", path, "--encoding", encoding)
     assert label in named.out
     assert "Warning" not in named.err

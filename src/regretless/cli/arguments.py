@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -23,7 +24,7 @@ def number(text: object) -> float:
     """Reads 1000000, 1e6, 1_000_000 and 1,000,000. Whole numbers stay exact."""
     written = str(text).strip()
     if (value := read_number(written, percent=False)) is None:
-        if written.lower().lstrip("+-") in ("inf", "infinity", "nan"):  # the option's own check names its bounds
+        with suppress(ValueError):  # such as inf, nan or 1e999999: the option's own check names its bounds
             return float(written)
         hint = " The decimal mark is a point." if "," in readings(written) and "," in written else ""
         raise typer.BadParameter(f"{text!r} is not a number such as 250, 0.5, 1e9 or 1_000_000.{hint}")

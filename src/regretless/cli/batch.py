@@ -8,7 +8,7 @@ from regretless.cli.arguments import Algorithm, Cluster, Json, Threads, given, p
 from regretless.cli.outputs import outputs
 from regretless.display.text import columns
 from regretless.poker.postflop.batch import Batch, batch
-from regretless.poker.postflop.flops import weighted_flops
+from regretless.poker.postflop.flops import means_all, weighted_flops
 from regretless.support.errors import InputError
 
 _ROWS_SHOWN = 30
@@ -49,9 +49,12 @@ def command(
     """Solve one postflop spot on many flops, and write a row for each. The limits are for each flop."""
     with outputs(out, continues=out, announce=False) as (sheet,):
         options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
-        if out is None and not json and len(weighted_flops(flops)) > _ROWS_SHOWN:
+        weights = weighted_flops(flops)
+        if out is None and not json and len(weights) > _ROWS_SHOWN:
             raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
-        result = batch(file, flops, out=sheet, cluster=cluster, progress=True, **options)
+        result = batch(
+            file, flops if means_all(flops) else weights, out=sheet, cluster=cluster, progress=True, **options
+        )
         if json:
             print_json(asdict(result))
         else:

@@ -8,8 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from regretless.cli.arguments import number_option
-from regretless.formats.file_layout import stating
+from regretless.cli.arguments import given, number_option
+from regretless.formats.file_layout import TABLE_OPTIONS, stating
+from regretless.formats.game_files import MATRIX_SUFFIXES
+from regretless.support.errors import InputError
 from regretless.support.output import notices
 
 
@@ -40,10 +42,14 @@ def reading(command: Callable[..., None], names: Sequence[str]) -> Callable[...,
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
+        layout = given(**{name: arguments.pop(name) for name in names})
+        stray = [name for name in layout if name not in TABLE_OPTIONS]
+        if stray and "game" in arguments and not arguments["game"].strip().lower().endswith(MATRIX_SUFFIXES):
+            raise InputError(f"--{stray[0].replace('_', '-')} is for a matrix in a .csv or .tsv file.")
         level = notices.level
         notices.setLevel(logging.INFO)
         try:
-            with stating(**{name: arguments.pop(name) for name in names}):
+            with stating(**layout):
                 command(**arguments)
         finally:
             notices.setLevel(level)

@@ -37,8 +37,12 @@ def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
     if 1 < len(tables) < players and isinstance(strategy, Strategy) and strategy._open_ended:
         tables += ({},) * (players - len(tables))
     if len(tables) not in (1, players):
-        raise InputError(f"The strategy is for {len(tables)} players, but the game has {players}.")
+        raise InputError(f"The strategy is for {len(tables)} players, but the game has {players}.{_seat_hint(tables)}")
     return tables * (players // len(tables))
+
+
+def _seat_hint(tables: Sequence[Rows]) -> str:
+    return " Players count from 0, and it has nothing for player 0." if not tables[0] and any(tables) else ""
 
 
 def aligned(strategy: StrategyLike, layout: Layout) -> Policy:
@@ -77,7 +81,7 @@ def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
         for key in table:
             if key not in places:
                 whose = "the game" if tables[0] is tables[-1] else f"player {players[0]}"
-                hint = nearest(text(key), map(text, known[:5000]))
+                hint = nearest(text(key), map(text, known[:5000])) + _seat_hint(tables)
                 raise InputError(f"The strategy has a view {literal(key)}, which {whose} does not.{hint}")
             if (view := known[places[key]]) not in keys or key == view:
                 keys[view] = key

@@ -3,7 +3,8 @@
 from typing import Any
 
 from regretless.cards.deck import parse_cards
-from regretless.formats.sheets import Row, Sheet, as_cell
+from regretless.formats.rows import Row
+from regretless.formats.sheets import HeadedSheet, as_cell
 from regretless.formats.text import read_text
 from regretless.support.backups import stamp_of
 from regretless.support.errors import Error, FormatError, InputError, PathError
@@ -29,6 +30,8 @@ class BatchSheet:
             problem = str(error).removesuffix(".")
             raise InputError(f"Cannot go on with {output}: {problem}. Choose another file to write to.") from None
         self.rows = self._table.rows
+        if self.rows:
+            self._table.sheet.report(output, f"{len(self.rows):,} done")
 
     def add(self, row: dict[str, Any]) -> None:
         self._added.append(row)
@@ -64,17 +67,16 @@ class _Table:
 
     def __init__(self, text: str, figures: list[str], settings: str) -> None:
         self._figures, self._settings = figures, settings
-        self._sheet = Sheet(text)
-        self._names = [cell.strip().lower() for row in self._sheet.rows[:1] for cell in row.cells]
-        if not {FLOP, SETTINGS} <= set(self._names):
-            raise FormatError("it was not written by a batch")
-        if missing := [name for name in figures if name not in self._names]:
+        if not (sheet := HeadedSheet.find(text, lambda names: {FLOP, SETTINGS} <= set(names))):
+            raise FormatError(f"it was not written by a batch, since it has no columns {FLOP} and {SETTINGS}")
+        if missing := [name for name in figures if name not in sheet.names]:
             raise FormatError(f"it has no column {missing[0]!r}, so it is for another spot or has been changed")
-        self.rows = dict(self._read(row) for row in self._sheet.rows[1:] if self._cell(row, SETTINGS))
+        self.sheet = sheet
+        sheet.use_numbers(*figures)
+        self.rows = dict(self._read(row) for row in sheet.body if self._cell(row, SETTINGS))
 
     def line_of(self, row: dict[str, Any]) -> str:
-        cells = row | {SETTINGS: self._settings}
-        return self._sheet.line_of([cells.get(name) for name in self._names])
+        return self.sheet.line_of(row | {SETTINGS: self._settings})
 
     def _read(self, row: Row) -> tuple[frozenset[int], dict[str, float | None]]:
         if self._cell(row, SETTINGS) != self._settings:
@@ -89,7 +91,7 @@ class _Table:
 
     def _number(self, row: Row, name: str) -> float | None:
         cell = self._cell(row, name)
-        return self._sheet.number(cell.removesuffix("%") if name.endswith("_pct") else cell, row.line)
+        return self.sheet.number(cell.removesuffix("%") if name.endswith("_pct") else cell, row.line)
 
     def _cell(self, row: Row, name: str) -> str:
-        return row.cells[self._names.index(name)].strip()
+        return self.sheet.cell(row, name).strip()

@@ -1,95 +1,136 @@
-"""A payoff matrix from a spreadsheet, with or without labels."""
+"""A payoff matrix from a table, with or without labels."""
 
+import math
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from regretless.core.game import Game
-from regretless.formats.sheets import Row, Sheet
+from regretless.formats.file_layout import option, stated_layout
+from regretless.formats.matrix_cells import (
+    halves,
+    is_number,
+    is_pair_or_decimal,
+    is_payoff,
+    is_surely_pair,
+    is_text,
+    stands_for_blank,
+)
+from regretless.formats.matrix_grid import Grid, find_grid
+from regretless.formats.matrix_labels import count_summaries, doubt_long_form, find_labels
+from regretless.formats.rows import Row
+from regretless.formats.sheets import Sheet, proven_mark
 from regretless.formats.tokens import distinct
 from regretless.games.matrix import matrix_machine
 from regretless.rules.compiled import CompiledGame
+from regretless.support.arrays import Floats
 from regretless.support.errors import FormatError
-
-_PAIR = re.compile(r"\s*(?:\(([^,;]+)[,;]([^,;]+)\)|([^,;]+)(?:, +|,(?=[-−])|;)([^,;]+))\s*")
-_SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean"}
-_MISSING = re.compile(r"nan|[+-]?inf(inity)?|n/?a|null|none|#.*[!?]|#n/a|-+|\?", re.IGNORECASE)
+from regretless.support.numerals import read_number
 
 
 def read_matrix_csv(source: str, name: str) -> Game:
     """A cell holds the row player's payoff in a zero-sum game, or both players' as in `(3, 5)`."""
-    sheet = Sheet(source)
-    rows = _without_titles(sheet)
-    if not rows:
-        raise FormatError("it has no payoffs")
-    has_header, has_names = _find_labels(sheet, rows)
-    body = rows[has_header:]
-    cells = [[_payoffs(sheet, cell, row.line) for cell in row.cells[has_names:]] for row in body]
-    for row, parsed in zip(body, cells, strict=True):
-        for column, payoffs in enumerate(parsed, has_names):
-            if not payoffs or len(payoffs) != len(cells[0][0]):
-                found = repr(row.cells[column]) if row.cells[column].strip() else "nothing"
-                wanted = "a pair of payoffs" if len(cells[0][0]) == 2 else "a number"
-                raise FormatError(f"line {row.line}, cell {column + 1}: expected {wanted}, but found {found}")
-    if not cells or not cells[0]:
+    grid = find_grid(source)
+    doubt_long_form(grid)
+    has_header, has_names = find_labels(grid)
+    body = [replace(row, cells=row.cells[has_names:]) for row in grid.rows[has_header:]]
+    if not body or grid.width == has_names:
         raise FormatError("it has labels, but no payoffs")
-    matrices = np.moveaxis(np.array(cells), 2, 0)
-    names = [row.cells[0].strip() for row in body] if has_names else None
-    header = [cell.strip() for cell in rows[0].cells[has_names:]] if has_header else None
-    for last in (own[-1] for own in (names, header) if own):
-        if last.lower().rstrip(":") in _SUMMARIES:
-            raise FormatError(f"{last!r} looks like a summary, not an action. Remove it, or give it another name")
-    labels = [
-        distinct(own) if own else list(range(n)) for own, n in zip((names, header), matrices.shape[1:], strict=True)
-    ]
-    return CompiledGame(matrix_machine(matrices[0] if len(matrices) == 1 else matrices, labels), name)
+    payoffs = _payoffs(grid, body, grid.width - has_names)
+    names = [row.cells[0].strip() for row in grid.rows[has_header:]] if has_names else []
+    header = [cell.strip() for cell in grid.rows[0].cells[has_names:]] if has_header else []
+
+    summaries = count_summaries(grid, payoffs[0], (names, header))
+    rows, columns = (size - count for size, count in zip(payoffs.shape[1:], summaries, strict=True))
+    payoffs = payoffs[:, :rows, :columns]
+    _fill(grid.sheet, body, payoffs, has_header, has_names)
+    labels = [distinct(own[:size]) if own else list(range(size)) for own, size in ((names, rows), (header, columns))]
+    machine = matrix_machine(payoffs[0] if len(payoffs) == 1 else payoffs, labels)
+
+    edges = " and ".join(["row 1"] * has_header + ["column 1"] * has_names)
+    kind = "zero-sum" if len(payoffs) == 1 else "a payoff for each player"
+    grid.sheet.remarks += [f"{label!r} left out" for label in (*names[rows:], *header[columns:])]
+    grid.sheet.report(name, f"{rows} × {columns}, {kind}, {f'labels in {edges}' if edges else 'no labels'}")
+    return CompiledGame(machine, name)
 
 
-def _payoffs(sheet: Sheet, cell: str, line: int) -> list[float]:
-    """One number, two, or none."""
-    pair = _PAIR.fullmatch(cell)
-    numbers = [sheet.number(part, line) for part in (filter(None, pair.groups()) if pair else [cell])]
-    return [number for number in numbers if number is not None] if None not in numbers else []
+def _payoffs(grid: Grid, body: list[Row], width: int) -> Floats:
+    """[1 or 2][row][column], with NaN where a cell holds none."""
+    sheet = grid.sheet
+    lines = {cell: row.line for row in reversed(body) for cell in row.cells}  # where each is first met
+    cells = list(dict.fromkeys(cell for row in body for cell in row.cells))
+    are_pairs = grid.plain is None and _are_pairs(sheet, cells)
+    parts = {cell: (halves(cell) or ("", "")) if are_pairs else (cell,) for cell in cells}
+    sheet.settle_decimal(part for own in parts.values() for part in own)
+    if sheet.decimal is None and not any(is_number(part) and proven_mark([part]) for part in cells):
+        sheet.settle_decimal(cell for row in grid.rows for cell in row.cells)  # numbers as labels may show the mark
+    values = {cell: [_number(sheet, part, lines[cell]) for part in own] for cell, own in parts.items()}
+    payoffs = np.empty((1 + are_pairs, len(body), width))
+    for index, row in enumerate(body):
+        if row.cells:
+            payoffs[:, index, : len(row.cells)].T[:] = [values[cell] for cell in row.cells]
+    if grid.plain is not None:
+        payoffs[0, -grid.plain.shape[0] :, -grid.plain.shape[1] :] = grid.plain
+    return payoffs
 
 
-def _is_label(sheet: Sheet, cell: str, line: int) -> bool:
-    return bool(cell.strip()) and not _MISSING.fullmatch(cell.strip()) and not _payoffs(sheet, cell, line)
-
-
-def _without_titles(sheet: Sheet) -> list[Row]:
-    """A title is a line of text alone above a wider table."""
-    rows = sheet.rows
-    while len(rows) > 1 and len(rows[0].cells) > 1:
-        filled = [cell for cell in rows[0].cells if cell.strip()]
-        heads_one_column = len(rows[0].cells) == 2 and not rows[0].cells[0].strip()
-        if len(filled) > 1 or heads_one_column or not _is_label(sheet, filled[0], rows[0].line):
-            break
-        rows = rows[1:]
-    used = (
-        [column for column in range(len(rows[0].cells)) if any(row.cells[column].strip() for row in rows)]
-        if rows
-        else []
-    )
-    return [Row(row.line, [row.cells[column] for column in used]) for row in rows]
-
-
-def _find_labels(sheet: Sheet, rows: list[Row]) -> tuple[bool, bool]:
-    """Whether the first row is labels, and whether the first column is."""
-    (corner, *top), line = rows[0].cells, rows[0].line
-    if not corner.strip():
-        return True, True
-    if not _is_label(sheet, corner, line):
-        return False, False
-    top_is_text = all(_is_label(sheet, cell, line) for cell in top)
-    side_is_text = all(_is_label(sheet, row.cells[0], row.line) for row in rows[1:])
-    if top_is_text:
-        return True, side_is_text and bool(top)
-    counts_up = len(top) > 1 and [cell.strip() for cell in top] in (
-        [str(start + index) for index in range(len(top))] for start in (0, 1)
-    )
-    if not side_is_text or counts_up:
-        raise FormatError(
-            f"line {line}: cannot tell whether {corner!r} begins a row of labels or of payoffs. Where both rows "
-            "and columns have labels, leave the top left cell empty"
+def _are_pairs(sheet: Sheet, cells: list[str]) -> bool:
+    stated = stated_layout()
+    if stated.pairs is not None:
+        return stated.pairs
+    first = next(filter(is_payoff, cells), "")
+    if not halves(first):
+        return False
+    payoffs = list(filter(is_payoff, cells))
+    if any(map(is_surely_pair, payoffs)):
+        return not is_number(first) or all(map(halves, payoffs))
+    if stated.decimal or not all(map(is_pair_or_decimal, payoffs)):
+        return (
+            stated.decimal == "." and any(read_number(cell) is None for cell in payoffs) and all(map(halves, payoffs))
         )
-    return False, True
+    choice = f"Give {option('pairs', True)} or {option('decimal', 'comma')}"
+    if sheet.delimiter == "," or proven_mark(payoffs) is None:
+        raise FormatError(
+            f"{first.strip()!r} could be read in more than one way: as a payoff for each player, or as one number. "
+            f"{choice}, or if commas part thousands, --decimal point"
+        )
+    sheet.doubts.append(
+        f"cells such as {first.strip()!r} were read as numbers with a decimal comma, but each could be a payoff for "
+        f"each player. {choice}"
+    )
+    return False
+
+
+def _number(sheet: Sheet, cell: str, line: int) -> float:
+    if (value := sheet.number(cell, line)) is None:
+        return math.nan
+    if "%" in cell:  # saved runs hold a hash of the payoffs, and x * 0.01 differs from x / 100 in the last bit
+        return (sheet.number(cell.replace("%", ""), line) or 0.0) * 0.01 or value
+    return value
+
+
+def _fill(sheet: Sheet, body: list[Row], payoffs: Floats, has_header: bool, has_names: bool) -> None:
+    """Puts the stated payoff in the blank cells, and refuses any other cell that has none."""
+    fill, gaps = stated_layout().fill, np.isnan(payoffs).any(axis=0)
+    if not gaps.any():
+        return
+    for index, column in np.argwhere(gaps).tolist():
+        row, cell = body[index], body[index].cells[column]
+        if fill is not None and stands_for_blank(cell) and not gaps[index].all():
+            continue
+        wanted = "a pair of payoffs" if len(payoffs) == 2 else "a number"
+        found = repr(cell[:60]) if cell.strip() else "nothing"
+        if is_text(cell) and index == 0 and not has_header and len(body) > 1 and not gaps[1:, column].all():
+            hint = f". If this row is labels, give {option('header', True)}"
+        elif is_text(cell) and column == 0 and not has_names and payoffs.shape[2] > 1:
+            hint = f". If this column is labels, give {option('row_labels', True)}"
+        elif stands_for_blank(cell) and not gaps[index].all():
+            hint = f". To give every such cell a payoff, use {option('fill', 0.5)} or the like"
+        elif sum(map(is_number, re.split(r"[^\d.+-]+", cell))) > 2:
+            hint = ". If that is several cells, name what parts them with --delimiter (delimiter=)"
+        else:
+            hint = ""
+        raise FormatError(f"line {row.line}, cell {column + has_names + 1}: expected {wanted}, but found {found}{hint}")
+    payoffs[:, gaps] = fill
+    sheet.remarks.append(f"{gaps.sum()} blank cell{'s' * int(gaps.sum() > 1)} read as {fill:g}")

@@ -160,8 +160,12 @@ class BuiltInGame(CompiledGame):
         return BuiltInGame, (self.family, self.options)
 
 
+def family_of(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_").replace("'", "")
+
+
 def built_in(name: str, /, *values: Any, **options: Any) -> BuiltInGame:
-    family = name.strip().lower().replace("-", "_").replace(" ", "_").replace("'", "")
+    family = family_of(name)
     if family not in GAMES:
         raise unknown("game", name, GAMES)
     defaults = GAMES[family].options

@@ -14,6 +14,7 @@ from regretless.cards.deck import HAND_MASKS
 from regretless.cards.hand_orders import treats_suits_alike
 from regretless.cards.range_reading import read_range
 from regretless.formats.batch_sheet import FLOP, BatchSheet
+from regretless.formats.file_layout import stating
 from regretless.formats.spots import checked_spot
 from regretless.games.holdem.real_cards import mask_of, unblocked
 from regretless.games.postflop.game import OPTIONS, plain_options, spot_of
@@ -74,6 +75,10 @@ def batch(
     bits: int = 32,
     threads: int = 1,
     progress: bool = False,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    weight_column: str | None = None,
     **options: Any,
 ) -> Batch:
     """Solve one spot on many flops.
@@ -93,6 +98,11 @@ def batch(
         As for `rl.postflop`, for each flop.
     progress
         Show a bar, on a terminal or in Jupyter.
+    encoding
+        Of any text file that is not Unicode, such as "cp1251".
+    delimiter, decimal, weight_column
+        Where the flops leave them in doubt: what parts a table's cells, "point" or "comma", and the heading of the
+        weights, or "none".
     **options
         As for `rl.postflop`, but for `board`.
 
@@ -104,7 +114,22 @@ def batch(
     if "board" in options:
         raise InputError("A batch takes flops, not a board.")
     effort = Effort.checked(target_pct, iterations, seconds, algorithm, bits)
-    threads, weights = whole_number("threads", threads, 1, 256), weighted_flops(flops)
+    threads = whole_number("threads", threads, 1, 256)
+    with stating(encoding=encoding, delimiter=delimiter, decimal=decimal, weight_column=weight_column):
+        return _batch(spot, flops, options, effort, threads, out, cluster, progress)
+
+
+def _batch(
+    spot: GameLike | None,
+    flops: FlopsLike,
+    options: dict[str, Any],
+    effort: Effort,
+    threads: int,
+    out: PathLike | None,
+    cluster: ClusterLike,
+    progress: bool,
+) -> Batch:
+    weights = weighted_flops(flops)
     with inputs_other_than(out):
         options = spot_options(spot, options)
     ranges = _ranges(options)

@@ -43,7 +43,7 @@ def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
         deals, weights = Symmetry(3).deals()
         return sorted(zip(deals.tolist(), weights.tolist(), strict=True), key=lambda one: -mask_of(one[0]))
     if isinstance(flops, os.PathLike) or (isinstance(flops, str) and names_a_file(flops)):
-        return read_flops(read_text(flops))
+        return read_flops(read_text(flops), os.fspath(flops))
     if isinstance(flops, str):
         return read_flops(flops)
     if isinstance(flops, Mapping):
