@@ -25,7 +25,7 @@ def _switch(name: str, help: str) -> Any:
 
 _FLAGS = {
     "encoding": _text("NAME", "Of text files that are not Unicode, such as cp1251 or cp932."),
-    "delimiter": _text("MARK", "Between a table's cells: comma, semicolon, tab, space, or a character."),
+    "delimiter": _text("MARK", "Between a table's cells: comma, semicolon, tab, space, bar, or a character."),
     "decimal": _text("MARK", "A table's decimal mark: point or comma."),
     "comments": _switch("comments", "Whether a table's rows that start with '# ' are comments."),
     "header": _switch("header", "Whether a matrix's first row is labels."),

@@ -9,7 +9,8 @@ from typing import Any
 from regretless.support.checks import between, flag, known_options
 from regretless.support.errors import InputError, unknown
 
-_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+DELIMITER_NAMES = {"\t": "tab", " ": "space", ",": "comma", ";": "semicolon", "|": "bar"}
+_DELIMITERS = {name: mark for mark, name in DELIMITER_NAMES.items()} | {"\\t": "\t"}
 _DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
@@ -81,7 +82,9 @@ def _checked(name: str, value: Any) -> Any:
     elif name == "delimiter":
         value = _DELIMITERS.get(value.lower(), value)
         if len(value) != 1 or value.isalnum() or value in '"\r\n\0.+-':
-            raise InputError(f"delimiter must be tab, space, comma, semicolon or a character like |, not {value!r}.")
+            raise InputError(
+                f"delimiter must be tab, space, comma, semicolon, bar or a character like :, not {value!r}."
+            )
     elif name == "decimal":
         if value.lower() not in _DECIMAL_MARKS:
             raise unknown("decimal mark", value, ["point", "comma"])

@@ -8,7 +8,7 @@ from regretless.support.numerals import read_number
 _MISSING = re.compile(r"nan|[+-]?inf(inity)?|n/?a|<na>|null|none|#.*[!?]|#n/a|[-\u2013\u2014]+|\?", re.IGNORECASE)
 _BLANK = re.compile(r"|nan|n/?a|<na>|null|none|#n/a|[-\u2013\u2014]+|[x×.]", re.IGNORECASE)
 _BRACKETS = ("()", "[]", "{}")
-_TIGHT_PAIR = re.compile(r"[-−+]?\d{1,3},(0|[1-9]\d{0,2})")
+_TIGHT_PAIR = re.compile(r"(0|[-−+]?[1-9]\d{0,2}),(0|[1-9]\d{0,2})")
 
 
 def is_number(text: str) -> bool:

@@ -95,6 +95,8 @@ def _are_pairs(sheet: Sheet, cells: list[str]) -> bool:
             f"{first.strip()!r} could be read in more than one way: as a payoff for each player, or as one number. "
             f"{choice}, or if commas part thousands, --decimal point"
         )
+    if all(re.search(r"(?<!\d)\d,\d{2,}$", cell.strip()) for cell in payoffs):  # as pairs, they would be lopsided
+        return False
     sheet.doubts.append(
         f"cells such as {first.strip()!r} were read as numbers with a decimal comma, but each could be a payoff for "
         f"each player. {choice}"
@@ -123,7 +125,7 @@ def _fill(sheet: Sheet, body: list[Row], payoffs: Floats, has_header: bool, has_
         found = repr(cell[:60]) if cell.strip() else "nothing"
         if is_text(cell) and index == 0 and not has_header and len(body) > 1 and not gaps[1:, column].all():
             hint = f". If this row is labels, give {option('header', True)}"
-        elif is_text(cell) and column == 0 and not has_names and payoffs.shape[2] > 1:
+        elif cell.strip() and column == 0 and not has_names and payoffs.shape[2] > 1:
             hint = f". If this column is labels, give {option('row_labels', True)}"
         elif stands_for_blank(cell) and not gaps[index].all():
             hint = f". To give every such cell a payoff, use {option('fill', 0.5)} or the like"

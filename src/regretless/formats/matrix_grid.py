@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
-from regretless.formats.file_layout import option, stated_layout
+from regretless.formats.file_layout import DELIMITER_NAMES, option, stated_layout
 from regretless.formats.matrix_cells import are_text, halves, is_number, is_payoff, is_text, rejoined
 from regretless.formats.rows import SPACE, Lines, Row
 from regretless.formats.sheets import Sheet, skipped
@@ -46,25 +46,22 @@ def _likeliest(lines: Lines) -> Sheet:
     delimiters = lines.delimiters()
     lasts = {mark: _last_rows(Sheet(lines, mark)) for mark in delimiters}
     fitting = [mark for mark, rows in lasts.items() if rows and all(map(_has_payoffs, rows))]
-    if SPACE in fitting and delimiters[0] != SPACE and not all(len(row.cells) > 1 for row in lasts[delimiters[0]]):
-        whole = [cell for row in lasts[delimiters[0]] for cell in row.cells]
-        if not all(len(row.cells) == 1 for row in lasts[delimiters[0]]) or not all(map(is_payoff, whole)):
-            return Sheet(lines, fitting[0])
-        # Each line is one number with spaced thousands, or a pair; or else it is a row, which is far likelier.
-        if all(is_number(row.cells[0]) for row in lasts[SPACE]):
-            sheet = Sheet(lines, SPACE)
-            sheet.doubts.append(
-                f"{whole[-1].strip()!r} was read as cells parted by spaces. If it is one cell, give "
-                f"{option('delimiter', 'tab')}, and otherwise --delimiter space"
-            )
-            return sheet
-        fitting = []
-    sheet = Sheet(lines, (fitting or delimiters)[0])
-    spaced = [cell for row in lasts[sheet.delimiter] for cell in row.cells if re.search(r"\d \d", cell)]
-    if sheet.delimiter == "," and SPACE in fitting and spaced:
+    first = delimiters[0]
+    if lasts[first] and all(len(row.cells) == 1 for row in lasts[first]):
+        # A line such as 100 200 is one payoff with spaced thousands; or it is a row, which is far likelier.
+        is_row = SPACE in fitting and all(is_number(row.cells[0]) for row in lasts[SPACE])
+        chosen, *rivals = [SPACE, first] if is_row else [first]
+    else:
+        chosen, *rivals = fitting or delimiters[:1]
+        cells = [cell for row in lasts[chosen] for cell in row.cells]
+        has_spaces = chosen == "," and any(re.search(r"\d \d", cell) for cell in cells)
+        rivals = [mark for mark in rivals if (has_spaces if mark == SPACE else "," in (chosen, mark))]
+    sheet = Sheet(lines, chosen)
+    if rivals:
+        read, other = (DELIMITER_NAMES.get(mark, mark) for mark in (chosen, rivals[0]))
         sheet.doubts.append(
-            f"{spaced[0].strip()!r} was read as one cell. If spaces part the cells, give "
-            f"{option('delimiter', 'space')}, and otherwise --delimiter comma"
+            f"the cells of line {lasts[chosen][-1].line} were parted at each {read}, but could be at each {other}. Give "
+            f"{option('delimiter', other)} or --delimiter {read}"
         )
     return sheet
 
@@ -77,7 +74,12 @@ def _last_rows(sheet: Sheet) -> list[Row]:
 
 
 def _has_payoffs(row: Row) -> bool:
-    return len(row.cells) > 1 and not any(map(is_text, row.filled[1:]))
+    """Whether it looks rightly split: its cells are of one kind, and no label has kept a payoff."""
+    first, *others = row.filled
+    if len(row.cells) < 2 or any(map(is_text, others)) or (is_text(first) and re.search(r"[,;|] ?-?\d+$", first)):
+        return False
+    payoffs = list(filter(is_payoff, row.filled))
+    return all(map(is_number, payoffs)) or all(map(halves, payoffs))
 
 
 def _rejoined(sheet: Sheet, row: Row) -> Row:

@@ -25,12 +25,13 @@ def find_labels(grid: Grid) -> tuple[bool, bool]:
     corner, *top = (cell.strip() for cell in grid.rows[0].cells)
     side = [row.cells[0].strip() for row in grid.rows[1:]]
     header, row_labels = stated.header, stated.row_labels
+    top_is_text, side_is_text = _edge_is_text(corner, top, side), _edge_is_text(corner, side, top)
     if header is None and side and grid.rows[1].after_rule and not any(row.after_rule for row in grid.rows[2:]):
         header = True
     if header is None and row_labels is None:
         if not corner:
             return _below_blank_corner(grid, top, side)
-        if is_payoff(corner) or not (is_text(corner) or (top and are_text(top)) or (side and are_text(side))):
+        if is_payoff(corner) or not (is_text(corner) or (top and top_is_text) or (side and side_is_text)):
             if _are_steps([corner, *top]) and len(side) > 1:
                 doubts.append(_doubt("header", grid, [corner, *top]))
             if _are_steps([corner, *side]) and len(top) > 1:
@@ -38,7 +39,7 @@ def find_labels(grid: Grid) -> tuple[bool, bool]:
             elif len(top) > 1 and top == side and _rise(top) and not doubts and not _are_steps([corner, *top]):
                 doubts.append(_doubt("header", grid, top) + f". Likewise column 1, with {option('row_labels', True)}")
             return False, False
-        if not are_text(top) and (not are_text(side) or (len(side) > 1 and _count(top))):
+        if not top_is_text and (not side_is_text or (len(side) > 1 and _count(top))):
             raise FormatError(
                 f"line {grid.rows[0].line}: cannot tell whether {corner!r} begins a row of labels or of payoffs. If "
                 f"of labels, give {option('header', True)}, with {option('row_labels', True)} if the first column is "
@@ -46,14 +47,19 @@ def find_labels(grid: Grid) -> tuple[bool, bool]:
             )
     # An edge is labels if it is text, or if the corner is no payoff and the other edge does not account for it.
     if header is None:
-        header = (are_text(top) and not is_payoff(corner)) or (not corner and row_labels is True)
+        header = (top_is_text and not is_payoff(corner)) or (not corner and row_labels is True)
         if not header and row_labels is not False and len(side) > 1 and _may_be_labels(top, corner):
             doubts.append(_doubt("header", grid, top))
     if row_labels is None:
-        row_labels = bool(top) and (are_text(side) or (not corner and header)) and (header or not is_payoff(corner))
+        row_labels = bool(top) and (side_is_text or (not corner and header)) and (header or not is_payoff(corner))
         if not row_labels and header and len(top) > 1 and _may_be_labels(side, corner) and not _alike(corner, top):
             doubts.append(_doubt("row_labels", grid, side))
     return header, row_labels
+
+
+def _edge_is_text(corner: str, edge: list[str], other: list[str]) -> bool:
+    """Where the other edge is payoffs, the corner is one of this edge's labels, and vouches for one like None."""
+    return are_text(edge) or (all(map(is_payoff, other)) and are_text([corner, *edge]))
 
 
 def _below_blank_corner(grid: Grid, top: list[str], side: list[str]) -> tuple[bool, bool]:
@@ -129,7 +135,7 @@ def _is_named(label: str) -> bool:
 def _sums_up(line: Floats, before: Floats, end: int) -> bool:
     """Whether it is the least, greatest, sum or rounded mean of the actions before it."""
     return any(
-        len(actions) > 1
+        min(actions.shape) > 1
         and (
             any(np.allclose(line, figure(actions, axis=0), atol=0) for figure in (np.min, np.max, np.sum))
             or np.allclose(line, actions.mean(axis=0), atol=0.005 * np.abs(actions).max())
