@@ -32,6 +32,7 @@ BUILT_IN = [_SMALL.get(name, name) for name in GAMES]
 
 # A new algorithm joins the tests of its kind by being in the registry.
 CFR_RULES = [name for name, algorithm in ALGORITHMS.items() if algorithm.on("tree") and algorithm.on("vector")]
+STRICT_RULES = ["lcfr", "dcfr+", "pdcfr+"]  # for which the vector engine takes no shortcut
 CHANCE_SAMPLERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.any_size and algorithm.on("vector")]
 LEARNERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.sampled]
 EPISODE_LEARNERS = [name for name, algorithm in ALGORITHMS.items() if not algorithm.needs_rules]

@@ -1,6 +1,8 @@
 """Slow, recursive versions of what the engines do. They use nothing but a game's Python methods."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linprog
@@ -53,15 +55,24 @@ def discount(t, exponent):
     return t**exponent / (t**exponent + 1)
 
 
-# name: (new regret from the old one, this iteration's and t; share of r that is predicted; gamma)
+class Rule(NamedTuple):
+    """An update rule as its paper writes it. r is the instantaneous regret of iteration t."""
+
+    stored: Callable  # the new cumulative regret, from the old one, r and t
+    gamma: float  # iteration t has weight t^gamma in the average
+    played: Callable = lambda new, r, t: new  # the next policy is in proportion to its positive part
+
+
 RULES = {
-    "cfr": (lambda old, r, t: old + r, 0, 0),
-    "cfr+": (lambda old, r, t: np.maximum(old + r, 0), 0, 1),
-    "lcfr": (lambda old, r, t: old + t * r, 0, 1),
-    "dcfr": (lambda old, r, t: (old + r) * np.where(old + r > 0, discount(t, 1.5), discount(t, 0)), 0, 2),
-    "dcfr+": (lambda old, r, t: np.maximum(old * discount(t, 1.5) + r, 0), 0, 4),
-    "pcfr+": (lambda old, r, t: np.maximum(old + r, 0), 1, 2),
-    "pdcfr+": (lambda old, r, t: np.maximum(old * discount(t, 2.3) + r, 0), 0.33, 5),
+    "cfr": Rule(lambda old, r, t: old + r, 0),
+    "cfr+": Rule(lambda old, r, t: np.maximum(old + r, 0), 1),
+    "lcfr": Rule(lambda old, r, t: old + t * r, 1),
+    "dcfr": Rule(lambda old, r, t: (old + r) * np.where(old + r > 0, discount(t, 1.5), discount(t, 0)), 2),
+    "dcfr+": Rule(lambda old, r, t: np.maximum(old * discount(t - 1, 1.5) + r, 0), 4),
+    "pcfr+": Rule(lambda old, r, t: np.maximum(old + r, 0), 2, lambda new, r, t: new + r),
+    "pdcfr+": Rule(
+        lambda old, r, t: np.maximum(old * discount(t - 1, 2.3) + r, 0), 5, lambda new, r, t: new * discount(t, 2.3) + r
+    ),
 }
 
 
@@ -93,9 +104,31 @@ def counterfactual_regrets(game, tables, player):
     return {view: (dict(regrets[view]), sum(reaches[view].values())) for view in regrets}
 
 
+def average_terms(game, tables):
+    """By player, view and action: its player's own reach, times the chance of the view if all aimed for it.
+
+    The second factor does not depend on the strategy, so sums of these terms give the average strategy.
+    """
+    terms = defaultdict(float)
+
+    def walk(state, chance, reaches):
+        turn = game.turn(state)
+        if turn == rl.CHANCE:
+            for outcome, odds in game.chances(state).items():
+                walk(game.play(state, outcome), chance * odds, reaches)
+        elif turn != rl.END:
+            for action, odds in mix_at(game, tables, state).items():
+                after = reaches | {turn: reaches[turn] * odds}
+                terms[turn, game.view(state, turn), action] += chance * after[turn]
+                walk(game.play(state, action), chance, after)
+
+    walk(game.start(), 1.0, dict.fromkeys(range(game.players), 1.0))
+    return terms
+
+
 def cfr(game, rule, iterations):
-    """The average strategy, as a table for each player."""
-    stored, optimism, gamma = RULES[rule]
+    """The average strategy, as a table for each player. `rule` is a Rule, or its name."""
+    stored, gamma, weights = RULES.get(rule, rule)
     current, average = [{} for _ in range(game.players)], [{} for _ in range(game.players)]
     regrets, sums = defaultdict(float), defaultdict(float)
     for t in range(1, iterations + 1):
@@ -105,7 +138,7 @@ def cfr(game, rule, iterations):
                 played = np.array([current[player].get(view, {}).get(action, 1 / len(r)) for action in by_action])
                 sums[key] += t**gamma * reach * played
                 regrets[key] = stored(regrets[key], r, t)
-                current[player][view] = dict(zip(by_action, proportional(regrets[key] + optimism * r), strict=True))
+                current[player][view] = dict(zip(by_action, proportional(weights(regrets[key], r, t)), strict=True))
                 average[player][view] = dict(zip(by_action, proportional(sums[key]), strict=True))
     return average
 

@@ -9,13 +9,15 @@ from saved_kinds import SAVED, contents, resumed, runs
 
 import regretless as rl
 from regretless.engines.vector.kernel import baseline, kernel_for
-from regretless.formats.archive import VERSION, read_archive
+from regretless.formats.archive import VERSION, read_archive, write_archive
 
 FILES = [
     pytest.param(index.with_suffix("") / name, expected, id=f"{index.stem}/{name}")
     for index in sorted(SAVED.glob("v*.json"))
     for name, expected in json.loads(index.read_text()).items()
 ]
+# Format 1's formulas for these were not their paper's. Only a run that began in that format still follows them.
+FORMAT_1_OPTIONS = {"dcfr+": {}, "pdcfr+": {"optimism": 0.33}}
 
 
 def test_every_format_version_has_its_files():
@@ -36,7 +38,13 @@ def test_it_holds_what_it_held_and_goes_on(path, expected, tmp_path):
 def test_the_same_seed_gives_the_same_tables(name, tmp_path):
     """To rounding, since the files were made by the AVX2 kernel and with one C library's pow()."""
     game, algorithm, options = runs()[name]
-    rl.solve(game, algorithm, iterations=11, seed=1, out=tmp_path / "run.rgl", **options)
+    if algorithm in FORMAT_1_OPTIONS:
+        rl.trainer(game, algorithm, seed=1, **options | FORMAT_1_OPTIONS[algorithm]).save(tmp_path / "run.rgl")
+        untrained, zeros = read_archive(tmp_path / "run.rgl")
+        write_archive(tmp_path / "run.rgl", untrained | {"began_in": 1}, zeros)
+        rl.load(tmp_path / "run.rgl").run(11, out=tmp_path / "run.rgl")
+    else:
+        rl.solve(game, algorithm, iterations=11, seed=1, out=tmp_path / "run.rgl", **options)
     (header, arrays), (then, before) = read_archive(tmp_path / "run.rgl"), read_archive(SAVED / "v1" / f"{name}.rgl")
     for game in (header["game"], then["game"]):
         game.pop("labels", None)  # they include those that the timed self-play at the end happened to meet

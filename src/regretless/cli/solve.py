@@ -124,7 +124,8 @@ def _print_solution(solution: Solution, trainer: Trainer, out: str | None) -> No
 def _unchanged(saved: SavedRun, options: dict[str, Any], chosen: dict[str, Any]) -> Request:
     """The saved run's request, if the command line asks for nothing that would change its tables."""
     before = saved.settings
-    asked = checked_settings(**(vars(before) | chosen | {"options": options}))
+    kept = {"algorithm": before.algorithm, "seed": before.seed, "threads": before.threads}
+    asked = checked_settings(options=options, **kept | chosen)
     learner = ALGORITHMS[before.algorithm].sampled
     threads_matter = learner and learner.method.largest_batch and not saved.is_vector
     pairs = [(name, getattr(before, name), getattr(asked, name)) for name in chosen]

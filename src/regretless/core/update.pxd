@@ -18,9 +18,8 @@
 # dcfr+, pdcfr+  Xu, Li, Liu, Fu, Fu, Xing and Cheng 2024, "Minimizing Weighted Counterfactual Regret with Optimistic
 #                Online Mirror Descent"
 #
-# Caveat: dcfr+ and pdcfr+ are not quite the published rules. With d(t) = t^alpha / (t^alpha + 1), both store
-# max(R * d(t) + r, 0) where the paper has d(t - 1). And pdcfr+ plays by R + optimism * r, where the paper has
-# R * d(t) + r.
+# With d(t) = t^alpha / (t^alpha + 1), that last paper stores P = max(P * d(t - 1) + r, 0), and predicts P * d(t) + r.
+# Here R = P * d(t), which gives the same policies: each discount is applied as soon as it is known, as in dcfr.
 
 from libc.math cimport INFINITY, fabs, pow
 from libc.stdint cimport int64_t
@@ -32,7 +31,8 @@ cdef struct UpdateParameters:
     double gamma  # iteration t has weight t^gamma in the average strategy
     double optimism  # the share of the last instantaneous regret that is predicted to come again
     bint linear  # iteration t's instantaneous regret has weight t
-    bint discount_first  # alpha applies before the instantaneous regret is added, not after
+    bint discount_first  # alpha applies before the instantaneous regret is added, as in some runs of format 1
+    bint strict  # the vector engine takes none of its shortcuts, and so gives the tree engine's strategies
 
 
 cdef struct Step:

@@ -6,11 +6,16 @@ from typing import Any
 
 RANGES = {"alpha": (-10, 10), "beta": (-10, 10), "gamma": (0, 20), "optimism": (0, 2)}  # of what users may set
 FLOORED = -math.inf  # as beta: negative regrets are dropped
+ROUNDING = 2.0**-50  # as tie: a few last places
 
 
 @dataclass(frozen=True)
 class UpdateRule:
-    """The fields of `UpdateParameters` in update.pxd, which explains them. The defaults are plain CFR's."""
+    """The fields of `UpdateParameters` in update.pxd, which explains them, and `tie`. The defaults are plain CFR's.
+
+    Regret matching ignores scale. So where actions are equally good, and the formula plays them uniformly, a regret of
+    1e-17 left by rounding makes the policy pure. On a tree, values that differ by at most the share `tie` are equal.
+    """
 
     alpha: float = math.inf
     beta: float = math.inf
@@ -18,6 +23,8 @@ class UpdateRule:
     optimism: float = 0.0
     linear: bool = False
     discount_first: bool = False
+    strict: bool = False
+    tie: float = 0.0
 
     def fields(self) -> dict[str, Any]:
         return dict(vars(self))

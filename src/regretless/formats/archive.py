@@ -20,7 +20,7 @@ from regretless.support.errors import Error, FormatError, TooLargeError, Uncheck
 from regretless.support.files import PathLike, opened
 from regretless.support.output import EXPORTS, Lineage, replacing
 
-VERSION = 1
+VERSION = 2
 _HEADER = "header.json"
 _CHUNK = 1 << 22
 _DAMAGE = (

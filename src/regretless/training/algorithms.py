@@ -1,12 +1,12 @@
 """The registry of algorithms. An entry says all about one, but for when it is the default: that is for the plan."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from regretless.core.update_rules import FLOORED, RANGES, UpdateRule
+from regretless.core.update_rules import FLOORED, RANGES, ROUNDING, UpdateRule
 from regretless.engines.sampled.methods import Method, as_hat, ball_columns, gain_columns, refill_hats
 from regretless.engines.sampled.outcome import Outcome
 from regretless.engines.sampled.reinforcement import Hats, Results
@@ -36,6 +36,7 @@ class Algorithm:
 
     # How a run of it goes.
     fitted: Callable[[Facts], dict[str, Any]] = lambda _: {}  # defaults that depend on the game's size
+    as_default: dict[str, Any] = field(default_factory=dict)  # quicker options, for when it was not asked for by name
     any_size: bool = False  # it samples games of any size, so they are measured only where that is cheap
     nodes_per_iteration: int = 0  # roughly, or 0 for the whole game. It spaces out the measurements
     length_option: str = ""  # an option that says how many iterations it is meant to run
@@ -58,15 +59,22 @@ class Algorithm:
         return not (self.sampled and issubclass(self.sampled.method.rule, EpisodeRule))
 
 
-def _cfr(summary: str, source: str, rule: UpdateRule, tunable: tuple[str, ...] = ("gamma",)) -> Algorithm:
-    """`tunable` names the rule's fields that users may set."""
+def _cfr(
+    summary: str,
+    source: str,
+    rule: UpdateRule,
+    tunable: tuple[str, ...] = ("gamma",),
+    in_format_1: UpdateRule | None = None,
+    **more: Any,
+) -> Algorithm:
+    """`tunable` names the rule's fields that users may set. A run that began in format 1 may follow another rule."""
 
-    def tuned(options: dict[str, Any]) -> UpdateRule:
-        checked: dict[str, Any] = {name: between(name, options[name], *RANGES[name]) for name in tunable}
-        return UpdateRule(**rule.fields() | checked)
+    def tuned(settings: Settings) -> UpdateRule:
+        checked: dict[str, Any] = {name: between(name, settings.options[name], *RANGES[name]) for name in tunable}
+        return replace(in_format_1 if in_format_1 and settings.began_in == 1 else rule, **checked)
 
     options = {name: getattr(rule, name) for name in tunable} | FORM_OPTIONS
-    return Algorithm(summary, source, options, (CfrOnTree(tuned), CfrOnVectors(tuned, (16, 32, 64))))
+    return Algorithm(summary, source, options, (CfrOnTree(tuned), CfrOnVectors(tuned, (16, 32, 64))), **more)
 
 
 def _sampled(summary: str, source: str, options: dict[str, Any], method: Method, **more: Any) -> Algorithm:
@@ -75,9 +83,9 @@ def _sampled(summary: str, source: str, options: dict[str, Any], method: Method,
 
 
 def _chance_sampling(summary: str, source: str, sampling: Sampling, *elsewhere: Implementation) -> Algorithm:
-    def plain_sums(options: dict[str, Any]) -> UpdateRule:
+    def plain_sums(settings: Settings) -> UpdateRule:
         """Discounting would take a visit to every board."""
-        linear = flag("linear", options["linear"])
+        linear = flag("linear", settings.options["linear"])
         return UpdateRule(gamma=float(linear), linear=linear)
 
     implementations = *elsewhere, CfrOnVectors(plain_sums, (32, 64), sampling)
@@ -106,13 +114,16 @@ ALGORITHMS = {
         "Tammelin 2014, Solving large imperfect information games using CFR+",
         UpdateRule(beta=FLOORED, gamma=1.0),
     ),
-    "lcfr": _cfr("linear CFR", _BROWN, UpdateRule(gamma=1.0, linear=True)),
+    "lcfr": _cfr(
+        "linear CFR", _BROWN, UpdateRule(gamma=1.0, linear=True, strict=True), in_format_1=UpdateRule(linear=True)
+    ),
     "dcfr": _cfr("discounted CFR", _BROWN, UpdateRule(alpha=1.5, beta=0.0, gamma=2.0), ("alpha", "beta", "gamma")),
-    "dcfr+": _cfr(  # this and pdcfr+ differ a little from the paper: see core/update.pxd
+    "dcfr+": _cfr(
         "discounted CFR+",
         _XU,
-        UpdateRule(alpha=1.5, beta=FLOORED, gamma=4.0, discount_first=True),
+        UpdateRule(alpha=1.5, beta=FLOORED, gamma=4.0, strict=True, tie=ROUNDING),
         ("alpha", "gamma"),
+        in_format_1=UpdateRule(beta=FLOORED, discount_first=True),
     ),
     "pcfr+": _cfr(
         "predictive CFR+",
@@ -121,10 +132,12 @@ ALGORITHMS = {
         ("gamma", "optimism"),
     ),
     "pdcfr+": _cfr(
-        "predictive discounted CFR+, with a damped prediction",
+        "predictive discounted CFR+",
         _XU,
-        UpdateRule(alpha=2.3, beta=FLOORED, gamma=5.0, optimism=0.33, discount_first=True),
+        UpdateRule(alpha=2.3, beta=FLOORED, gamma=5.0, optimism=1.0, strict=True, tie=ROUNDING),
         ("alpha", "gamma", "optimism"),
+        in_format_1=UpdateRule(beta=FLOORED, discount_first=True),
+        as_default={"gamma": 6.0, "optimism": 0.25},
     ),
     "backward": Algorithm(
         "backward induction, where nothing is hidden",

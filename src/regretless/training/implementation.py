@@ -12,6 +12,7 @@ from regretless.core.views import Views
 from regretless.engines.engine import Engine
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.whole_game import average_strategy, regret_table
+from regretless.formats.archive import VERSION
 from regretless.support.arrays import Arrays, under
 from regretless.training.facts import Facts
 from regretless.training.forms import FormName, Forms
@@ -27,6 +28,7 @@ class Settings:
     options: dict[str, Any]
     seed: int
     threads: int
+    began_in: int = VERSION  # the format version of its first iteration, whose formulas it keeps
 
 
 @dataclass(frozen=True)

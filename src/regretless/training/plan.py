@@ -6,10 +6,11 @@ Every such choice is made here, and the same facts and request always give the s
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from regretless.engines.vector.engine import RESOLUTION
+from regretless.formats.archive import VERSION
 from regretless.games.registry import WITH_VECTOR_FORM
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError, TooLargeError, unknown
@@ -40,6 +41,7 @@ class Request:
     on_cluster: bool = False
     runs_later: bool = False  # a trainer is made now, and what its runs will ask is not known
     resumes_at: int | None = None  # the iteration of the saved run that the first four come from
+    began_in: int = VERSION  # as in Settings
 
 
 class Measuring(NamedTuple):
@@ -62,7 +64,7 @@ def make_plan(facts: Facts, request: Request) -> Choices:
     if request.on_cluster and not algorithm.sampled:
         raise unfit_for_cluster(name)
     options = {**_fitted_options(facts, name, request), **request.options}
-    settings = checked_settings(name, options, request.seed, request.threads)
+    settings = replace(checked_settings(name, options, request.seed, request.threads), began_in=request.began_in)
     settings, implementation, why_form = _choose_form(facts, settings)
     implementation.check(facts, settings)
     if request.on_cluster and implementation is not algorithm.sampled:
@@ -107,7 +109,10 @@ def _choose_algorithm(facts: Facts, request: Request) -> tuple[str, str]:
     if form == GRAPH:
         return "backward", "Player and view pin down the state, so backward solves the game exactly."
     if facts.tree().infosets < _SMALL_GAME:
-        return "pdcfr+", f"pdcfr+ is the default under {_SMALL_GAME:,} information sets, as it converges soonest there."
+        return "pdcfr+", (
+            f"pdcfr+ is the default under {_SMALL_GAME:,} information sets, as it converges soonest there. "
+            "Its options are tuned; name it to have its paper's."
+        )
     return "dcfr", f"dcfr is the default from {_SMALL_GAME:,} information sets, as it converges soonest there."
 
 
@@ -130,6 +135,8 @@ def _best_sampled(facts: Facts, cause: str) -> tuple[str, str]:
 def _fitted_options(facts: Facts, name: str, request: Request) -> dict[str, Any]:
     """Defaults that depend on the game and the target."""
     fitted = dict(facts.traits.tuning.get(name) or ALGORITHMS[name].fitted(facts))
+    if request.algorithm is None:
+        fitted = ALGORITHMS[name].as_default | fitted
     has_both_forms = ALGORITHMS[name].on(TREE) and ALGORITHMS[name].on(VECTOR)
     if request.target and has_both_forms and not request.options.keys() & FORM_OPTIONS and _prefers_vectors(facts, 32):
         facts.require_memory_for(32, 2)  # before anything costly is built
@@ -181,7 +188,7 @@ def _choose_form(facts: Facts, settings: Settings) -> tuple[Settings, Implementa
     chosen = on_vectors if wants_vectors else usual
     noted = {"form": VECTOR, "bits": bits or 32} if wants_vectors else {"form": TREE} if other == TREE else {}
     sentence = f"{_HOW[chosen.form]}, {why}." if why else f"{_HOW[chosen.form]}."
-    return Settings(settings.algorithm, settings.options | noted, settings.seed, settings.threads), chosen, sentence
+    return replace(settings, options=settings.options | noted), chosen, sentence
 
 
 def _checked_form(

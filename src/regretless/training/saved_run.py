@@ -1,6 +1,7 @@
 """Opening a saved run, and checking it against its game."""
 
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,12 +40,13 @@ class SavedRun:
             self.players = whole_number("players", entry(game, "players", int), 1, MAX_PLAYERS)
             self.shared_views = entry(game, "shared_views", bool)
             self.is_learner = "fingerprint" not in game
-            self.settings = checked_settings(
+            settings = checked_settings(
                 entry(header, "algorithm", str),
                 entry(header, "options", dict),
                 entry(header, "seed", int),
                 entry(header, "threads", int),
             )
+            self.settings = replace(settings, began_in=_began_in(header))
             self.iterations = whole_number("iterations", entry(header, "iterations", int), 0)
             self.seconds = between("seconds", entry(header, "seconds", object), 0, _LARGEST_FIGURE)
             self.value, self.exploitability = _figures(header, self.players)
@@ -130,6 +132,11 @@ def _built_in(described: dict[str, Any]) -> BuiltInGame | None:
 
 def _stored_names(labels: dict[str, Any]) -> StoredNames:
     return StoredNames.from_json(entry(labels, "views", list), entry(labels, "actions", list))
+
+
+def _began_in(header: dict[str, Any]) -> int:
+    version = entry(header, "version", int)
+    return 1 if version <= 1 else whole_number("began_in", entry(header, "began_in", int), 1, version)
 
 
 def _figures(header: dict[str, Any], players: int) -> tuple[tuple[float, ...] | None, float | None]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from regretless.core.table import Table
 from regretless.core.update_rules import UpdateRule
@@ -22,7 +21,7 @@ from regretless.training.facts import Facts
 from regretless.training.forms import GRAPH, TREE, VECTOR, Forms
 from regretless.training.implementation import Contents, Implementation, SavedTables, Settings
 
-RuleMaker = Callable[[dict[str, Any]], UpdateRule]  # from an algorithm's options, which it checks
+RuleMaker = Callable[[Settings], UpdateRule]  # it checks their options
 
 
 def tree_bytes(facts: Facts) -> int:
@@ -50,13 +49,13 @@ class CfrOnTree(Implementation):
     form = TREE
 
     def check(self, facts: Facts, settings: Settings) -> None:
-        self.rule(settings.options)
+        self.rule(settings)
 
     def memory(self, facts: Facts, settings: Settings) -> int:
         return tree_bytes(facts) + 5 * 8 * facts.tree().slots  # regrets, sums, current strategy, reach and values
 
     def start(self, forms: Forms, settings: Settings) -> Engine:
-        return TreeCfr(forms.tree(), self.rule(settings.options))
+        return TreeCfr(forms.tree(), self.rule(settings))
 
 
 @dataclass(frozen=True)
@@ -77,10 +76,10 @@ class CfrOnVectors(Implementation):
 
     def _tables(self, settings: Settings) -> int:
         """Regrets and strategy sums, and for a predictive rule the current strategy."""
-        return 3 if self.rule(settings.options).optimism else 2
+        return 3 if self.rule(settings).optimism else 2
 
     def start(self, forms: Forms, settings: Settings) -> Engine:
-        rule, bits = self.rule(settings.options), settings.options["bits"]
+        rule, bits = self.rule(settings), settings.options["bits"]
         seed = settings.seed if self.sampling else 0  # it also dithers 16-bit tables, which must not depend on it
         return VectorCfr(forms.vector_game, rule, bits, settings.threads, self.sampling, seed)
 

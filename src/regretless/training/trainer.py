@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 
 from regretless.agents.matches import estimate_note, self_play
@@ -54,7 +55,7 @@ class Trainer:
         self._implementation = plan.implementation
         self._engine = engine = plan.implementation.start(self._forms, plan.settings)
         options = plan.settings.options | engine.saved_options()
-        self._settings = Settings(plan.settings.algorithm, options, plan.settings.seed, engine.threads)
+        self._settings = replace(plan.settings, options=options, threads=engine.threads)
 
         self._job = Iterations(engine)
         self._clock = Stopwatch()

@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 import plain
 import pytest
-from conftest import CFR_RULES, CHANCE_SAMPLERS, forms_of, run_python
+from conftest import CFR_RULES, CHANCE_SAMPLERS, STRICT_RULES, forms_of, run_python
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,11 +63,11 @@ def test_another_engines_strategy_is_measured_alike(algorithm):
         assert form.evaluate(given_as).best_values == pytest.approx(exact.best_values, abs=1e-6)
 
 
-@pytest.mark.parametrize("rule", CFR_RULES)
+@pytest.mark.parametrize("rule", [rule for rule in CFR_RULES if rule not in STRICT_RULES])
 def test_each_rule_is_the_plain_one(rule):
-    """Where a line is skipped the rules differ, so the plain version skips those too."""
+    """The plain version takes the same two shortcuts. test_published_rules.py has the rules that take none."""
     game = rl.game("postflop", board="Js9h7d4s2c", oop="AA,33,T8s:0.3", ip="KK,QJs:0.7", pot=7, stack=30, max_raises=1)
-    stored, optimism, gamma = plain.RULES[rule]
+    stored, gamma, played = plain.RULES[rule]
     current, regrets, sums = [{}, {}], defaultdict(float), defaultdict(float)
     for t in range(1, 7):
         for player in (0, 1):
@@ -82,7 +82,7 @@ def test_each_rule_is_the_plain_one(rule):
                     r = np.array(list(by_action.values()))
                     regrets[view] = stored(regrets[view], r, t)
                     current[player][view] = dict(
-                        zip(by_action, plain.proportional(regrets[view] + optimism * r), strict=True)
+                        zip(by_action, plain.proportional(played(regrets[view], r, t)), strict=True)
                     )
     strategy = rl.solve(game, rule, iterations=6, **ALGORITHMS[rule].options | {"bits": 64}).strategy
     for view, weights in sums.items():

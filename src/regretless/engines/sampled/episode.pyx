@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 
 from regretless.core.views cimport ABSENT
 from regretless.engines.sampled.counters cimport Counters
-from regretless.engines.sampled.sampler cimport Decision, EpisodeRule, Trajectory, normalise
+from regretless.engines.sampled.sampler cimport Decision, EpisodeRule, Trajectory, game_number, normalise
 from regretless.support.column cimport Column
 from regretless.support.rng cimport Rng, pick, scramble, stream
 
@@ -71,8 +71,8 @@ cdef class EpisodeTable:
         episode.greedy = greedy
         episode.choices = []
         if learn:
-            episode.number = self.finished + self.opened
             episode.rng = stream(self.seed + scramble(self.opened), self.finished)
+            episode.number = game_number(self.finished + self.opened, self.rule.round_length, &episode.rng)
             self.opened += 1
         else:
             episode.rng = stream(~self.seed, self.evaluations)

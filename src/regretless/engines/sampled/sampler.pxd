@@ -136,6 +136,8 @@ cdef class LearningRule:
 
 
 cdef class EpisodeRule(LearningRule):
+    cdef int round_length  # for a rule whose games are of several kinds: how many. See game_number()
+
     # Set decision.chosen, from its information set's cells. `policy` has room for a number for each action, and
     # what is left there comes back in the trajectory.
     cdef void choose(
@@ -149,6 +151,11 @@ cdef class EpisodeRule(LearningRule):
 cdef class EpisodeSampler(Sampler):
     cdef EpisodeRule rule
     cdef Column decisions, policies  # the trajectory's memory
+
+
+cdef inline int64_t game_number(int64_t iteration, int round_length, Rng* rng) noexcept nogil:
+    """The iteration's own number, or where games come in rounds, any in its round, so that its kind is random."""
+    return iteration if round_length < 2 else iteration - iteration % round_length + below(rng, round_length)
 
 
 cdef inline void normalise(double* weights, int count) noexcept nogil:

@@ -143,6 +143,7 @@ cdef class EpisodeSampler(Sampler):
         cdef Py_ssize_t recorded = 0  # their actions, which is where the next policy starts
         cdef Decision* decision
         cdef double* policy
+        cdef int64_t game = game_number(iteration, self.rule.round_length, rng)
         self.walker.start()
         cdef int player = self.walker.next_player(rng)
         while player != END:
@@ -151,14 +152,12 @@ cdef class EpisodeSampler(Sampler):
             self.walker.locate(player, decision)
             self.policies.reserve(recorded + decision.count)
             policy = <double*>self.policies.data + recorded
-            self.rule.choose(iteration, decision, self.walker.counters.at(decision.slot), policy, rng)
+            self.rule.choose(game, decision, self.walker.counters.at(decision.slot), policy, rng)
             self.walker.play(decision)
             length += 1
             recorded += decision.count
             player = self.walker.next_player(rng)
-        cdef Trajectory trajectory = Trajectory(
-            iteration, <Decision*>self.decisions.data, length, <double*>self.policies.data
-        )
+        cdef Trajectory trajectory = Trajectory(game, <Decision*>self.decisions.data, length, <double*>self.policies.data)
         self.choices += length
         self.rule.learn(&trajectory, self.walker.results(), self.walker.counters.at(0))
         return 0

@@ -6,13 +6,22 @@ which cancels its part in the counterfactual reach probability, so there are no 
 update player's sampled value, and w for the iteration's weight, a traversal adds at each history h of information
 set I:
 
-    regret(I, a)       += w * others_reach(h) * (v(ha) - v(h))   where the update player moves
-    strategy_sum(I, a) += w * others_reach(h) * policy(I, a)     where the next player in seat order moves
+    regret(I, a) += w * others_reach(h) * (v(ha) - v(h))   where the update player moves
 
-Caveat: an average should weight each policy by its own player's reach. With two players that is the others' reach,
-whether it is multiplied in or sampled. With three or more it takes in the remaining players' reach too, which changes
-over time, so the average strategy is biased: it stops moving wherever they no longer go. With one player there are
-no others, so every policy counts the same, whatever its reach.
+The average weights each policy by its own player's reach. So the expected term of strategy_sum(I, a) must be
+w * own_reach(I) * policy(I, a), times a factor for I that never changes. With two players, the one who is not updated
+has their reach sampled or multiplied in, and every move of the other is tried:
+
+    strategy_sum(I, a) += w * others_reach(h) * policy(I, a)   where the other player moves
+
+With three or more, that would take in the third player's reach, which does change, and may be 0. So each traversal
+follows a random one, which learns no regrets, and in which the other players move uniformly at random. Chance aside,
+let p(h) be the probability that the traversal visits h, and u(h) > 0 that the random one does. Both add
+
+    strategy_sum(I, a) += w * own_reach(h) * policy(I, a) / (p(h) + u(h))   where the update player moves
+
+and between them h counts once in expectation. This is the balance heuristic of multiple importance sampling. A game
+for one player has p = 1, and needs no random traversal.
 """
 
 cimport cython
@@ -21,12 +30,14 @@ from libc.stdint cimport int64_t
 from regretless.core.machine cimport END
 from regretless.engines.sampled.sampler cimport Decision, LearningRule, Sampler, match_regrets
 from regretless.support.column cimport Column
-from regretless.support.rng cimport Rng, pick
+from regretless.support.rng cimport Rng, below, pick
 
 import numpy as np
 
 from regretless.support.checks import flag
 from regretless.support.errors import TooLargeError
+
+cdef double RAREST = 1e-60  # in a very long game 1 / (p + u) would overflow. A floor biases only such games
 
 
 cdef struct Cell:
@@ -52,12 +63,20 @@ cdef class Traversal(LearningRule):
         return TraversalSampler(self, walker, seed, first, stride)
 
 
+cdef struct Reach:
+    # Of one history, for an average with other than two players.
+    double own  # the update player's reach probability
+    double by_policy  # p
+    double at_random  # u
+
+
 cdef struct Frame:
     # A decision whose actions are being tried one by one.
     Decision decision
     Py_ssize_t bookmark  # where the walker was
     Py_ssize_t scratch  # where its policy starts, followed by each action's value
     double others_reach  # the other players' reach probability, or 1 if they are sampled
+    Reach reach
 
 
 @cython.final
@@ -74,6 +93,7 @@ cdef class TraversalSampler(Sampler):
     cdef Py_ssize_t depth, scratch_used
     cdef int64_t decisions  # met in this traversal
     cdef double others_reach  # at the walker's place
+    cdef Reach reach  # likewise
     cdef double weight  # of this iteration
     cdef int update_player
 
@@ -88,55 +108,132 @@ cdef class TraversalSampler(Sampler):
         self.weight = iteration + 1 if self.rule.linear else 1
         for update_player in range(self.rule.players):
             self.update_player = update_player
-            self.depth = 0
-            self.scratch_used = 0
-            self.others_reach = 1
-            self.decisions = 0
-            self.walker.start()
+            if self.rule.players > 2:
+                self.traverse_at_random(rng)
+            self.start()
             self.descend(rng)
             while self.ascend(self.walker.results()[update_player]):
                 self.descend(rng)
-                if self.decisions > self.rule.most_decisions:
-                    with gil:
-                        raise TooLargeError(
-                            f"One traversal was still going after {self.decisions:,} decisions. "
-                            "Use 'outcome', which plays one game at a time."
-                        )
+                self.check_length()
             self.choices += self.decisions
+        return 0
+
+    cdef inline int start(self) except -1 nogil:
+        self.depth = 0
+        self.scratch_used = 0
+        self.others_reach = 1
+        self.reach = Reach(own=1, by_policy=1, at_random=self.rule.players > 2)
+        self.decisions = 0
+        return self.walker.start()
+
+    cdef inline int check_length(self) except -1 nogil:
+        if self.decisions > self.rule.most_decisions:
+            with gil:
+                raise TooLargeError(
+                    f"One traversal was still going after {self.decisions:,} decisions. "
+                    "Use 'outcome', which plays one game at a time."
+                )
         return 0
 
     cdef int descend(self, Rng* rng) except -1 nogil:
         """Go down to a terminal, adding to the strategy sums, and push a frame at each decision that is not sampled."""
         cdef Frame* frame
         cdef double* policy
-        cdef Cell* cells
-        cdef int action, player = self.walker.next_player(rng)
-        cdef int averaged_player = self.update_player + 1 if self.update_player + 1 < self.rule.players else 0
+        cdef bint two_players = self.rule.players == 2
+        cdef int player = self.walker.next_player(rng)
         while player != END:
-            self.decisions += 1
-            self.frames.reserve(self.depth + 1)
-            frame = <Frame*>self.frames.data + self.depth
-            self.walker.locate(player, &frame.decision)
-            self.scratch.reserve(self.scratch_used + 2 * frame.decision.count)
+            frame = self.enter(player)
             policy = <double*>self.scratch.data + self.scratch_used
-            cells = <Cell*>self.walker.counters.at(frame.decision.slot)
-            match_regrets(<double*>cells, 2, frame.decision.count, policy)
-            if player == averaged_player:
-                for action in range(frame.decision.count):
-                    cells[action].strategy_sum += self.weight * self.others_reach * policy[action]
+            if two_players and player != self.update_player:
+                self.add_to_average(&frame.decision, policy, self.others_reach)
+            elif not two_players and player == self.update_player:
+                self.add_to_average(&frame.decision, policy, self.weighted_own_reach())
             if player != self.update_player and self.rule.samples_others:
                 frame.decision.chosen = pick(rng, policy, frame.decision.count)
+                if not two_players:
+                    self.extend_reach(&frame.decision, policy)
                 self.walker.play(&frame.decision)
             else:
-                frame.bookmark = self.walker.bookmark()
-                frame.scratch = self.scratch_used
-                frame.others_reach = self.others_reach
-                frame.decision.chosen = -1
-                self.scratch_used += 2 * frame.decision.count
-                self.depth += 1
-                self.try_next(frame)
+                self.push(frame)
+                self.try_next(frame, player == self.update_player)
             player = self.walker.next_player(rng)
         return 0
+
+    cdef int traverse_at_random(self, Rng* rng) except -1 nogil:
+        """Add to the update player's average along all the actions that they ever take, against random moves."""
+        cdef Frame* frame
+        cdef double* policy
+        cdef int player
+        self.start()
+        while True:
+            player = self.walker.next_player(rng)
+            if player == END:
+                self.check_length()
+                if self.back_to_untried():
+                    continue
+                self.choices += self.decisions
+                return 0
+            frame = self.enter(player)
+            policy = <double*>self.scratch.data + self.scratch_used
+            if player == self.update_player:
+                self.add_to_average(&frame.decision, policy, self.weighted_own_reach())
+                self.push(frame)
+                self.try_next(frame, False)
+            else:
+                frame.decision.chosen = below(rng, frame.decision.count)
+                self.extend_reach(&frame.decision, policy)
+                self.walker.play(&frame.decision)
+
+    cdef int back_to_untried(self) except -1 nogil:
+        """ascend(), for a random traversal, which has no use for values."""
+        cdef Frame* frame
+        while self.depth:
+            frame = <Frame*>self.frames.data + self.depth - 1
+            if self.try_next(frame, False):
+                return True
+            self.depth -= 1
+            self.scratch_used = frame.scratch
+        return False
+
+    cdef inline Frame* enter(self, int player) except NULL nogil:
+        """Describe the decision at hand in the next frame, and put its policy in the next of the scratch space."""
+        self.decisions += 1
+        self.frames.reserve(self.depth + 1)
+        cdef Frame* frame = <Frame*>self.frames.data + self.depth
+        self.walker.locate(player, &frame.decision)
+        self.scratch.reserve(self.scratch_used + 2 * frame.decision.count)
+        cdef double* policy = <double*>self.scratch.data + self.scratch_used
+        match_regrets(self.walker.counters.at(frame.decision.slot), 2, frame.decision.count, policy)
+        return frame
+
+    cdef inline void push(self, Frame* frame) noexcept nogil:
+        """Keep the frame and the policy that enter() has just written."""
+        frame.bookmark = self.walker.bookmark()
+        frame.scratch = self.scratch_used
+        frame.others_reach = self.others_reach
+        frame.reach = self.reach
+        frame.decision.chosen = -1
+        self.scratch_used += 2 * frame.decision.count
+        self.depth += 1
+
+    cdef inline void add_to_average(self, const Decision* decision, const double* policy, double reach) noexcept nogil:
+        cdef Cell* cells = <Cell*>self.walker.counters.at(decision.slot)
+        cdef double weight = self.weight * reach
+        cdef int action
+        for action in range(decision.count):
+            cells[action].strategy_sum += weight * policy[action]
+
+    cdef inline double weighted_own_reach(self) noexcept nogil:
+        return self.reach.own / max(self.reach.by_policy + self.reach.at_random, RAREST)
+
+    cdef inline void extend_reach(self, const Decision* decision, const double* policy) noexcept nogil:
+        """Follow the decision's chosen action. Chance sampling tries each that another player ever takes."""
+        cdef double probability = policy[decision.chosen]
+        if decision.player == self.update_player:
+            self.reach.own *= probability
+        else:
+            self.reach.by_policy *= probability if self.rule.samples_others else <double>(probability > 0)
+            self.reach.at_random /= decision.count
 
     cdef int ascend(self, double value) except -1 nogil:
         """Pass a terminal's value up, adding to the regrets, until a frame has an action left, and play that action.
@@ -154,7 +251,7 @@ cdef class TraversalSampler(Sampler):
             policy = <double*>self.scratch.data + frame.scratch
             values = policy + frame.decision.count
             values[frame.decision.chosen] = value
-            if self.try_next(frame):
+            if self.try_next(frame, frame.decision.player == self.update_player):
                 return True
             value = 0  # v(h) = the sum over a of policy(I, a) * v(ha)
             for action in range(frame.decision.count):
@@ -167,18 +264,21 @@ cdef class TraversalSampler(Sampler):
             self.scratch_used = frame.scratch
         return False
 
-    cdef inline int try_next(self, Frame* frame) except -1 nogil:
-        """Play the frame's next action, skipping those that another player never takes. False if none is left."""
+    cdef inline int try_next(self, Frame* frame, bint tries_all) except -1 nogil:
+        """Play the frame's next action, skipping any of probability 0 unless it `tries_all`. False if none is left."""
         cdef Decision* decision = &frame.decision
         cdef double* policy = <double*>self.scratch.data + frame.scratch
         cdef bint own = decision.player == self.update_player
         decision.chosen += 1
-        while decision.chosen < decision.count and not own and policy[decision.chosen] == 0:
+        while decision.chosen < decision.count and not tries_all and policy[decision.chosen] == 0:
             policy[decision.count + decision.chosen] = 0  # its value, which follows the policy
             decision.chosen += 1
         if decision.chosen == decision.count:
             return False
         self.others_reach = frame.others_reach if own else frame.others_reach * policy[decision.chosen]
+        if self.rule.players != 2:
+            self.reach = frame.reach
+            self.extend_reach(decision, policy)
         self.walker.go_back(frame.bookmark)
         self.walker.play(decision)
         return True

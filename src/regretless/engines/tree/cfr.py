@@ -23,7 +23,8 @@ class TreeCfr(WholeGameEngine):
 
     def _bind(self) -> None:
         """Hand the arrays to the kernel, which changes them in place."""
-        self._cfr = AlternatingCfr(self._rule.fields(), self._form.seats, self._form.slots, *self._tables.values())
+        rule, form = self._rule, self._form
+        self._cfr = AlternatingCfr(rule.fields(), rule.tie, form.seats, form.slots, *self._tables.values())
 
     def advance(self, count: int) -> None:
         self._cfr.run(self.iterations, count)

@@ -64,6 +64,7 @@ cdef class AlternatingCfr:
     """
 
     cdef UpdateParameters rule
+    cdef double tie  # see UpdateRule
     cdef tuple problems  # [player]: a DecisionProblem
     cdef double[::1] regrets, strategy_sums  # [slot]
     cdef double[::1] policy, reach, values  # [sequence]
@@ -72,8 +73,9 @@ cdef class AlternatingCfr:
     cdef const int32_t[::1] slots  # [sequence]
     cdef double[::1] pooled  # [slot]: scratch, for a sum over the slot's sequences
 
-    def __cinit__(self, UpdateParameters rule, problems, slots, regrets, strategy_sums, policy):
+    def __cinit__(self, UpdateParameters rule, double tie, problems, slots, regrets, strategy_sums, policy):
         self.rule = rule
+        self.tie = tie
         self.problems = tuple(problems)
         self.slots = slots
         self.regrets = regrets
@@ -105,7 +107,7 @@ cdef class AlternatingCfr:
         cdef double* reach = &self.reach[0]
         cdef double* values = &self.values[0]
         problem.terminal_values(reach, values)
-        problem.treeplex.instantaneous_regrets(policy, values)
+        problem.treeplex.instantaneous_regrets(policy, values, self.tie)
         if size and self.slots is None:
             average(step, size, reach + start, &self.strategy_sums[start])
             update(step, size, values + start, &self.regrets[start], policy + start)

@@ -20,5 +20,5 @@ cdef class Treeplex:
     cdef const int32_t[::1] parents  # [infoset]: the sequence that leads to it
 
     cdef void realise(self, double* policy, double* reach, bint normalise) noexcept nogil
-    cdef void instantaneous_regrets(self, const double* policy, double* values) noexcept nogil
+    cdef void instantaneous_regrets(self, const double* policy, double* values, double tie) noexcept nogil
     cdef void best_response(self, double* values, double* response) noexcept nogil

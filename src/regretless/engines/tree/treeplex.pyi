@@ -23,6 +23,7 @@ class AlternatingCfr:
     def __init__(
         self,
         rule: dict[str, Any],
+        tie: float,
         problems: Sequence[DecisionProblem],
         slots: Ints | None,
         regrets: Floats,

@@ -10,6 +10,7 @@ last sequence on the way to I. Three arrays have an entry for each sequence:
 """
 
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport int32_t
 
 import numpy as np
@@ -65,14 +66,14 @@ cdef class Treeplex:
             else:
                 normalise_and_realise_group(group, group.actions, parents, policy, reach)
 
-    cdef void instantaneous_regrets(self, const double* policy, double* values) noexcept nogil:
+    cdef void instantaneous_regrets(self, const double* policy, double* values, double tie) noexcept nogil:
         """Turn each sequence's terminal value into its instantaneous regret, and the root's into the player's value.
 
         With v for counterfactual value:
 
             v(Ia) = the terminal value of Ia + the sum of v(J) over the information sets J with parent(J) = Ia
             v(I)  = the sum over a of policy[Ia] * v(Ia)
-            r(Ia) = v(Ia) - v(I)
+            r(Ia) = v(Ia) - v(I), or 0 if that is within tie * |v(I)| of 0
         """
         cdef Py_ssize_t index
         cdef InfosetGroup group
@@ -82,13 +83,13 @@ cdef class Treeplex:
             group = self.groups[index]
             parents = &self.parents[group.first_infoset]
             if group.actions == 1:
-                regrets_of_group(group, 1, parents, policy, values)
+                regrets_of_group(group, 1, parents, policy, values, tie)
             elif group.actions == 2:
-                regrets_of_group(group, 2, parents, policy, values)
+                regrets_of_group(group, 2, parents, policy, values, tie)
             elif group.actions == 3:
-                regrets_of_group(group, 3, parents, policy, values)
+                regrets_of_group(group, 3, parents, policy, values, tie)
             else:
-                regrets_of_group(group, group.actions, parents, policy, values)
+                regrets_of_group(group, group.actions, parents, policy, values, tie)
 
     cdef void best_response(self, double* values, double* response) noexcept nogil:
         """The same pass up, with v(I) = the largest v(Ia). It leaves the best response's value at the root.
@@ -161,18 +162,19 @@ cdef inline void normalise_and_realise_group(
 
 
 cdef inline void regrets_of_group(
-    InfosetGroup group, Py_ssize_t actions, const int32_t* parents, const double* policy, double* values
+    InfosetGroup group, Py_ssize_t actions, const int32_t* parents, const double* policy, double* values, double tie
 ) noexcept nogil:
     """Turn each v(Ia) into r(Ia), and add v(I) to the parent's entry."""
     cdef Py_ssize_t infoset, action, first
-    cdef double infoset_value
+    cdef double infoset_value, regret
     for infoset in range(group.infosets - 1, -1, -1):
         first = group.first_sequence + infoset * actions
         infoset_value = policy[first] * values[first]
         for action in range(1, actions):
             infoset_value += policy[first + action] * values[first + action]
         for action in range(actions):
-            values[first + action] -= infoset_value
+            regret = values[first + action] - infoset_value
+            values[first + action] = regret * (fabs(regret) > tie * fabs(infoset_value)) if tie else regret
         values[parents[infoset]] += infoset_value
 
 

@@ -32,9 +32,12 @@ class Sampling:
 class VectorCfr(Engine):
     """CFR with alternating updates, on the public tree. kernel/decisions.pxi has the update, and its sources.
 
-    A line that the opponent never plays is pruned. Its instantaneous regrets are all 0, but its cumulative regrets
-    also miss that iteration's discount, which the papers would apply. So that the average needs no visit there,
-    later iterations weigh more in it, rather than earlier ones less.
+    Unless the rule is strict, it takes two shortcuts:
+
+    - A line that the opponent never plays is pruned. Its instantaneous regrets are all 0, but it also misses that
+      iteration's discount, and keeps its last prediction. So that the average needs no visit there, later iterations
+      weigh more in it, rather than earlier ones less.
+    - Player 0's average is of the policy after each update, not before it: see Kernel.train.
     """
 
     def __init__(

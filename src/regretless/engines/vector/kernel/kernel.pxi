@@ -6,7 +6,7 @@ from libc.math cimport pow
 from libc.stdint cimport uint64_t
 
 from regretless.support.rng cimport Rng, stream, uniform
-from regretless.core.update cimport UpdateParameters, step_at
+from regretless.core.update cimport Step, UpdateParameters, step_at
 from regretless.engines.vector.chance_sampler cimport ChanceSampler
 from regretless.engines.vector.flat_game cimport FlatGame, allocate
 from regretless.engines.vector.platform cimport flush_subnormals, restore_subnormals
@@ -117,11 +117,15 @@ cdef class Kernel:
         """Run the iterations after `start`, up to `stop`, each of which updates the two players in turn.
 
         Iteration t has weight (t / epoch_start)^gamma in the average. Without a sampler it covers the full game.
+
+        A player's policy joins the average while the other is updated. So if player 0 goes first, it is their policy
+        for t + 1 that joins in iteration t. A strict rule puts player 1's update off until the start of the next
+        iteration. The updates come in the same order, and each player's policy for t joins in iteration t.
         """
         cdef Job* job = &self.job
         cdef const Board* board = self.flat.boards[0]
         cdef int64_t iteration
-        cdef int player
+        cdef int player, turn
         cdef bint[2] mostly_blocked
         cdef Rng rng
         cdef Visit visit
@@ -134,16 +138,19 @@ cdef class Kernel:
         job.current = self.raw_table(current)
         job.mode = TRAIN
         job.sampled = sampler is not None
+        job.visits_unreached = rule.strict
         with nogil:
             for iteration in range(start + 1, stop + 1):
                 rng = stream(seed, iteration)
-                job.step = step_at(&rule, iteration)
                 job.jitter = uniform(&rng) - 0.5
                 job.average_weight = pow(iteration / epoch_start, rule.gamma)
                 job.regret_weight = iteration if rule.linear else 1
                 if job.sampled and not sampler.draw(&rng):
                     continue
-                for player in range(2):
+                for turn in range(2):
+                    player = 1 - turn if rule.strict else turn
+                    if turn == 0 or rule.strict:
+                        job.step = step_or_none(&rule, iteration - player)
                     job.player = player
                     job.has_mostly_blocked = mostly_blocked[player]
                     if job.sampled:
@@ -189,6 +196,7 @@ cdef class Kernel:
         self.job.mode = mode
         self.job.player = player
         self.job.sampled = False
+        self.job.visits_unreached = False
         self.job.has_mostly_blocked = has_mostly_blocked(self.workers, board, player, visit.reach)
         with nogil:
             self.lead(board, visit)
@@ -216,6 +224,11 @@ cdef class Kernel:
     def dismiss(self):
         """Let the helpers return, even those that have yet to start."""
         counter_add(&self.queue.dismissals, 1)
+
+
+cdef inline Step step_or_none(const UpdateParameters* rule, int64_t iteration) noexcept nogil:
+    """There is no iteration 0, so its step leaves the regrets at 0."""
+    return step_at(rule, iteration) if iteration else Step(0, 0, 0, 0, 0)
 
 
 cdef inline Lanes* push_sample_reach(Worker* worker, const Side* opponent) noexcept nogil:

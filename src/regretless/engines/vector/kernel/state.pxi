@@ -37,6 +37,7 @@ cdef struct Job:
     Real average_weight  # of this iteration's strategy in the sums
     Real jitter  # from -1/2 to 1/2. Adding it before rounding makes rounding right on average
     bint sampled
+    bint visits_unreached  # lines that the opponent never plays, where regrets still have their discount
     bint has_mostly_blocked  # hands of the player's, which payoffs.pxi must take care over
     RawTable regrets  # cumulative
     RawTable sums  # the average strategy, not normalised

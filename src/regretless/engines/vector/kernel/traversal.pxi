@@ -54,6 +54,7 @@ cdef void descend_decision(Worker* worker, const Board* board, Visit* visit) noe
     cdef int action, player = worker.job.player
     cdef int own_width = board.sides[player].width
     cdef int opponent_width = board.sides[1 - player].width
+    cdef bint prunes = node.mover != player and not worker.job.visits_unreached
     cdef Lanes* action_reaches = NULL
     cdef Visit child
     visit.action_values = push_vectors(worker, node.count, own_width)
@@ -69,7 +70,7 @@ cdef void descend_decision(Worker* worker, const Board* board, Visit* visit) noe
     for action in range(node.count):
         child.value = visit.action_values + action * own_width
         child.reach = action_reaches + action * opponent_width if action_reaches else visit.reach
-        if action_reaches and not is_reached(child.reach, opponent_width):  # prune: every value below is 0
+        if prunes and not is_reached(child.reach, opponent_width):  # every value below is 0
             memset(child.value, 0, own_width * sizeof(Lanes))
             continue
         child.node = node.edges[action].node
