@@ -8,6 +8,9 @@ class Arena:
     games: Ints
     means: Floats
     squares: Floats
+    lowest: Floats
+    highest: Floats
+    extremes: Floats
     decisions: Ints
     unseen: Ints
     def __init__(

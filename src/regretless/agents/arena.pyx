@@ -29,6 +29,8 @@ cdef class Arena:
     cdef readonly int64_t[::1] games  # [rotation]
     cdef readonly double[:, ::1] means  # [rotation][entrant]: of its places' total payoff
     cdef readonly double[:, ::1] squares  # likewise: the sum of squared deviations
+    cdef readonly double[:, ::1] lowest, highest  # likewise: the worst and the best game
+    cdef readonly double[::1] extremes  # the least and the greatest payoff that any seat has had
     cdef readonly int64_t[::1] decisions  # [entrant]
     cdef readonly int64_t[::1] unseen  # [entrant]: the decisions at views that its bot did not know
 
@@ -45,6 +47,9 @@ cdef class Arena:
         self.results = np.zeros(len(bots))
         self.games = np.zeros(self.rotations, np.int64)
         self.means, self.squares = np.zeros((2, self.rotations, len(bots)))
+        self.lowest = np.full((self.rotations, len(bots)), np.inf)
+        self.highest = np.full((self.rotations, len(bots)), -np.inf)
+        self.extremes = np.array([np.inf, -np.inf])
         self.decisions, self.unseen = np.zeros((2, len(bots)), np.int64)
 
     def play(self, int64_t start, int64_t stop):
@@ -87,11 +92,15 @@ cdef class Arena:
         cdef double deviation
         for seat in range(self.players):
             self.results[self.entrants[self.place_at(seat, rotation)]] += self.referee.payoffs[seat]
+            self.extremes[0] = min(self.extremes[0], self.referee.payoffs[seat])
+            self.extremes[1] = max(self.extremes[1], self.referee.payoffs[seat])
         self.games[rotation] += 1
         for entrant in range(self.results.shape[0]):
             deviation = self.results[entrant] - self.means[rotation, entrant]
             self.means[rotation, entrant] += deviation / self.games[rotation]
             self.squares[rotation, entrant] += deviation * (self.results[entrant] - self.means[rotation, entrant])
+            self.lowest[rotation, entrant] = min(self.lowest[rotation, entrant], self.results[entrant])
+            self.highest[rotation, entrant] = max(self.highest[rotation, entrant], self.results[entrant])
             self.results[entrant] = 0
 
     cdef inline int place_at(self, int seat, int rotation) noexcept nogil:

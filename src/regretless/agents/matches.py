@@ -8,19 +8,19 @@ import numpy as np
 
 from regretless.agents.agent import Agent
 from regretless.agents.arena import Arena
+from regretless.agents.intervals import doubt_notes, estimate
 from regretless.agents.tally import Tally
 from regretless.core.labels import canonical
 from regretless.core.machine import Machine
 from regretless.interop.pettingzoo import Environment
 from regretless.rules.played import PlayedGame
+from regretless.support.arrays import Floats
 from regretless.support.run_loop import Limits, NumberedSteps, run
-
-_STANDARD_ERRORS = 1.959964  # in half of a 95% interval
 
 
 @dataclass(frozen=True)
 class Match:
-    """The result of `rl.match`. Each field but `games` has an entry for every strategy, in the order given.
+    """The result of `rl.match`. Each field but `games` and `notes` has an entry for every strategy, in the order given.
 
     Attributes
     ----------
@@ -32,12 +32,15 @@ class Match:
         The 95% confidence interval of the mean.
     unseen
         The share of its decisions that were at views which it does not know, and so played uniformly.
+    notes
+        Why the intervals cannot be trusted, if there is a sign of that, in sentences.
     """
 
     games: int
     mean: tuple[float, ...]
     interval: tuple[tuple[float, float], ...]
     unseen: tuple[float, ...]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def play_in_environment(environment: Environment, seating: Seating, seed: int, g
     players, rng = environment.players, random.Random(seed)
     by_rotation: list[list[np.typing.NDArray[np.intp]]] = [[] for _ in range(players)]  # each entrant's payoffs
     decisions, unseen = np.zeros((2, len(seating.agents)), int)
+    extremes = np.array([np.inf, -np.inf])
 
     def play(game: int) -> None:
         seated = np.roll(seating.entrants, game % players)
@@ -75,12 +79,16 @@ def play_in_environment(environment: Environment, seating: Seating, seed: int, g
             unseen[seated[seat]] += shares is None
             return rng.choices(actions, shares)[0]
 
-        by_rotation[game % players].append(np.bincount(seated, environment.play(choose, rng.getrandbits(32))))
+        payoffs = environment.play(choose, rng.getrandbits(32))
+        by_rotation[game % players].append(np.bincount(seated, payoffs))
+        extremes[:] = min(extremes[0], *payoffs), max(extremes[1], *payoffs)
 
     run(NumberedSteps.one_by_one(play), Limits(games))
-    means = np.array([np.mean(rows, axis=0) for rows in by_rotation])
-    squares = np.array([np.var(rows, axis=0) * len(rows) for rows in by_rotation])
-    return Tally(np.array([len(rows) for rows in by_rotation]), means, squares, decisions, unseen)
+    counts = np.array([len(rows) for rows in by_rotation])
+    means, variances, lowest, highest = (
+        np.array([figure(rows, axis=0) for rows in by_rotation]) for figure in (np.mean, np.var, np.min, np.max)
+    )
+    return Tally(counts, means, variances * counts[:, None], lowest, highest, extremes, decisions, unseen)
 
 
 def self_play(played: PlayedGame, agent: Agent, seconds: float) -> Match:
@@ -91,16 +99,22 @@ def self_play(played: PlayedGame, agent: Agent, seconds: float) -> Match:
 
 
 def estimate_note(result: Match) -> str:
-    margin = max(high - low for low, high in result.interval) / 2
-    return f"The value is an estimate from {result.games:,} games, within {margin:.2g} at 95%."
+    margin = max(max(high - mean, mean - low) for mean, (low, high) in zip(result.mean, result.interval, strict=True))
+    note = f"The value is an estimate from {result.games:,} games, within {margin:.2g} at 95%."
+    return " ".join([note, *result.notes])
 
 
-def summarise(entrants: list[int], tally: Tally) -> Match:
-    """The R rotations are strata of equal weight, so the mean's variance is Σ s²/n over them, divided by R²."""
-    counts, seats = tally.games[:, None], np.bincount(entrants)
-    mean = np.mean(tally.means, axis=0) / seats
-    error = np.sqrt(np.sum(tally.squares / (counts * (counts - 1.0)), axis=0)) / len(counts) / seats
-    low, high = mean - _STANDARD_ERRORS * error, mean + _STANDARD_ERRORS * error
+def known_payoffs(played: PlayedGame) -> Floats | None:
+    """All the game's payoffs, by [terminal][player], where a match has them at hand."""
+    if matrix := played.traits.matrix:
+        return matrix.payoffs.reshape(played.players, -1).T
+    return None if played.traits.compiled or played.walked is None else played.walked.payoffs
+
+
+def summarise(entrants: list[int], tally: Tally, payoffs: Floats | None = None) -> Match:
+    """`payoffs` is as `known_payoffs` gives it."""
+    seats = np.bincount(entrants).tolist()
+    found = [estimate(tally, entrant, held, len(entrants), payoffs) for entrant, held in enumerate(seats)]
+    means, intervals = tuple(one.mean for one in found), tuple(one.interval for one in found)
     shares = tally.unseen / np.maximum(tally.decisions, 1)
-    intervals = tuple(zip(low.tolist(), high.tolist(), strict=True))
-    return Match(int(counts.sum()), tuple(mean.tolist()), intervals, tuple(shares.tolist()))
+    return Match(int(tally.games.sum()), means, intervals, tuple(shares.tolist()), doubt_notes(found))

@@ -15,6 +15,9 @@ class Tally:
     games: Ints
     means: Floats
     squares: Floats
+    lowest: Floats
+    highest: Floats
+    extremes: Floats
     decisions: Ints
     unseen: Ints
 
@@ -22,6 +25,9 @@ class Tally:
     def of(cls, arena: Arena) -> "Tally":
         """A copy of the arena's results so far."""
         return cls(*(np.array(getattr(arena, field.name)) for field in fields(cls)))
+
+    def extremes_with(self, other: "Tally") -> Floats:
+        return np.array([min(self.extremes[0], other.extremes[0]), max(self.extremes[1], other.extremes[1])])
 
     def __add__(self, other: "Tally") -> "Tally":
         """The tally of both sets of games. For m and n games, whose means differ by `gap`:
@@ -36,4 +42,6 @@ class Tally:
         others_share = (other.games / np.maximum(games, 1))[:, None]
         means = self.means + gap * others_share
         squares = self.squares + other.squares + gap**2 * self.games[:, None] * others_share
-        return Tally(games, means, squares, self.decisions + other.decisions, self.unseen + other.unseen)
+        lowest, highest = np.minimum(self.lowest, other.lowest), np.maximum(self.highest, other.highest)
+        decisions, unseen = self.decisions + other.decisions, self.unseen + other.unseen
+        return Tally(games, means, squares, lowest, highest, self.extremes_with(other), decisions, unseen)

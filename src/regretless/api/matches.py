@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from regretless.agents.cluster_matches import play_on_cluster
-from regretless.agents.matches import Match, Seating, play_games, play_in_environment, summarise
+from regretless.agents.matches import Match, Seating, known_payoffs, play_games, play_in_environment, summarise
 from regretless.agents.strategies import agent_by_label, agent_for
 from regretless.agents.tally import Tally
 from regretless.api.games import GameLike, played_game
 from regretless.core.alignment import StrategyLike
 from regretless.interop.dask import ClusterLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
+from regretless.support.arrays import Floats
 from regretless.support.checks import checked_seed, whole_number
 from regretless.support.errors import GameWarning, InputError
 from regretless.support.run_loop import Limits
@@ -54,8 +55,10 @@ def match(
     games, seed = whole_number("games", games, 2 * played.players), checked_seed(seed)
     seating = Seating([agent_for(played, strategy, greedy) for strategy in strategies], entrants)
     if cluster is None:
-        return _reported(entrants, play_games(played.quickest_machine, seating, seed, Limits(games)))
-    return _reported(entrants, play_on_cluster(cluster, played, strategies, entrants, greedy, seed, games))
+        tally = play_games(played.quickest_machine, seating, seed, Limits(games))
+    else:
+        tally = play_on_cluster(cluster, played, strategies, entrants, greedy, seed, games)
+    return _reported(entrants, tally, known_payoffs(played))
 
 
 def match_pettingzoo(
@@ -96,8 +99,8 @@ def _entrants(name: str, players: int, strategies: Sequence[StrategyLike]) -> li
     return [min(place, len(strategies) - 1) for place in range(players)]
 
 
-def _reported(entrants: list[int], tally: Tally) -> Match:
-    result = summarise(entrants, tally)
+def _reported(entrants: list[int], tally: Tally, payoffs: Floats | None = None) -> Match:
+    result = summarise(entrants, tally, payoffs)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
             warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=3)

@@ -68,14 +68,15 @@ def command(
 
 def _print_results(solutions: dict[str, Solution], exploits: dict[str, Exploit], json: bool) -> None:
     if json:
-        bounds = {spec: {"exploit": asdict(found)} for spec, found in exploits.items()}
+        bounds = {spec: {"exploit": asdict(one)} for spec, one in exploits.items()}
         results = [
             arguments.solution_json(one) | {"name": spec} | bounds.get(spec, {}) for spec, one in solutions.items()
         ]
         arguments.print_json({"game": results[0]["game"], "results": results})
     else:
         print(_ranking(solutions, exploits))
-        for note in dict.fromkeys(note for one in solutions.values() for note in one.notes):
+        found: list[Solution | Exploit] = [*solutions.values(), *exploits.values()]
+        for note in dict.fromkeys(note for one in found for note in one.notes):
             print(note)
 
 

@@ -53,6 +53,7 @@ def command(
             f"The exploiter trained on {found.iterations:,} games and was measured on {found.games:,} new ones. Its "
             "gain is a lower bound on exploitability, which more training may raise."
         )
+        facts["notes"] += found.notes
     print("\n".join([columns(rows, "<<"), *facts["notes"]]))
 
 

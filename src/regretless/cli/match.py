@@ -15,6 +15,7 @@ from regretless.cli.arguments import (
     print_json,
     strategy_argument,
 )
+from regretless.display.payoffs import estimate_texts
 from regretless.display.text import columns
 from regretless.interop.pettingzoo import PREFIX
 from regretless.support.errors import InputError
@@ -42,8 +43,8 @@ def command(
         print_json({"strategies": strategies, **asdict(result)})
         return
     rows = [
-        [name, f"{mean:+.4f}", f"{low:+.4f} to {high:+.4f}", f"{unseen:.1%}"]
-        for name, mean, (low, high), unseen in zip(strategies, result.mean, result.interval, result.unseen, strict=True)
+        [name, *estimate_texts(mean, interval), f"{unseen:.1%}"]
+        for name, mean, interval, unseen in zip(strategies, result.mean, result.interval, result.unseen, strict=True)
     ]
     print(columns([["Strategy", "Mean", "95% interval", "Unseen views"], *rows], "<>>>"))
-    print(f"{result.games:,} games")
+    print(f"{result.games:,} games", *result.notes, sep="\n")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from regretless.support.arrays import Floats, Ints, payoff_range
+from regretless.support.arrays import Floats, Ints, is_constant_sum
 
 if TYPE_CHECKING:
     from regretless.core.machine import Machine
@@ -23,8 +23,8 @@ class Matrix(NamedTuple):
         players, counts = len(self.payoffs), np.array(self.payoffs.shape[1:])
         actions = np.arange(counts.sum())
         sequences = np.split(actions, np.cumsum(counts)[:-1])
-        largest, constant_sum = payoff_range(self.payoffs.reshape(players, -1).T)
-        return OneShot(np.arange(players), counts, actions, sequences, self.payoffs, largest, constant_sum)
+        constant_sum = is_constant_sum(self.payoffs.reshape(players, -1).T)
+        return OneShot(np.arange(players), counts, actions, sequences, self.payoffs, constant_sum)
 
 
 class OneShot(NamedTuple):
@@ -38,8 +38,8 @@ class OneShot(NamedTuple):
     actions: Ints  # every information set's, end to end
     sequences: list[Ints]  # [player]: those along their axis of the payoffs
     payoffs: Sequence[Floats] | Floats  # [player], with an axis for each player, and weighted by chance
-    largest_payoff: float
     constant_sum: bool
+    bets: tuple[float, float] | None = None  # the largest payoff and the pot, unless each entry is one terminal's
 
 
 class LinearFeatures(NamedTuple):

@@ -8,6 +8,7 @@ from regretless.agents.visits import visit_shares
 from regretless.core.labels import Label, texts
 from regretless.core.strategy import Strategy, describe_mix, view_count
 from regretless.display.listing import Listing, listings
+from regretless.display.payoffs import estimate_texts, value_text
 from regretless.support.printing import printable
 from regretless.training.solution import Solution
 
@@ -19,6 +20,7 @@ STOPS = {
     "iterations": "reached the iteration limit",
     "seconds": "reached the time limit",
     "solved": "solved exactly",
+    "rounding": "stopped short by rounding",
     "interrupt": "interrupted",
 }
 
@@ -74,13 +76,13 @@ def _mix_rows(title: str, mixes: Mapping[Label, Mapping[Label, float]]) -> tuple
 def figures(
     value: Sequence[float] | None, exploitability: float | None, details: Mapping[str, Any] | None = None
 ) -> Iterator[list[str]]:
-    yield ["Value", "  ".join(f"{round(share, 12) + 0.0:+.6g}" for share in value) if value else "unknown"]
+    yield ["Value", "  ".join(value_text(share, exploitability) for share in value) if value else "unknown"]
     in_units = "".join(f" ({details[key]:.3g}{unit})" for key, unit in _UNITS.items() if details and key in details)
     yield ["Exploitability", "unknown" if exploitability is None else f"{exploitability:.3g}{in_units}"]
 
 
 def gain_text(found: Exploit) -> str:
-    return f"{found.gain:+.4f}, {found.interval[0]:+.4f} to {found.interval[1]:+.4f} at 95%"
+    return "{}, {} at 95%".format(*estimate_texts(found.gain, found.interval))
 
 
 def _listed(numbers: int | list[float]) -> str:
@@ -101,5 +103,5 @@ def summary(solution: Solution) -> str:
         ),
     ]
     weights = solution.details.get("weights", {})
-    rows += [[f"Weight of {name}", f"{weight:+.4f}"] for name, weight in weights.items()]
+    rows += [[f"Weight of {name}", f"{weight:+.4g}"] for name, weight in weights.items()]
     return "\n".join([columns(rows, "<<"), *map(printable, solution.notes)])

@@ -1,14 +1,14 @@
 """What the run loop asks of an engine, and what evaluation asks of a form of the game."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from regretless.core.alignment import StrategyLike
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
+from regretless.engines.payoff_sizes import ROUNDING, PayoffSizes, Reach, Scale
 from regretless.support.arrays import Arrays
 from regretless.support.run_loop import SlicedJob
-
-ROUNDING = 1e-14  # as a share of the largest payoff, exploitability is noise below this
 
 
 class Engine(Protocol):
@@ -73,13 +73,25 @@ class Evaluation(NamedTuple):
     value: tuple[float, ...]
     best_values: tuple[float, ...] | None  # each player's value if they alone switch to a best response
     unseen: int = 0  # views that the strategy leaves out
+    gains: tuple[float, ...] | None = None  # best_values − value, where that subtraction would lose digits
+
+    @classmethod
+    def of_centred(
+        cls, value: Sequence[float], best: Sequence[float] | None, unseen: int, sizes: PayoffSizes, reach: Reach
+    ) -> "Evaluation":
+        """From figures that lack the offsets of `sizes`."""
+        if best is None:
+            return cls(sizes.restored(value, reach), None, unseen)
+        gains = tuple(max(0.0, most - own) for most, own in zip(best, value, strict=True))
+        return cls(sizes.restored(value, reach), sizes.restored(best, reach), unseen, gains)
 
     @property
     def exploitability(self) -> float | None:
         """NashConv over the number of players: the mean of best_values[i] − value[i]."""
         if self.best_values is None:
             return None
-        return max(0.0, (sum(self.best_values) - sum(self.value)) / len(self.value))
+        nash_conv = sum(self.gains) if self.gains else sum(self.best_values) - sum(self.value)
+        return max(0.0, nash_conv / len(self.value))
 
 
 class Form(Protocol):
@@ -87,12 +99,15 @@ class Form(Protocol):
 
     infosets: int
     size: int  # roughly the steps of one evaluation
-    largest_payoff: float
+    payoff_sizes: PayoffSizes
     constant_sum: bool
     hides_nothing: bool  # player and view pin down the state
     perfect_recall: bool
     forgetfulness: str | None  # where imperfect recall rules out best responses, a sentence that shows how
 
     def evaluate(self, strategy: StrategyLike) -> Evaluation: ...
+
+    def in_play(self, strategy: StrategyLike) -> Scale:
+        """The size of the payoffs that are in play under a strategy."""
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]: ...

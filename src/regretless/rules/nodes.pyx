@@ -75,6 +75,29 @@ cdef class Nodes:
                 index = parent
         return narrate(self.machine, moves[::-1])
 
+    def influence(self, int player):
+        """How far all the choices together can move a player's expected payoff: its most, less its least."""
+        cdef double[:, ::1] bounds = np.zeros((self.size, 2))  # [node]: the least and the most from there on
+        cdef Py_ssize_t place, index, child
+        cdef const Node* node
+        # Invariant: a node's children come before it, in post-order, or in a plain tree backwards.
+        for place in range(self.size):
+            index = self.size - 1 - place if self.post_order is None else (<int32_t*>self.post_order.data)[place]
+            node = self.at(index)
+            if node.turn == END:
+                bounds[index, 0] = bounds[index, 1] = self.payoffs_at(node)[player]
+            elif node.turn == CHANCE:
+                for child in range(node.count):
+                    bounds[index, 0] += self.probabilities_at(node)[child] * bounds[node.first + child, 0]
+                    bounds[index, 1] += self.probabilities_at(node)[child] * bounds[node.first + child, 1]
+            else:
+                bounds[index, 0] = bounds[node.first, 0]
+                bounds[index, 1] = bounds[node.first, 1]
+                for child in range(node.first + 1, node.first + node.count):
+                    bounds[index, 0] = min(bounds[index, 0], bounds[child, 0])
+                    bounds[index, 1] = max(bounds[index, 1], bounds[child, 1])
+        return bounds[0, 1] - bounds[0, 0]
+
     def merge_by_future(self):
         """Make a tree serve as a graph too, if all the nodes of each view have the same future. Says whether they do.
 

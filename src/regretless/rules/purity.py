@@ -9,6 +9,8 @@ from regretless.support.errors import RulesError
 
 _MOVES = 300
 _MOVES_SHOWN = 24
+_USUAL_WIDTH = 200  # a position with more options than this counts as several moves
+_FEWEST_MOVES = 10
 
 
 def check_purity(game: Game, moves: int = _MOVES) -> None:
@@ -16,8 +18,12 @@ def check_purity(game: Game, moves: int = _MOVES) -> None:
     draw = random.Random(0)
     line: list[str] = []
     state, twin = game.start(), game.start()
-    for _ in range(moves):
+    work = 0
+    for made in range(moves):
+        if work >= moves and made >= _FEWEST_MOVES:
+            return
         seen = turn, options, _ = _observe(game, state)
+        work += max(1, len(options) // _USUAL_WIDTH)
         if seen != _observe(game, twin):
             raise _mistake(
                 "The same moves led to different states. Rules may not draw random numbers or keep a state of "

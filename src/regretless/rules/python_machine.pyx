@@ -1,8 +1,10 @@
 """Rules written in Python, behind the compiled interface."""
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from regretless.core.machine cimport END, Machine, declare
+from regretless.support.rng cimport scramble
 
 import operator
 from collections.abc import Mapping
@@ -14,11 +16,24 @@ from regretless.core.labels import canonical, literal
 from regretless.core.machine import MAX_MOVES, MAX_PLAYERS
 from regretless.rules.referee import narrate
 
+cdef int WIDE = 100  # moves at one position, from which its list is worth keeping
+cdef Py_ssize_t MOST_KEPT = 500_000  # moves, over all the lists
+
 
 cdef class Visited:
     cdef object state
     cdef object move  # the number of the move that led here
     cdef dict offered  # move number -> the user's own action or outcome
+    cdef uint64_t path  # a hash of the moves that led here
+
+
+cdef class Listing:
+    """The moves at one position, as they were written to the engine's arrays."""
+
+    cdef object state  # whose own objects the moves may be
+    cdef dict offered
+    cdef int count
+    cdef bytes moves, probabilities
 
 
 cdef class PythonMachine(Machine):
@@ -26,6 +41,8 @@ cdef class PythonMachine(Machine):
 
     Engines play depth first, so one line is all that they need. It does mean that, unlike other machines,
     this one serves a single referee at a time.
+
+    Random games come back to the same early positions thousands of times, so the moves of wide ones are listed once.
     """
 
     _has_own_keys = False
@@ -34,9 +51,13 @@ cdef class PythonMachine(Machine):
     cdef readonly object label_index
     cdef list line
     cdef Visited latest  # where chance outcomes were last listed
+    cdef dict listings  # a wide position's path -> its Listing
+    cdef Py_ssize_t room  # for more moves in those
 
     def __init__(self, game, label_index):
         self.game, self.label_index, self.line = game, label_index, []
+        self.listings = {}
+        self.room = 0 if game._rl_traits.hides_chance else MOST_KEPT  # then a path does not fix the position
         players = whole_number(f"{type(game).__name__}.players", game.players, 1, MAX_PLAYERS)
         has_stacks = callable(game.stack) and getattr(game.stack, "__func__", None) is not Game.stack
         declare(self, players, sizeof(int), 1, MAX_MOVES, has_stacks, bool(game.shared_views))
@@ -55,7 +76,7 @@ cdef class PythonMachine(Machine):
 
     cdef int start(self, void* state) except -1 nogil:
         with gil:
-            self.line = [visited(self.game.start(), None)]
+            self.line = [visited(self.game.start(), None, 0)]
         return 0
 
     cdef int turn(self, const void* state) except -3 nogil:
@@ -75,6 +96,8 @@ cdef class PythonMachine(Machine):
     cdef int list_actions(self, const void* state, int* numbers) except -1:
         cdef Visited here = self.at(state)
         cdef Py_ssize_t index
+        if self.listings and here.path in self.listings:
+            return self.recall(here, numbers, NULL)
         given = self.game.actions(here.state)
         actions = self.listed(state, "actions", given)
         if isinstance(given, (set, frozenset)):  # their order changes from process to process
@@ -84,7 +107,7 @@ cdef class PythonMachine(Machine):
             number = self.number(state, self.label_index.actions, action)
             numbers[index] = number
             here.offered[number] = action
-        return len(actions)
+        return self.keep(here, len(actions), numbers, NULL)
 
     cdef int chances(self, const void* state, int* outcomes, double* probabilities) except -1 nogil:
         with gil:
@@ -93,6 +116,9 @@ cdef class PythonMachine(Machine):
     cdef int list_chances(self, const void* state, int* outcomes, double* probabilities) except -1:
         cdef Visited here = self.at(state)
         cdef int count = 0
+        if self.listings and here.path in self.listings:
+            self.latest = here
+            return self.recall(here, outcomes, probabilities)
         chances = self.game.chances(here.state)
         if type(chances) is not dict and not isinstance(chances, Mapping):
             self.fail(state, f"chances() must give {{outcome: probability}}, not a {type(chances).__name__}")
@@ -103,17 +129,39 @@ cdef class PythonMachine(Machine):
                 outcomes[count] = count
                 here.offered[count] = outcome
                 count += 1
+        return self.keep(here, count, outcomes, probabilities)
+
+    cdef int keep(self, Visited here, int count, const int* moves, const double* probabilities) except -1:
+        """Remember a position's moves, if they are many and there is room. Returns their count."""
+        cdef Listing listing
+        if WIDE <= count <= self.room:
+            self.room -= count
+            listing = self.listings[here.path] = Listing()
+            listing.state, listing.offered, listing.count = here.state, here.offered, count
+            listing.moves = (<const char*>moves)[:count * sizeof(int)]
+            if probabilities:
+                listing.probabilities = (<const char*>probabilities)[:count * sizeof(double)]
         return count
+
+    cdef int recall(self, Visited here, int* moves, double* probabilities) except -1:
+        cdef Listing listing = self.listings[here.path]
+        here.state, here.offered = listing.state, listing.offered
+        memcpy(moves, <const char*>listing.moves, len(listing.moves))
+        if probabilities:
+            memcpy(probabilities, <const char*>listing.probabilities, len(listing.probabilities))
+        return listing.count
 
     cdef int play(self, void* state, int move) except -1 nogil:
         cdef int* depth = <int*>state
+        cdef uint64_t path
         with gil:
             after = self.game.play(self.at(state).state, self.at(state).offered[move])
             if after is None or (after is self.at(state).state and type(after).__hash__ in (None, object.__hash__)):
                 self.fail(state, "play() must return a new state, and leave the old one as it was")
+            path = scramble(self.at(state).path + move + 1)
             depth[0] += 1
             del self.line[depth[0]:]
-            self.line.append(visited(after, move))
+            self.line.append(visited(after, move, path))
         return 0
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
@@ -223,9 +271,9 @@ cdef class OwnViewMachine(PythonMachine):
         return self.rules.stack(state, player, chips)
 
 
-cdef Visited visited(state, move):
+cdef Visited visited(state, move, uint64_t path):
     cdef Visited result = Visited.__new__(Visited)
-    result.state, result.move = state, move
+    result.state, result.move, result.path = state, move, path
     return result
 
 

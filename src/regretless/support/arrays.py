@@ -45,10 +45,24 @@ def normalised(weights: Floats, firsts: Ints) -> Floats:
     return result
 
 
-def payoff_range(payoffs: Floats) -> tuple[float, bool]:
-    """For [terminal][player]: the largest payoff in size, and whether all terminals pay the same in total."""
-    largest = float(max(payoffs.max(), -payoffs.min()))
-    return largest, bool(np.ptp(np.einsum("ep->e", payoffs)) <= 1e-9 * largest)
+def is_constant_sum(payoffs: Floats) -> bool:
+    """For [terminal][player]: whether all terminals pay the same in total, but for rounding.
+
+    Each is compared with a middling one, and may be out by a billionth of its distance from that, or of the usual
+    distance. So neither a huge penalty nor a large constant excuses the differences among the rest.
+    """
+    totals = np.einsum("ep->e", payoffs)
+    if not (difference := np.ptp(totals)):
+        return True
+    largest = max(payoffs.max(), -payoffs.min())
+    if difference > 1e-9 * largest:
+        return False
+    firsts = np.unique(payoffs[:, 0], return_index=True)[1]
+    middling = firsts[len(firsts) // 2]
+    distances = np.abs(payoffs - payoffs[middling]).max(axis=1)
+    distinct = np.unique(distances)[1:]
+    allowed = 1e-9 * np.maximum(distances, distinct[(len(distinct) - 1) // 2]) + 2e-15 * largest
+    return bool(np.all(np.abs(totals - totals[middling]) <= allowed))
 
 
 def all_between(numbers: NDArray[Any], low: float, high: float) -> bool:

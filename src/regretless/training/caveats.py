@@ -1,5 +1,6 @@
 """What can and cannot be claimed about an answer, in sentences."""
 
+from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation, Form
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
@@ -30,6 +31,17 @@ def in_units(played: PlayedGame, evaluation: Evaluation | None) -> dict[str, flo
     unit = played.traits.vector and played.traits.vector.unit
     exploitability = evaluation.exploitability if evaluation else None
     return {} if unit is None or exploitability is None else {unit.key: exploitability / unit.size}
+
+
+def shortfall_note(form: Form, strategy: Strategy, evaluation: Evaluation) -> str | None:
+    """For the answer of an exact algorithm, unless measuring bears it out."""
+    exploitability = evaluation.exploitability
+    if not exploitability or exploitability <= form.in_play(strategy).exact:
+        return None
+    return (
+        f"Rounding left this answer exploitable by {exploitability:.2g}, so it is not an equilibrium. The payoffs may "
+        "differ too much in size: try dcfr, or make the largest smaller."
+    )
 
 
 def unseen_note(form: Form, evaluation: Evaluation) -> str:

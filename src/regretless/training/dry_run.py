@@ -78,8 +78,7 @@ def dry_run_of(played: PlayedGame, request: Request, limits: Limits) -> Plan:
     choices = make_plan(facts, request)
     settings, form = choices.settings, choices.implementation.form
     if limits.target and not must_end(limits, settings):
-        size = _size_on(facts, {choices.measured_on})
-        require_reachable(limits.target, size.largest_payoff if size else facts.largest_payoff)
+        require_reachable(limits.target, facts.payoff_sizes(choices.measured_on))
     memory = choices.implementation.memory(facts, settings)
     if memory is not None and choices.measured_on != form:
         memory += _bytes_to_measure(facts, choices.measured_on)

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from regretless.engines.graph.form import GraphForm
+from regretless.engines.payoff_sizes import PayoffSizes
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.vector.tables import fits_in_memory, require_memory, table_bytes
 from regretless.rules.playouts import estimate_nodes
 from regretless.rules.referee import Referee
-from regretless.training.forms import Forms
+from regretless.training.forms import GRAPH, TREE, FormName, Forms
 
 
 class Extent(NamedTuple):
@@ -16,7 +17,6 @@ class Extent(NamedTuple):
     slots: int  # pairs of information set and action
     constant_sum: bool = False
     forgetfulness: str | None = None
-    largest_payoff: float = 0.0
     perfect_recall: bool = True
 
 
@@ -63,6 +63,11 @@ class Facts:
         """Of the whole tree, or of a traversal that tries every action of the `branching` players alone."""
         return estimate_nodes(Referee(self._forms.played.machine), branching)
 
+    def payoff_sizes(self, name: FormName | None) -> PayoffSizes:
+        """Of a form that the plan has chosen to measure on."""
+        form = self._forms.tree() if name == TREE else self._forms.graph() if name == GRAPH else None
+        return (form or self._forms.vector_game).payoff_sizes
+
     # The rest are of the vector form.
 
     @property
@@ -100,6 +105,5 @@ def _size_of(form: GraphForm | SequenceForm) -> Extent:
         form.layout.views.slots,
         form.constant_sum,
         form.forgetfulness,
-        form.largest_payoff,
         form.perfect_recall,
     )

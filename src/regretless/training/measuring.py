@@ -12,6 +12,7 @@ from regretless.support.progress import Measurement
 from regretless.support.run_loop import NEVER, Observer, Status
 from regretless.training.facts import Facts
 from regretless.training.forms import Forms
+from regretless.training.limits import Goal
 from regretless.training.plan import plan_measuring, plan_strategy_measuring
 
 _FIXED_COST = 1000  # of a measurement, in nodes
@@ -95,13 +96,13 @@ class Watch(Observer):
         engine: Engine,
         measure: Callable[[], Evaluation],
         schedule: Schedule,
-        target: float | None,
+        goal: Goal,
         punctual: bool,
     ) -> None:
         self._engine = engine
         self._measure = measure
         self._schedule = schedule
-        self._target = target
+        self._goal = goal
         self._punctual = punctual
         self._spent = 0.0  # seconds of measuring
         self._wait_for(engine.iterations or schedule.after(0))  # an earlier run may have reached the target
@@ -114,9 +115,10 @@ class Watch(Observer):
         began = time.perf_counter()
         exploitability = self._measure().exploitability or 0.0
         self._spent += time.perf_counter() - began
-        if self._target and exploitability <= self._target:
+        if self._goal.is_reached(exploitability):
             return "target"
-        self._wait_for(self._schedule.after(self._engine.iterations, exploitability / (self._target or math.inf)))
+        gap = exploitability / (self._goal.limits.target or math.inf)
+        self._wait_for(self._schedule.after(self._engine.iterations, gap))
         return None
 
     def _wait_for(self, iteration: int) -> None:

@@ -42,7 +42,8 @@ class Solution:
     iterations, seconds
         Of training, over all runs. Set-up, measuring and saving are left out of the time.
     stopped_by
-        "target", "iterations", "seconds", "solved" (by an exact algorithm) or "interrupt" (by Ctrl-C or `stop`).
+        "target", "iterations", "seconds", "solved" (by an exact algorithm, and checked), "rounding" (which kept such
+        an algorithm from the answer) or "interrupt" (by Ctrl-C or `stop`).
     infosets
         The game's information sets, or in one too large to measure, those that training has met.
     unseen

@@ -23,11 +23,11 @@ from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, Observer, Status, Stopwatch, run
 from regretless.support.stopping import stoppable
 from regretless.training.algorithms import ALGORITHMS
-from regretless.training.caveats import caveats, in_units
+from regretless.training.caveats import caveats, in_units, shortfall_note
 from regretless.training.facts import Facts
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
-from regretless.training.limits import completed
+from regretless.training.limits import Goal, goal_for
 from regretless.training.measuring import Record, Schedule, Watch
 from regretless.training.plan import Request, make_plan, plan_run_measuring, unfit_for_cluster
 from regretless.training.rounds import rounds_on
@@ -153,7 +153,7 @@ class Trainer:
     ) -> Solution:
         """Train until the first limit is reached, or until Ctrl-C or `stop`.
 
-        With no limit, it stops after 10 seconds or at a millionth of the largest payoff.
+        With no limit, it stops after 10 seconds or at a millionth of the payoffs that are in play.
 
         Parameters
         ----------
@@ -205,15 +205,16 @@ class Trainer:
         on_progress: Callable[[Progress], object] | None,
     ) -> Solution:
         form = self._exact_form(limits.target, history)
-        limits, notes = completed(limits, self._settings, self._engine, form, self._played.players)
-        watches = self._watches(form, limits.target, history, on_progress is not None)
+        goal = goal_for(limits, self._settings, self._engine, self.strategy, form, self._played.players)
+        limits = goal.limits
+        watches = self._watches(form, goal, history, on_progress is not None)
         reporter = _Reporter(self._progress, on_progress)
         lock = self._lock if cluster is None else None  # rounds take it themselves
         with self._job_on(cluster) as job:  # first, so that failing to reach a cluster leaves `out` as it was
             checkpoints = Checkpoints(self._output, self.save, checkpoint)
             with ProgressBar(self.algorithm, limits, progress, self._record.history) as bar:
                 stopped_by = run(job, limits, [*watches, bar, reporter, checkpoints], cancel, lock, self._clock)
-            solution = self._solution(form, stopped_by, notes)
+            solution = self._solution(form, stopped_by, goal.notes())
             reporter.report()
             return solution
 
@@ -237,11 +238,12 @@ class Trainer:
             raise unfit_for_cluster(self.algorithm)
         return rounds_on(cluster, self._played, self._settings, self._engine, self._lock)
 
-    def _watches(self, form: Form | None, target: float | None, history: bool, reports: bool) -> list[Observer]:
+    def _watches(self, form: Form | None, goal: Goal, history: bool, reports: bool) -> list[Observer]:
+        target = goal.limits.target
         if form is None or form.forgetfulness or not (target or history or reports):
             return []
         schedule = Schedule(form.size, self._engine.work or self._algorithm.nodes_per_iteration, closely=history)
-        return [Watch(self._engine, partial(self._measure, form), schedule, target, punctual=bool(target or history))]
+        return [Watch(self._engine, partial(self._measure, form), schedule, goal, punctual=bool(target or history))]
 
     def _measure(self, form: Form) -> Evaluation:
         return self._record.measure(form, self.strategy, self._clock.seconds)
@@ -253,6 +255,8 @@ class Trainer:
     def _solution(self, form: Form | None, stopped_by: str, notes: list[str]) -> Solution:
         strategy, played = self.strategy(), self._played
         evaluation = self._record.measure(form, lambda: strategy, self._clock.seconds) if form else None
+        if stopped_by == "solved" and form and evaluation and (note := shortfall_note(form, strategy, evaluation)):
+            stopped_by, notes = "rounding", [*notes, note]
         if not self._algorithm.converges:
             notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
         notes = [*notes, *caveats(played, form, evaluation)]

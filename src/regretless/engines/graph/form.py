@@ -1,6 +1,7 @@
 """Exact answers for a game in which player and view pin down the whole state."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from regretless.core.alignment import StrategyLike, aligned
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation
-from regretless.engines.graph.induction import induce
+from regretless.engines.graph.induction import induce, terminal_reach
+from regretless.engines.payoff_sizes import PayoffSizes, Scale
 from regretless.rules.nodes import Nodes
-from regretless.support.arrays import Floats, payoff_range
+from regretless.support.arrays import Floats, is_constant_sum
 
 
 class GraphForm:
@@ -24,7 +26,7 @@ class GraphForm:
         self.nodes = nodes
         self.layout = Layout(nodes.views, nodes.machine, nodes.machine.players)
         self.infosets, self.size = nodes.views.rows, nodes.size
-        self.largest_payoff, self.constant_sum = payoff_range(nodes.payoffs)
+        self.payoff_sizes, self.constant_sum = PayoffSizes.of_nodes(nodes), is_constant_sum(nodes.payoffs)
 
     def solve(self) -> Floats:
         """A subgame-perfect equilibrium, which shares each choice among the best actions."""
@@ -33,12 +35,20 @@ class GraphForm:
     def evaluate(self, strategy: StrategyLike) -> Evaluation:
         policy = aligned(strategy, self.layout)
         best = [self._induce(policy.probabilities, [player])[1][player] for player in range(self.layout.players)]
-        return Evaluation(self._induce(policy.probabilities, [])[1], tuple(best), policy.unseen)
+        value = self._induce(policy.probabilities, [])[1]
+        reach = partial(terminal_reach, self.nodes, policy.probabilities)
+        return Evaluation.of_centred(value, best, policy.unseen, self.payoff_sizes, reach)
+
+    def in_play(self, strategy: StrategyLike) -> Scale:
+        return self.payoff_sizes.in_play(
+            lambda: terminal_reach(self.nodes, aligned(strategy, self.layout).probabilities)
+        )
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]:
         choices, values = self._induce(aligned(strategy, self.layout).probabilities, [player])
-        return Strategy._of_policy(Policy(self.layout, choices)), values[player]
+        return Strategy._of_policy(Policy(self.layout, choices)), values[player] + self.payoff_sizes.offsets[player]
 
     def _induce(self, probabilities: Floats, choosers: Iterable[int]) -> tuple[Floats, tuple[float, ...]]:
         choices = probabilities.copy()
-        return choices, induce(self.nodes, choices, np.isin(range(self.layout.players), list(choosers)))
+        choosing = np.isin(range(self.layout.players), list(choosers))
+        return choices, induce(self.nodes, np.array(self.payoff_sizes.offsets), choices, choosing)

@@ -4,12 +4,15 @@ Von Stengel 1996, "Efficient Computation of Behavior Strategies". A strategy is 
 that its player makes each sequence of their own choices, and a payoff is linear in each player's plan.
 """
 
+from functools import partial
+
 import numpy as np
 
 from regretless.core.alignment import StrategyLike, aligned
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation
+from regretless.engines.payoff_sizes import PayoffSizes, Scale
 from regretless.engines.tree.payoffs import Payoffs
 from regretless.engines.tree.treeplex import DecisionProblem, Treeplex
 from regretless.support.arrays import Floats, Ints
@@ -25,7 +28,7 @@ class SequenceForm:
     players: int
     infosets: int
     size: int  # nodes of the tree, or entries of the matrix
-    largest_payoff: float
+    payoff_sizes: PayoffSizes  # the seats' payoffs lack its offsets
     constant_sum: bool
     perfect_recall = True
     forgetfulness: str | None = None  # where imperfect recall rules out best responses, a sentence that shows it
@@ -65,14 +68,34 @@ class SequenceForm:
         reach = self._realisation_plans(policy)
         scratch = self.vector()
         value, best = zip(*[problem.evaluate(reach, scratch) for problem in self.seats], strict=True)
-        return Evaluation(value, None if self.forgetfulness else best, policy.unseen)
+        at_terminals = partial(self._terminal_reach, reach)
+        return Evaluation.of_centred(
+            value, None if self.forgetfulness else best, policy.unseen, self.payoff_sizes, at_terminals
+        )
+
+    def in_play(self, strategy: StrategyLike) -> Scale:
+        return self.payoff_sizes.in_play(
+            lambda: self._terminal_reach(self._realisation_plans(aligned(strategy, self.layout)))
+        )
+
+    def terminals(self) -> tuple[Ints, Floats]:
+        """For each row of `payoff_sizes.payoffs`, if they are kept: each player's last sequence, and chance's reach."""
+        raise NotImplementedError
+
+    def _terminal_reach(self, reach: Floats) -> Floats:
+        last_sequences, probabilities = self.terminals()
+        for sequences in last_sequences.T:
+            probabilities = probabilities * reach[sequences]
+        return probabilities
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]:
         """`strategy` with the player's part replaced by a pure best response, and that response's value."""
         policy = aligned(strategy, self.layout)
         response = self.by_sequence(policy.probabilities)
         _, value = self.seats[player].evaluate(self._realisation_plans(policy), self.vector(), response)
-        return Strategy._of_policy(Policy(self.layout, response[: self.sequences])), value
+        return Strategy._of_policy(Policy(self.layout, response[: self.sequences])), value + self.payoff_sizes.offsets[
+            player
+        ]
 
     def _realisation_plans(self, policy: Policy) -> Floats:
         reach = self.by_sequence(policy.probabilities)

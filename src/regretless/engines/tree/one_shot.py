@@ -1,14 +1,17 @@
 """Games in which each player chooses once, put into sequence form straight from their arrays."""
 
+from functools import reduce
+
 import numpy as np
 
 from regretless.core.machine import Machine
 from regretless.core.policy import Layout
 from regretless.core.traits import OneShot
 from regretless.core.views import Views
+from regretless.engines.payoff_sizes import PayoffSizes
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.payoffs import DenseMatrix
-from regretless.support.arrays import Arrays
+from regretless.support.arrays import Arrays, Floats, Ints
 
 
 class OneShotForm(SequenceForm):
@@ -19,7 +22,10 @@ class OneShotForm(SequenceForm):
         self.infosets = len(game.owners)
         self.sequences = len(game.actions)
         self.size = game.payoffs[0].size
-        self.largest_payoff = game.largest_payoff
+        self.payoff_sizes = (
+            PayoffSizes.of_bets(*game.bets) if game.bets else PayoffSizes.of_terminals(_by_terminal(game))
+        )
+        self._axes = game.sequences
         self.constant_sum = game.constant_sum
         self.owners = game.owners
         self.counts = game.counts
@@ -34,6 +40,16 @@ class OneShotForm(SequenceForm):
         }
         self.layout = Layout(Views.from_arrays(views), machine, self.players)
         self.seats = [
-            self._seat(player, DenseMatrix(payoffs, game.sequences, player))
-            for player, payoffs in enumerate(game.payoffs)
+            self._seat(player, DenseMatrix(payoffs - offset if offset else payoffs, game.sequences, player))
+            for player, (payoffs, offset) in enumerate(zip(game.payoffs, self.payoff_sizes.offsets, strict=True))
         ]
+
+    def terminals(self) -> tuple[Ints, Floats]:
+        return np.stack(np.meshgrid(*self._axes, indexing="ij"), -1).reshape(self.size, -1), np.ones(self.size)
+
+    def _terminal_reach(self, reach: Floats) -> Floats:
+        return reduce(np.multiply.outer, [reach[axis] for axis in self._axes]).ravel()
+
+
+def _by_terminal(game: OneShot) -> Floats:
+    return np.reshape(game.payoffs, (len(game.payoffs), -1)).T

@@ -12,8 +12,6 @@ from regretless.rules.nodes import Nodes
 from regretless.support.arrays import spread
 from regretless.support.errors import InputError
 
-_SHORTFALL = 1e-10  # as a share of the largest payoff, what rounding may explain
-
 
 class OpenForm(TreeForm):
     """Strategies go by views. The rules let a responder know the whole history, so best responses are exact."""
@@ -45,7 +43,8 @@ class OpenForm(TreeForm):
         pure[best_slots[np.searchsorted(best_slots, views.firsts[:-1])]] = 1  # each view's first
         probabilities = np.where(spread(views.seats, views.firsts) == player, pure, policy.probabilities)
         response = Strategy._of_policy(Policy(form.layout, probabilities))
-        if form.evaluate(response).value[player] < best - _SHORTFALL * self.largest_payoff:
+        best, gains = best + self.payoff_sizes.offsets[player], form.evaluate(response).gains
+        if gains and gains[player] > form.in_play(response).exact:
             raise InputError(
                 f"Player {player}'s best response wins {best:.6g}, but it goes by a part of the past that this game's "
                 "views leave out, so it cannot be given as a strategy."

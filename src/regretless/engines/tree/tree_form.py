@@ -4,12 +4,13 @@ import numpy as np
 
 from regretless.core.labels import literal
 from regretless.core.policy import Layout
+from regretless.engines.payoff_sizes import PayoffSizes
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.panels import PanelMatrix
 from regretless.engines.tree.payoffs import Payoffs, TerminalList
 from regretless.engines.tree.sequences import Sequences
 from regretless.rules.nodes import Nodes
-from regretless.support.arrays import Floats, Ints, payoff_range, spread
+from regretless.support.arrays import Floats, Ints, is_constant_sum, spread
 
 
 class TreeForm(SequenceForm):
@@ -18,7 +19,7 @@ class TreeForm(SequenceForm):
     def __init__(self, nodes: Nodes, found: Sequences | None = None) -> None:
         self.players = nodes.machine.players
         self.size = nodes.size
-        self.largest_payoff, self.constant_sum = payoff_range(nodes.payoffs)
+        self.payoff_sizes, self.constant_sum = PayoffSizes.of_nodes(nodes), is_constant_sum(nodes.payoffs)
 
         found = found or Sequences(nodes)
         self.perfect_recall = found.forgetful is None
@@ -42,10 +43,16 @@ class TreeForm(SequenceForm):
             renumbered[-1] = self.sequences + player
             last_sequences[:, player] = renumbered[last_sequences[:, player]]
         chance_reach = np.asarray(found.chance_reach_at_terminals)
+        payoffs = self.payoff_sizes.centred(nodes.payoffs)
         self.seats = [
-            self._seat(player, self._payoffs(player, last_sequences, chance_reach * nodes.payoffs[:, player]))
+            self._seat(player, self._payoffs(player, last_sequences, chance_reach * payoffs[:, player]))
             for player in range(self.players)
         ]
+        if self.payoff_sizes.payoffs is not None:
+            self._terminals = last_sequences, chance_reach
+
+    def terminals(self) -> tuple[Ints, Floats]:
+        return self._terminals
 
     def _lay_out(self, nodes: Nodes, rows: Ints) -> None:
         """Order the views as their information sets are. `rows` gives each set's view."""

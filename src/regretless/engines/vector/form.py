@@ -11,6 +11,7 @@ from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.labels import literal
 from regretless.core.strategy import Strategy, mix_over
 from regretless.engines.engine import Evaluation
+from regretless.engines.payoff_sizes import Scale
 from regretless.engines.vector.adoption import own_average
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.kernel import Kernel
@@ -34,7 +35,7 @@ class VectorForm:
         self.game = game
         self.infosets = sum(game.infosets_by_player)
         self.size = game.cells
-        self.largest_payoff, self._total = game.payoff_range
+        self.payoff_sizes, self._total = game.payoff_sizes, game.payoff_range[1]
         self.constant_sum = self._total is not None
         game.attach_matrices()
 
@@ -50,6 +51,9 @@ class VectorForm:
             return Evaluation((first, second), (expect("best response", 0), expect("best response", 1)), unseen)
 
         return average.runner.run(measure)
+
+    def in_play(self, strategy: StrategyLike) -> Scale:
+        return self.payoff_sizes.widest
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]:
         """The strategy with the player's part replaced by a best response, and that player's expected payoff."""

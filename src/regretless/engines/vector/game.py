@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from regretless.engines.payoff_sizes import PayoffSizes
 from regretless.engines.vector import labels
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.dealer import Dealer
@@ -169,6 +170,13 @@ class VectorGame:
             raise TooLargeError(f"The game has {self.root.size:.2g} betting lines, which is too many. {self.advice}.")
         first: FlatGame = vars(self).setdefault("flat", FlatGame(self.root, self.streets))  # threads must agree on one
         return first
+
+    @cached_property
+    def payoff_sizes(self) -> PayoffSizes:
+        """The pot is the least that any terminal pays."""
+        largest = self.payoff_range[0]
+        sizes = [max(map(abs, node.payoffs)) + node.stake for node in self.flat.distinct if node.kind >= Kind.FOLD]
+        return PayoffSizes.of_bets(largest, min(filter(None, sizes), default=largest))
 
     @cached_property
     def payoff_range(self) -> tuple[float, float | None]:

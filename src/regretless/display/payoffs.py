@@ -1,0 +1,36 @@
+"""Payoffs as text, in significant digits, so that the size of a game's units hides nothing."""
+
+import math
+
+_MOST_DIGITS = 15  # that a double holds
+_MOST_DECIMALS = 6  # smaller numbers get an exponent
+
+
+def value_text(value: float, error: float | None) -> str:
+    """Six significant digits. A large value also shows whatever its `error` leaves certain, to three decimals."""
+    digits = 6 if error is None else _digits(value, _place(max(error, 1e-4)) + 1, fewest=6)
+    return f"{value + 0.0:+.{digits}g}"
+
+
+def estimate_texts(mean: float, interval: tuple[float, float]) -> tuple[str, str]:
+    """A mean and its interval, down to the second digit of the interval's width."""
+    low, high = interval
+    width = high - low if high - low > 1e-14 * abs(mean) else abs(mean) / 1000
+    place = _place(width or 1) - 1
+    shown = [
+        f"{number + 0.0:+.{max(4, -place)}f}"
+        if place >= -_MOST_DECIMALS and abs(number) < 1e11
+        else f"{number + 0.0:+.{_digits(number, place, fewest=2)}g}"
+        for number in (mean, low, high)
+    ]
+    return shown[0], f"{shown[1]} to {shown[2]}"
+
+
+def _place(number: float) -> int:
+    """The power of ten of its first digit."""
+    return math.floor(math.log10(abs(number)))
+
+
+def _digits(number: float, place: int, fewest: int) -> int:
+    """How many take a number down to a power of ten."""
+    return min(max(_place(number or 1) - place + 1, fewest), _MOST_DIGITS) if number else fewest
