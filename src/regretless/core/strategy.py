@@ -3,13 +3,14 @@
 import math
 import numbers
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterator, Mapping, Sequence, ValuesView
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from regretless.core.labels import Label, canonical, literal, texts
 from regretless.core.policy import Policy, PolicyRows
 from regretless.core.spelling import as_read, key_for, like, positions
+from regretless.core.view_groups import Items, Values
 from regretless.support.checks import iterated, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError, UnknownViewError
 from regretless.support.numerals import readings
@@ -47,6 +48,7 @@ class Strategy(Mapping[Any, Mix]):
     _tables: tuple[Rows, ...]
     _policy: Policy | None = None  # the same strategy as arrays, where an engine made it
     _open_ended = False  # it came from a CSV file, which cannot list a last player who never moves
+    _views_are_apart = False  # it is known that no two players have a view in common
 
     def __init__(self, players: Sequence[Mapping[Any, Mapping[Any, float]]]) -> None:
         if isinstance(players, str) or not isinstance(players, Sequence) or not players:
@@ -118,6 +120,14 @@ class Strategy(Mapping[Any, Mix]):
             [like(table, ((view, _likeliest(mix)) for view, mix in table.items())) for table in self._tables]
         )
 
+    def items(self) -> ItemsView[Any, Mix]:
+        """Returns each view with its mix. This is much quicker than looking them up one by one."""
+        return Items(self, self._pairs)
+
+    def values(self) -> ValuesView[Mix]:
+        """Returns each view's mix."""
+        return Values(self)
+
     def __getitem__(self, view: Any) -> Mix:
         label = canonical(view)
         mixes = [table[label] for table in self._distinct_tables() if label in table]
@@ -164,6 +174,12 @@ class Strategy(Mapping[Any, Mix]):
             if len(table) > len(shown):
                 lines.append(f"... and {len(table) - len(shown):,} more")
         return "\n".join(lines)
+
+    def _pairs(self) -> Iterator[tuple[Label, Mix]]:
+        tables = self._distinct_tables()
+        if len(tables) > 1 and not self._views_are_apart:
+            return ((view, self[view]) for view in self)
+        return ((view, Mix(mix)) for table in tables for view, mix in table.items())
 
     def _distinct_tables(self) -> list[Rows]:
         return list({id(table): table for table in self._tables}.values())

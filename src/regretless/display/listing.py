@@ -64,9 +64,11 @@ def looked_up(strategy: Strategy, views: Sequence[str]) -> Strategy | None:
 def _of_labels(table: Rows, most: int | None, wanted: Filter | None) -> Listing:
     if wanted or most is None:
         require_listable(table)
-    views = list(filter(wanted, table)) if wanted else table
-    shown = {view: table[view] for view in islice(views, most)}
-    return Listing(shown, len(views) - len(shown))
+    if not wanted:
+        shown = table if most is None else dict(islice(table.items(), most))
+        return Listing(shown, len(table) - len(shown))
+    passed = (item for item in table.items() if wanted(item[0]))
+    return Listing(dict(islice(passed, most)), sum(1 for _ in passed))
 
 
 def _of_policy(policy: Policy, rows: Ints, most: int | None, visits: Floats | None) -> Listing:

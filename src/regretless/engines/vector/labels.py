@@ -31,10 +31,13 @@ class Line(NamedTuple):
 
     def decisions(self) -> Iterator["Line"]:
         """This line and all after it, where a player is to move."""
-        if self.node.kind is Kind.DECISION:
-            yield self
-        for line in self.onward():
-            yield from line.decisions()
+        waiting = [self]
+        while waiting:
+            line = waiting.pop()
+            if line.node.kind is Kind.DECISION:
+                yield line
+            if line.node.children:
+                waiting += reversed(list(line.onward()))
 
 
 def numbered(root: PublicNode, number: int) -> Line:
@@ -58,17 +61,28 @@ def view_label(game: "VectorGame", number: int, board: int, column: int) -> str:
 
 def public_text(game: "VectorGame", line: Line, board: int) -> str:
     """The part of a label after the hand."""
-    shown = []
-    for street in range(line.node.street, 0, -1):
-        shown.append(game.board_name(street, board))
-        board = int(game.streets[street].parents[board])
-    parts = [""]
+    return betting_text(game, line).format(*deal_texts(game, line.node.street, board))
+
+
+def betting_text(game: "VectorGame", line: Line) -> str:
+    """The same on any board, with `{}` in the place of each deal."""
+    streets: list[list[str]] = [[]]
     for move in line.moves:
-        if game.terse and move:
-            parts[-1] += move
+        if move:
+            streets[-1].append(move)
         else:
-            parts += [move or shown.pop(), ""]
-    return "".join(game.separator + part for part in parts if part)
+            streets.append([])
+    between = "" if game.terse else game.separator
+    return "{}".join(game.separator + between.join(moves) if moves else "" for moves in streets)
+
+
+def deal_texts(game: "VectorGame", street: int, board: int) -> list[str]:
+    """What each deal on the way to a board adds to a label."""
+    if not street:
+        return []
+    earlier = deal_texts(game, street - 1, int(game.streets[street].parents[board]))
+    shown = game.board_name(street, board)
+    return [*earlier, shown and game.separator + shown]
 
 
 def read_view(game: "VectorGame", label: str) -> tuple[Line, int, int]:

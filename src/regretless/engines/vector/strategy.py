@@ -10,8 +10,10 @@ import numpy as np
 
 from regretless.core.labels import Label
 from regretless.core.strategy import Strategy, view_count
+from regretless.core.view_groups import GroupedRows, ViewGroup
 from regretless.engines.vector.game import VectorGame
-from regretless.engines.vector.labels import Line, public_text, read_view
+from regretless.engines.vector.labels import Line, read_view
+from regretless.engines.vector.listing import decisions_of, view_groups
 from regretless.engines.vector.runner import KernelRunner
 from regretless.engines.vector.tables import VectorTable
 from regretless.support.arrays import Floats
@@ -50,7 +52,7 @@ class Average:
         return np.asarray(weights / weights.sum(axis=0))
 
 
-class VectorRows(Mapping[Label, dict[Label, float]]):
+class VectorRows(GroupedRows):
     """One player's part. Any spelling of a view finds it, though of isomorphic views only one is listed."""
 
     def __init__(self, average: Average, player: int) -> None:
@@ -67,16 +69,10 @@ class VectorRows(Mapping[Label, dict[Label, float]]):
         return dict(zip(line.node.children, self._average.mixes(line, board)[:, column].tolist(), strict=True))
 
     def __iter__(self) -> Iterator[Label]:
-        game = self._average.game
-        for line in Line(game.root).decisions():
-            if line.node.mover == self._player:
-                street = line.node.street
-                names = game.hand_names(street, self._player)
-                for board in range(len(game.streets[street].parents)):
-                    public = public_text(game, line, board)
-                    yield from (
-                        names[name] + public for name in game.hands(street, board, self._player)["name"].tolist()
-                    )
+        return chain.from_iterable(decision.views for decision in decisions_of(self._average.game, self._player))
+
+    def groups(self) -> Iterator[ViewGroup]:
+        return view_groups(self._average.game, self._average.table, self._player)
 
     def __len__(self) -> int:
         return self._average.game.infosets_by_player[self._player]
@@ -84,6 +80,8 @@ class VectorRows(Mapping[Label, dict[Label, float]]):
 
 class VectorStrategy(Strategy):
     """The public events say whose turn it is, so the players have no view in common."""
+
+    _views_are_apart = True
 
     def __init__(self, average: Average) -> None:
         self._average = average

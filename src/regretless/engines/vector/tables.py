@@ -85,6 +85,11 @@ class VectorTable:
         block, row, width = game.flat.cells(line.number, board)
         return self._rows(block, row, node.own_rows, width)[:, :hands].astype(np.float64)
 
+    def at(self, blocks: Ints, lanes: Ints, rows: Ints) -> NDArray[Any]:
+        """The numbers in any cells. `rows` has the row of each."""
+        cells = self.cells[blocks, lanes]
+        return cells if self.scales is None else cells * (np.abs(cells) * self.scales[rows])
+
     def write(self, game: VectorGame, line: Line, board: int, numbers: Floats) -> None:
         """The inverse of read()."""
         if line.node.own_rows:
