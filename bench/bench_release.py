@@ -11,17 +11,18 @@ from pathlib import Path
 from statistics import median
 
 from harness import PeerMissing, Row, duration
+from release_work import WORKS
 
 PROCESSES = 5  # where its code and arrays happen to lie moves one process's times by several percent
 ROUNDS = 5
 
 
-def _started(python: str) -> subprocess.Popen[str]:
+def started(python: str = sys.executable) -> subprocess.Popen[str]:
     command = [python, str(Path(__file__).with_name("release_work.py"))]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def _time(side: subprocess.Popen[str], name: str) -> float:
+def time_of(side: subprocess.Popen[str], name: str) -> float:
     print(json.dumps(name), file=side.stdin, flush=True)
     return float(side.stdout.readline())
 
@@ -32,10 +33,9 @@ def against_release(options: Namespace) -> Iterator[Row]:
         raise PeerMissing("give --release")
     pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for _ in range(PROCESSES):
-        with _started(sys.executable) as ours, _started(options.release) as theirs:
-            names, _ = (json.loads(side.stdout.readline()) for side in (ours, theirs))
-            for name, number in product(names, range(ROUNDS)):
-                times = {side: _time(side, name) for side in ((ours, theirs) if number % 2 else (theirs, ours))}
+        with started() as ours, started(options.release) as theirs:
+            for name, number in product(WORKS, range(ROUNDS)):
+                times = {side: time_of(side, name) for side in ((ours, theirs) if number % 2 else (theirs, ours))}
                 pairs[name].append((times[ours], times[theirs]))
     for name, timed in pairs.items():
         now, then = map(median, zip(*timed, strict=True))

@@ -1,12 +1,13 @@
 """The work of the other suites, cut short, through the public API alone, so that any release can run it.
 
-It prints the names. Then for each name that it reads, it prints the seconds that the work took.
+For each name that it reads, it prints the seconds that the work took.
 """
 
 import json
 import subprocess
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -106,10 +107,62 @@ WORKS: dict[str, Callable[[], Work]] = {
     ),
 }
 
+
+class WideChoice(rl.Game):
+    """One player names a number, and the other guesses whether it is odd."""
+
+    players = 2
+
+    def start(self) -> tuple[int, ...]:
+        return ()
+
+    def turn(self, state: tuple[int, ...]) -> int:
+        return len(state) if len(state) < 2 else rl.END
+
+    def actions(self, state: tuple[int, ...]) -> list[int]:
+        return list(range(2 if state else 10_000))
+
+    def play(self, state: tuple[int, ...], action: int) -> tuple[int, ...]:
+        return (*state, action)
+
+    def view(self, state: tuple[int, ...], player: int) -> int:
+        return player
+
+    def payoffs(self, state: tuple[int, ...]) -> tuple[int, int]:
+        return (1, -1) if sum(state) % 2 else (-1, 1)
+
+
+def listing(game: str | dict[str, object], work: Callable[[rl.Strategy, Path], object]) -> Work:
+    solution = rl.solve(game, iterations=30) if isinstance(game, str) else rl.postflop(**game)
+    return on_file(partial(work, solution.strategy), "a.rgl", Path.touch)
+
+
+def write_nfg(path: Path) -> None:
+    payoffs = np.random.default_rng(0).integers(-99, 100, 2 * 500 * 500)
+    path.write_text('NFG 1 R "" { "A" "B" } { 500 500 }\n' + " ".join(map(str, payoffs)))
+
+
+STRATEGIES = {
+    "a turn": {"board": "Td9d6hQc", **SPOT, "stack": 300, "bets": "66%", "raises": "a"},
+    "flop_holdem(ranks=5)": "flop_holdem(ranks=5)",
+}
+LISTINGS: dict[str, Callable[[], Work]] = {
+    f"{form}, {name}": partial(listing, game, work)
+    for name, game in STRATEGIES.items()
+    for form, work in {
+        "A strategy as CSV": lambda strategy, path: rl.save_strategy(strategy, path.with_suffix(".csv")),
+        "A strategy as JSON": lambda strategy, path: rl.save_strategy(strategy, path.with_suffix(".json")),
+        "A strategy's `items()`": lambda strategy, _: deque(strategy.items(), 0),
+    }.items()
+}
+CHORES: dict[str, Callable[[], Work]] = {
+    "Reading a 500 × 500 .nfg": lambda: on_file(rl.game, "a.nfg", write_nfg),
+    "Solving a Python game with one 10,000-way choice": lambda: lambda: rl.solve(WideChoice()),
+}
+
 if __name__ == "__main__":
-    print(json.dumps(list(WORKS)), flush=True)
     ready: dict[str, Work] = {}
     for line in sys.stdin:
         if (name := json.loads(line)) not in ready:
-            ready = {name: WORKS[name]()}
+            ready = {name: (WORKS | LISTINGS | CHORES)[name]()}
         print(seconds(ready[name]), flush=True)
