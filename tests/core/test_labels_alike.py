@@ -89,8 +89,12 @@ def test_a_label_and_its_text_stay_apart_everywhere(label, tmp_path):
     strategy = trainer.run(20).strategy.greedy()
     trainer.save(tmp_path / "a.rgl")
     copies = [strategy, pickle.loads(pickle.dumps(strategy)), rl.load_strategy(tmp_path / "a.rgl").greedy()]
-    copies += [through(tmp_path / name, strategy) for name in ("a.json", "a.csv")]
-    for copy in [*copies, pickle.loads(pickle.dumps(copies[-1])).greedy(), rl.Strategy([dict(strategy)] * 2)]:
+    for name in ("a.json", "a.csv"):
+        as_text = through(tmp_path / name, strategy)
+        for copy in (as_text, pickle.loads(pickle.dumps(as_text)).greedy(), through(tmp_path / f"b{name}", as_text)):
+            assert_perfect(game, copy)
+            assert list(copy) == [pair[1], repr(pair[1])]
+    for copy in [*copies, rl.Strategy([dict(strategy)] * 2)]:
         assert_perfect(game, copy)
         assert copy == strategy
         assert (copy[pair[0]][pair[1]], copy[pair[1]][pair[0]]) == (1, 1)

@@ -47,8 +47,14 @@ def canonical(value: Any) -> Label:
     )
 
 
+class Literal(str):
+    """Text from a file that is a label's literal already, and so takes no more quotes."""
+
+
 def literal(label: Label) -> str:
     """Like repr, but a frozenset reads the same in every process."""
+    if type(label) is Literal:
+        return label
     if isinstance(label, tuple):
         return f"({', '.join(map(literal, label))}{',' * (len(label) == 1)})"
     if isinstance(label, frozenset):

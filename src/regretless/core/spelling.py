@@ -1,7 +1,7 @@
 """How the keys of a strategy, which may be text from a file, find a game's labels.
 
 A group of labels, which is one player's views or one view's actions, is written plainly unless two would read alike.
-Then all are written as literals, so that 17 and "17" are `17` and `'17'`, and reading gives them their types back.
+Then all are written as literals, so that 17 and "17" are `17` and `'17'`. Keys that are read stay text.
 """
 
 import warnings
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from regretless.core.labels import Label, has_quoted_twin, literal, parsed, texts
+from regretless.core.labels import Label, Literal, has_quoted_twin, literal, parsed
 from regretless.support.errors import GameWarning
 
 Value = TypeVar("Value")
@@ -32,10 +32,8 @@ class Written(dict[Any, Value]):
 
 def as_read(group: Mapping[Any, Value]) -> dict[Label, Value]:
     """A group whose keys have come from a file."""
-    if has_quoted_twin(group):
-        typed = Typed({label: value for key, value in group.items() for label in parsed(key)})
-        if len(typed) == len(group):
-            return typed
+    if has_quoted_twin(group) and all(map(parsed, group)):
+        return Written({Literal(key): value for key, value in group.items()})
     return Written(group)
 
 
@@ -75,8 +73,9 @@ def positions(group: Mapping[Label, Any], labels: Sequence[Label]) -> dict[Label
         else:
             others = []
         choices[key] = ([own[key]] if key in own else []) + others
-    if not all(choices.values()) and (by_text := _by_own_text(list(group), own)):
-        return by_text
+    if not all(choices.values()) and all(type(key) is Literal for key in group):  # perhaps from a Gambit copy
+        keys = {parsed(str(key))[0]: key for key in group}
+        return {keys[label]: position for label, position in positions(keys, labels).items() if label in keys}
     return _settled(choices, labels, is_text)
 
 
@@ -100,11 +99,3 @@ def _settled(choices: dict[Label, list[int]], labels: Sequence[Label], is_text: 
         found[key] = spelled if in_doubt or itself in taken else itself
         taken.add(found[key])
     return found
-
-
-def _by_own_text(keys: list[Label], own: dict[Label, int]) -> dict[Label, int] | None:
-    """The strings `17` and `'17'` look like a group in quotes, and get their types when read. This undoes that."""
-    names = texts(keys)
-    if has_quoted_twin(set(names)) and all(name in own for name in names):
-        return {key: own[name] for key, name in zip(keys, names, strict=True)}
-    return None
