@@ -21,7 +21,7 @@ _UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 @contextmanager
 def plain_streams() -> Iterator[None]:
     """Whatever is printed meanwhile cannot steer the terminal, and fits its stream's encoding."""
-    if (stream := sys.stdout) and stream is sys.__stdout__ and isinstance(stream.buffer, io.RawIOBase):
+    if (stream := sys.__stdout__) and sys.stdout is stream and isinstance(stream.buffer, io.RawIOBase):
         # Under python -u, whatever a short write leaves over is dropped in silence.
         sys.stdout = open(stream.fileno(), "w", 1, stream.encoding, closefd=False)  # noqa: SIM115
     with redirect_stdout(_plain(sys.stdout)), redirect_stderr(_plain(sys.stderr)):
@@ -31,14 +31,15 @@ def plain_streams() -> Iterator[None]:
 @contextmanager
 def reporting() -> Iterator[None]:
     notices.addHandler(handler := _Notices())
+    results = sys.stdout  # at a broken pipe, typer swaps in a stream that hides the failure
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: tell(f"Warning: {message}")
             try:
                 yield
             except (SystemExit, KeyboardInterrupt):
-                if sys.stdout:
-                    sys.stdout.flush()  # while a failure can still be reported
+                if results:
+                    results.flush()  # while a failure can still be reported
                 raise
     except Error as error:
         _fail(error)

@@ -62,7 +62,7 @@ class _Listener:
         if words and words not in self.said:
             self.said.add(words)
             with suppress(OSError):  # after SIGHUP there may be no terminal. And print() is not reentrant
-                os.write(2, f"\n{words}\n".encode(os.device_encoding(2) or "ascii", READABLE))
+                os.write(2, f"\n{words}\n".encode(getattr(sys.__stderr__, "encoding", "ascii"), READABLE))
 
 
 def _exit_at_once(number: int, frame: FrameType | None) -> None:
