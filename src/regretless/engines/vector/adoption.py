@@ -14,7 +14,7 @@ def own_average(game: VectorGame, strategy: object) -> Average | None:
     average = average_of(strategy)
     if average is None or game.is_same(average.game):
         return average
-    if not game.has_tree_of(average.game):
+    if game.tree_key() != average.game.tree_key():
         raise InputError("The strategy was made for another game, or for other options of this one.")
     places = game.places_in(average.game)
     require_memory(game, average.table.bits, 3 if places else 2)

@@ -25,10 +25,11 @@ _MOST_DOUBLES = 10_000_000  # cells; a larger table for a strategy from elsewher
 
 
 class VectorForm:
-    """The `Form` of a vector game. Its players have perfect recall."""
+    """The `Form` of a vector game."""
 
     forgetfulness: str | None = None
     hides_nothing = False
+    perfect_recall = True
 
     def __init__(self, game: VectorGame) -> None:
         require_memory(game, 16, 1)

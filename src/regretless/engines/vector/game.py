@@ -55,11 +55,11 @@ class VectorGame:
     def is_same(self, other: "VectorGame") -> bool:
         return type(self) is type(other) and self.options == other.options
 
-    def has_tree_of(self, other: "VectorGame") -> bool:
-        """Whether the two differ in no more than their locks, and in which boards and hands they treat as one."""
-        return self.is_same(other)
+    def tree_key(self) -> object:
+        """It is equal for games that differ only in their locks, and in which boards and hands they treat as one."""
+        return type(self), self.options
 
-    def places_in(self, other: "VectorGame") -> Places | None:
+    def places_in(self, other: Any) -> Places | None:
         """Where a game with the same tree keeps this one's hands. None if it keeps them in the same places."""
         return None
 

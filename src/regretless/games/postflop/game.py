@@ -11,7 +11,7 @@ from regretless.cards.range_reading import read_range
 from regretless.cards.ranges import Range
 from regretless.core.game import Game
 from regretless.engines.vector.betting import PublicNode, deal, showdown
-from regretless.engines.vector.game import Places, Unit, VectorGame
+from regretless.engines.vector.game import Places, Unit
 from regretless.engines.vector.labels import Line
 from regretless.engines.vector.strategy import Average
 from regretless.engines.vector.tables import VectorTable
@@ -124,16 +124,10 @@ class Postflop(ExactHoldem):
     def locked_decisions(self) -> list[tuple[Line, int]]:
         return [(path.line, self.board_of(path)) for path in self.locked]
 
-    def has_tree_of(self, other: VectorGame) -> bool:
-        return (
-            isinstance(other, Postflop)
-            and set(self.board) == set(other.board)
-            and np.array_equal(self.ranges, other.ranges)
-            and self.betting.outline == other.betting.outline
-        )
+    def tree_key(self) -> object:
+        return set(self.board), np.asarray(self.ranges).tolist(), self.betting.outline
 
-    def places_in(self, other: VectorGame) -> Places | None:
-        assert isinstance(other, Postflop)
+    def places_in(self, other: "Postflop") -> Places | None:
         if self.boards.permutations == other.boards.permutations:
             return None
         if self.boards.permutations & ~other.boards.permutations == 0:  # so this spot tells at least as much apart

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from regretless.api.games import GameLike, game
 from regretless.api.solving import trainer
@@ -69,8 +69,8 @@ def spot_options(spot: GameLike | None, options: dict[str, Any]) -> dict[str, An
 
 
 def spot_game(spot: GameLike | None, options: dict[str, Any]) -> BuiltInGame:
-    if isinstance(spot, BuiltInGame) and spot.family == "postflop" and not options:
-        return spot  # with no second round of warnings
+    if isinstance(spot, Game) and spot._rl_traits.family == "postflop" and not options:
+        return cast(BuiltInGame, spot)  # with no second round of warnings
     return checked_spot(spot_options(spot, options))
 
 
