@@ -298,3 +298,47 @@ def test_a_game_built_against_another_interface_is_refused(tmp_path):
     build_example(build)
     shutil.rmtree(old.parent)
     assert "compiled against version 0" in solve_example(build).stderr
+
+
+class Wide(rl.Game):
+    """Chance deals one of many numbers. A player who sees it names one that is no smaller, and wins that."""
+
+    players = 1
+
+    def __init__(self, outcomes, moves):
+        self.outcomes, self.moves, self.listed = outcomes, moves, 0
+
+    def start(self):
+        return ()
+
+    def turn(self, state):
+        return (rl.CHANCE, 0, rl.END)[len(state)]
+
+    def chances(self, state):
+        return {number: (2 * number + 1) / self.outcomes**2 for number in range(self.outcomes)}
+
+    def actions(self, state):
+        self.listed += 1
+        return range(state[0], state[0] + self.moves)
+
+    def play(self, state, action):
+        return (*state, action)
+
+    def view(self, state, player):
+        return state[0]
+
+    def payoffs(self, state):
+        return [state[1]]
+
+
+def test_a_wide_choice_is_listed_a_few_times_and_not_for_every_random_game():
+    game = Wide(1, 10_000)
+    assert rl.solve(game).value == (9999,)
+    assert game.listed < 50
+
+
+def test_wide_positions_keep_their_own_moves():
+    game = Wide(120, 110)
+    dealt = sum(number * odds for number, odds in game.chances(()).items())
+    assert rl.value(game, "uniform") == pytest.approx((dealt + 109 / 2,))
+    assert rl.solve(game).value == pytest.approx((dealt + 109,))

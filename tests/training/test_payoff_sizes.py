@@ -7,7 +7,7 @@ import numpy as np
 import plain
 import pytest
 from conftest import INPUTS
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from random_games import RandomGame, seeds
 
@@ -82,7 +82,7 @@ def test_exact_algorithms_solve_a_disguised_tree(seed, unit, shift, penalty, hid
 
 
 @settings(max_examples=15)
-@given(seeds, units, shifts, st.sampled_from([0, 1e4, 1e6]), st.booleans())
+@given(seeds, units, shifts, penalties | st.just(0), st.booleans())
 def test_the_default_target_follows_a_disguised_game(seed, unit, shift, penalty, as_tree):
     matrix = np.random.default_rng(seed).normal(size=(3, 3))
     if as_tree:
@@ -90,10 +90,21 @@ def test_the_default_target_follows_a_disguised_game(seed, unit, shift, penalty,
     else:
         game = rl.matrix_game(((with_penalties(matrix, penalty) if penalty else matrix) + shift) * unit)
         value = rl.solve(rl.matrix_game(matrix), "lp").value[0]
-    solution = rl.solve(game, "pdcfr+")
+    solution = rl.solve(game)
+    assume(solution.algorithm != "backward")
     assert solution.stopped_by == "target"
     assert solution.exploitability <= default_target(solution) <= 1.1e-4 * unit
     assert solution.value[0] / unit - shift == pytest.approx(value, abs=2e-4)
+
+
+def test_only_the_default_warms_up_and_it_resumes_exactly(tmp_path):
+    game = rl.matrix_game(with_penalties(SMALL, 1e9))
+    assert "forgotten" in rl.plan(game).why
+    assert "forgotten" not in rl.plan(game, "pdcfr+").why + rl.plan(rl.matrix_game(SMALL / 7)).why
+    whole = rl.solve(game, iterations=300)
+    rl.solve(game, iterations=3, out=tmp_path / "run.rgl")
+    assert rl.load(tmp_path / "run.rgl", game).run(297).strategy == whole.strategy
+    assert whole.exploitability < 1e-6 < 0.1 < rl.solve(game, "pdcfr+", iterations=300).exploitability
 
 
 @pytest.mark.parametrize(

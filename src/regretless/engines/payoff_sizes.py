@@ -5,6 +5,7 @@ outcome pays. So sizes are taken from the payoffs that are in play under a strat
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from regretless.support.arrays import Floats
 ROUNDING = 1e-14  # as a share of the numbers that are added up, a difference below this is noise
 IN_PLAY = 100  # a payoff is in play if it is within this many typical swings of the value
 _EXACT = 1e-9  # as a share of what is at stake, the exploitability that an exact answer may have
+_SAMPLED = 1000  # terminals
+_GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples never fall into step with a matrix's rows
 
 Reach = Callable[[], Floats]  # works out each terminal's probability under a strategy
 
@@ -77,6 +80,16 @@ class PayoffSizes:
             if 0 < IN_PLAY * influence < sizes.widest.stake:
                 sizes.widest = sizes.widest._replace(stake=influence)
         return sizes
+
+    @cached_property
+    def is_lopsided(self) -> bool:
+        """Whether the widest stake dwarfs a twentieth of the payoffs, taken from 0 or from the median of a sample."""
+        if self.payoffs is None:
+            return False
+        places = np.arange(min(_SAMPLED, 2 * len(self.payoffs))) * _GOLDEN_RATIO % 1 * len(self.payoffs)
+        sample = np.sort(self.payoffs[places.astype(int)], axis=0)
+        distances = (np.abs(own[own != 0]) for own in (sample, sample - sample[len(sample) // 2]))
+        return any(np.sum(IN_PLAY * own < self.widest.stake) > len(own) / 20 for own in distances)
 
     def centred(self, payoffs: Floats) -> Floats:
         """Less the offsets, which lie along the last axis. That is exact, as each is near all of its payoffs."""

@@ -114,7 +114,7 @@ def _number(sheet: Sheet, cell: str, line: int) -> float:
 
 def _fill(sheet: Sheet, body: list[Row], payoffs: Floats, has_header: bool, has_names: bool) -> None:
     """Puts the stated payoff in the blank cells, and refuses any other cell that has none."""
-    fill, gaps = stated_layout().fill, np.isnan(payoffs).any(axis=0)
+    fill, gaps = stated_layout().fill, np.isnan(payoffs.sum(axis=0))
     if not gaps.any():
         return
     for index, column in np.argwhere(gaps).tolist():

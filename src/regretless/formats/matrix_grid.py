@@ -60,8 +60,8 @@ def _likeliest(lines: Lines) -> Sheet:
     if rivals:
         read, other = (DELIMITER_NAMES.get(mark, mark) for mark in (chosen, rivals[0]))
         sheet.doubts.append(
-            f"the cells of line {lasts[chosen][-1].line} were parted at each {read}, but could be at each {other}. Give "
-            f"{option('delimiter', other)} or --delimiter {read}"
+            f"the cells of line {lasts[chosen][-1].line} were parted at each {read}, but could be at each {other}. "
+            f"Give {option('delimiter', other)} or --delimiter {read}"
         )
     return sheet
 

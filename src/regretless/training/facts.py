@@ -18,6 +18,7 @@ class Extent(NamedTuple):
     constant_sum: bool = False
     forgetfulness: str | None = None
     perfect_recall: bool = True
+    is_lopsided: bool = False  # as in PayoffSizes
 
 
 class Facts:
@@ -106,4 +107,5 @@ def _size_of(form: GraphForm | SequenceForm) -> Extent:
         form.constant_sum,
         form.forgetfulness,
         form.perfect_recall,
+        form.payoff_sizes.is_lopsided,
     )

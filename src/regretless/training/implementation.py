@@ -29,6 +29,7 @@ class Settings:
     seed: int
     threads: int
     began_in: int = VERSION  # the format version of its first iteration, whose formulas it keeps
+    warm_up: int = 0  # iterations, as in TreeCfr. Only the plan sets it
 
 
 @dataclass(frozen=True)

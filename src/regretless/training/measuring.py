@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from regretless.core.alignment import StrategyLike
-from regretless.core.strategy import Strategy
+from regretless.core.strategy import Strategy, view_count
 from regretless.engines.engine import Engine, Evaluation, Form
 from regretless.engines.vector.strategy import average_of
 from regretless.support.progress import Measurement
@@ -21,7 +21,8 @@ _REPORTING_SHARE = 0.1
 
 def form_for(forms: Forms, strategy: StrategyLike) -> Form:
     """The form that measures this strategy most quickly. TooLargeError if there is none."""
-    name = plan_strategy_measuring(Facts(forms), average_of(strategy) is not None).form
+    views = view_count(strategy) if isinstance(strategy, Strategy) else 0
+    name = plan_strategy_measuring(Facts(forms), average_of(strategy) is not None, views).form
     assert name is not None
     return forms.to_measure(name)
 

@@ -24,6 +24,9 @@ from regretless.training.sampling import traversal_size
 _SMALL_GAME = 10_000  # information sets
 _QUICK_TRAVERSAL = 20_000  # nodes
 _MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just to measure a sampled run
+_MERGED_TO_MEASURE = 3_000_000  # nodes of the graph that are tried, to measure a strategy
+_NODES_PER_VIEW = 100  # or this many for each view that it lists, if that is more
+_WARM_UP = 8  # iterations
 _FEW_LINES = 1000  # with no more, a game's tree is quicker than vectors over its few hands
 _LINES_FOR_A_TREE = 100_000  # likewise, for vectors of 64 bits and for one measurement
 
@@ -41,7 +44,8 @@ class Request:
     on_cluster: bool = False
     runs_later: bool = False  # a trainer is made now, and what its runs will ask is not known
     resumes_at: int | None = None  # the iteration of the saved run that the first four come from
-    began_in: int = VERSION  # as in Settings
+    began_in: int = VERSION  # this and the next are a saved run's, as in Settings
+    warm_up: int = 0
 
 
 class Measuring(NamedTuple):
@@ -64,8 +68,12 @@ def make_plan(facts: Facts, request: Request) -> Choices:
     if request.on_cluster and not algorithm.sampled:
         raise unfit_for_cluster(name)
     options = {**_fitted_options(facts, name, request), **request.options}
-    settings = replace(checked_settings(name, options, request.seed, request.threads), began_in=request.began_in)
+    settings = checked_settings(name, options, request.seed, request.threads)
+    settings = replace(settings, began_in=request.began_in, warm_up=request.warm_up)
     settings, implementation, why_form = _choose_form(facts, settings)
+    if request.algorithm is None and implementation.form == TREE and facts.tree().is_lopsided:
+        settings = replace(settings, warm_up=_WARM_UP)
+        why_form += f" Some payoffs dwarf the rest, so the regrets of the first {_WARM_UP} iterations are forgotten."
     implementation.check(facts, settings)
     if request.on_cluster and implementation is not algorithm.sampled:
         raise unfit_for_cluster(name)
@@ -230,10 +238,12 @@ def plan_run_measuring(facts: Facts, settings: Settings, target: float | None, h
     return measuring
 
 
-def plan_strategy_measuring(facts: Facts, is_vector_strategy: bool) -> Measuring:
-    """For one strategy, whatever made it."""
+def plan_strategy_measuring(facts: Facts, is_vector_strategy: bool, views: int = 0) -> Measuring:
+    """For one strategy, whatever made it. It lists that many `views`."""
     traits = facts.traits
     on_vectors = traits.vector and (is_vector_strategy or traits.vector_only or facts.lines > _LINES_FOR_A_TREE)
+    if not (on_vectors or facts.has_tree) and facts.graph(max(_MERGED_TO_MEASURE, _NODES_PER_VIEW * views)):
+        return _ON_GRAPH
     return plan_measuring(facts, bool(on_vectors), required=True)
 
 

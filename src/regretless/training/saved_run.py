@@ -10,6 +10,7 @@ from regretless.core.game import Game
 from regretless.core.machine import MAX_PLAYERS
 from regretless.core.names import Names, StoredNames
 from regretless.core.table import Table
+from regretless.engines.tree.cfr import LONGEST_WARM_UP
 from regretless.formats.archive import entry, read_archive, read_header, reading
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.rules.played import PlayedGame
@@ -46,7 +47,7 @@ class SavedRun:
                 entry(header, "seed", int),
                 entry(header, "threads", int),
             )
-            self.settings = replace(settings, began_in=_began_in(header))
+            self.settings = replace(settings, **_since_format_2(header))
             self.iterations = whole_number("iterations", entry(header, "iterations", int), 0)
             self.seconds = between("seconds", entry(header, "seconds", object), 0, _LARGEST_FIGURE)
             self.value, self.exploitability = _figures(header, self.players)
@@ -134,9 +135,13 @@ def _stored_names(labels: dict[str, Any]) -> StoredNames:
     return StoredNames.from_json(entry(labels, "views", list), entry(labels, "actions", list))
 
 
-def _began_in(header: dict[str, Any]) -> int:
-    version = entry(header, "version", int)
-    return 1 if version <= 1 else whole_number("began_in", entry(header, "began_in", int), 1, version)
+def _since_format_2(header: dict[str, Any]) -> dict[str, Any]:
+    if (version := entry(header, "version", int)) <= 1:
+        return {"began_in": 1}
+    return {
+        "began_in": whole_number("began_in", entry(header, "began_in", int), 1, version),
+        "warm_up": whole_number("warm_up", entry(header, "warm_up", int), 0, LONGEST_WARM_UP),
+    }
 
 
 def _figures(header: dict[str, Any], players: int) -> tuple[tuple[float, ...] | None, float | None]:

@@ -55,7 +55,7 @@ class CfrOnTree(Implementation):
         return tree_bytes(facts) + 5 * 8 * facts.tree().slots  # regrets, sums, current strategy, reach and values
 
     def start(self, forms: Forms, settings: Settings) -> Engine:
-        return TreeCfr(forms.tree(), self.rule(settings))
+        return TreeCfr(forms.tree(), self.rule(settings), settings.warm_up)
 
 
 @dataclass(frozen=True)

@@ -47,3 +47,36 @@ def test_cfr_on_a_game_of_states_is_measured_exactly():
 def test_backward_refuses_hidden_information():
     with pytest.raises(rl.Error, match="pin down"):
         rl.solve("kuhn", "backward")
+
+
+class Piles(rl.Game):
+    """Take one from either of two piles. Whoever takes the last wins, so only the total's parity matters."""
+
+    def __init__(self, size):
+        self.size = size
+
+    def start(self):
+        return self.size, self.size
+
+    def turn(self, state):
+        return sum(state) % 2 if any(state) else rl.END
+
+    def actions(self, state):
+        return [pile for pile in (0, 1) if state[pile]]
+
+    def play(self, state, action):
+        return state[0] - 1 + action, state[1] - action
+
+    def view(self, state, player):
+        return state
+
+    def payoffs(self, state):
+        return -1, 1
+
+
+def test_a_python_game_that_backward_solves_is_measured():
+    game = Piles(399)
+    solution = rl.solve(game, "backward")
+    assert solution.infosets == 160_000 - 1
+    assert rl.exploitability(game, solution.strategy) == 0
+    assert rl.value(game, "uniform") == (-1, 1)

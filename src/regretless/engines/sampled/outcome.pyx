@@ -12,8 +12,8 @@ Form Games using Baselines".
 The average needs each policy weighted by its own player's reach, as traversal.pyx explains. With two players, the one
 who is not updated is sampled by just that. With more, no such game goes where two players never do. So each game is
 drawn from players + 1 kinds: one that updates each player, and one in which all move uniformly at random, and no
-regrets are learned. Chance aside, let p(h) be the sum over the kinds of the probability of reaching h. At each decision,
-every game adds
+regrets are learned. Chance aside, let p(h) be the sum over the kinds of the probability of reaching h. At each
+decision, every game adds
 
     strategy_sum(I, a) += w * own_reach(h) * policy(I, a) / p(h)
 
@@ -67,7 +67,7 @@ cdef class Outcome(EpisodeRule):
     cdef void choose(
         self, int64_t game, Decision* decision, const double* cells, double* policy, Rng* rng
     ) noexcept nogil:
-        """Sample from q for the update player and from regret matching for the others, or in a random game uniformly."""
+        """Sample from q for the update player, by regret matching for the others, and uniformly in a random game."""
         match_regrets(cells, 3, decision.count, policy)
         cdef int update_player = decision.player if self.on_policy else self.update_player(game)
         if update_player == self.players or (decision.player == update_player and uniform(rng) < self.explore):

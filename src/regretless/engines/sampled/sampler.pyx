@@ -157,7 +157,9 @@ cdef class EpisodeSampler(Sampler):
             length += 1
             recorded += decision.count
             player = self.walker.next_player(rng)
-        cdef Trajectory trajectory = Trajectory(game, <Decision*>self.decisions.data, length, <double*>self.policies.data)
+        cdef Trajectory trajectory = Trajectory(
+            game, <Decision*>self.decisions.data, length, <double*>self.policies.data
+        )
         self.choices += length
         self.rule.learn(&trajectory, self.walker.results(), self.walker.counters.at(0))
         return 0

@@ -93,9 +93,8 @@ class SequenceForm:
         policy = aligned(strategy, self.layout)
         response = self.by_sequence(policy.probabilities)
         _, value = self.seats[player].evaluate(self._realisation_plans(policy), self.vector(), response)
-        return Strategy._of_policy(Policy(self.layout, response[: self.sequences])), value + self.payoff_sizes.offsets[
-            player
-        ]
+        value += self.payoff_sizes.offsets[player]
+        return Strategy._of_policy(Policy(self.layout, response[: self.sequences])), value
 
     def _realisation_plans(self, policy: Policy) -> Floats:
         reach = self.by_sequence(policy.probabilities)
