@@ -40,7 +40,8 @@ def test_items(strategy, group_size, monkeypatch):
     assert next(iter(first.items())) in strategy.items()
 
 
-def test_files(strategy):
+def test_files(strategy, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     tables = looked_up(strategy)
     rl.save_strategy(strategy, "all.json")
     assert Path("all.json").read_text() == json.dumps({"players": tables}) + "\n"
