@@ -4,6 +4,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
+from subprocess import Popen
 
 import numpy as np
 from bench_release import started, time_of
@@ -29,13 +30,19 @@ def reading_csv(_: Namespace) -> Iterator[Row]:
             yield Row(f"A 1000 × 1000 CSV as a game, {what}", duration(ours), against, ours / theirs, at_most=3)
 
 
+def _best_time(side: Popen[str], name: str) -> float:
+    times = [time_of(side, name)]
+    while len(times) < 3 or sum(times) < 3:
+        times.append(time_of(side, name))
+    return min(times)
+
+
 def chores(options: Namespace) -> Iterator[Row]:
     if not options.release:
         raise PeerMissing("give --release")
     with started() as ours, started(options.release) as theirs:
         for name in LISTINGS | CHORES:
-            rounds = [(time_of(ours, name), time_of(theirs, name)) for _ in range(3)]
-            now, then = map(min, zip(*rounds, strict=True))
+            now, then = _best_time(ours, name), _best_time(theirs, name)
             yield faster(name, now, "the release", then, 20 if name in LISTINGS else None)
 
 

@@ -144,7 +144,8 @@ def write_nfg(path: Path) -> None:
 
 STRATEGIES = {
     "a turn": {"board": "Td9d6hQc", **SPOT, "stack": 300, "bets": "66%", "raises": "a"},
-    "flop_holdem(ranks=5)": "flop_holdem(ranks=5)",
+    "flop_holdem, short deck": "flop_holdem(ranks=4, suits=3)",
+    "liars_dice": "liars_dice",
 }
 LISTINGS: dict[str, Callable[[], Work]] = {
     f"{form}, {name}": partial(listing, game, work)

@@ -56,10 +56,5 @@ def _group_lines(player: int, group: ViewGroup) -> str:
     quoted = cache(_quoted)
     starts = [f"{player},{_quoted(view)}," for view in group.views]
     shares = iter(group.probabilities.tolist())
-    return "".join(
-        [
-            f"{start}{quoted(action)},{next(shares)!r}\n"
-            for start, menu in zip(starts, group.menus, strict=True)
-            for action in menu
-        ]
-    )
+    menus = zip(starts, group.menus, strict=True)
+    return "".join([f"{start}{quoted(action)},{next(shares)!r}\n" for start, menu in menus for action in menu])

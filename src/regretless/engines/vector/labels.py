@@ -1,6 +1,7 @@
 """Views as text: a hand, then the public events, as in `AsKs rc Td9d6h c`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from regretless.engines.vector.betting import Kind, PublicNode
@@ -61,19 +62,16 @@ def view_label(game: "VectorGame", number: int, board: int, column: int) -> str:
 
 def public_text(game: "VectorGame", line: Line, board: int) -> str:
     """The part of a label after the hand."""
-    return betting_text(game, line).format(*deal_texts(game, line.node.street, board))
+    betting = reduce(partial(betting_after, game), line.moves, "")
+    return betting.format(*deal_texts(game, line.node.street, board))
 
 
-def betting_text(game: "VectorGame", line: Line) -> str:
-    """The same on any board, with `{}` in the place of each deal."""
-    streets: list[list[str]] = [[]]
-    for move in line.moves:
-        if move:
-            streets[-1].append(move)
-        else:
-            streets.append([])
-    between = "" if game.terse else game.separator
-    return "{}".join(game.separator + between.join(moves) if moves else "" for moves in streets)
+def betting_after(game: "VectorGame", betting: str, move: str) -> str:
+    """One move more of that part as it is on any board, with `{}` in the place of each deal."""
+    if not move:
+        return betting + "{}"
+    joins_on = game.terse and betting and not betting.endswith("{}")
+    return betting + move if joins_on else betting + game.separator + move
 
 
 def deal_texts(game: "VectorGame", street: int, board: int) -> list[str]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.core.view_groups import ViewGroup
+from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.game import VectorGame
-from regretless.engines.vector.labels import Line, betting_text, deal_texts
+from regretless.engines.vector.labels import betting_after, deal_texts
 from regretless.engines.vector.streets import LANES
 from regretless.engines.vector.tables import VectorTable
 from regretless.support.arrays import Floats, Ints
@@ -19,7 +20,7 @@ _GROUP_SIZE = 2000  # views: enough to make NumPy's calls cheap, and few enough 
 class Decision(NamedTuple):
     """A public state in which the player moves."""
 
-    line: Line
+    line: int
     board: int
     actions: list[str]
     views: list[str]  # [column]
@@ -36,13 +37,26 @@ def decisions_of(game: VectorGame, player: int) -> Iterator[Decision]:
         hands = [names[name] for name in game.hands(street, board, player)["name"].tolist()]
         return hands, deal_texts(game, street, board)
 
-    for line in Line(game.root).decisions():
-        if line.node.mover == player:
-            street, betting, actions = line.node.street, betting_text(game, line), list(line.node.children)
-            for board in range(len(game.streets[street].parents)):
-                hands, deals = words(street, board)
+    for node, line, betting in _lines(game):
+        if node.mover == player and node.kind is Kind.DECISION:
+            actions = list(node.children)
+            for board in range(len(game.streets[node.street].parents)):
+                hands, deals = words(node.street, board)
                 public = betting.format(*deals)
                 yield Decision(line, board, actions, [hand + public for hand in hands])
+
+
+def _lines(game: VectorGame) -> Iterator[tuple[PublicNode, int, str]]:
+    """Depth first, each line that goes on: its node, its number and its betting as text."""
+    waiting = [(game.root, 0, "")]
+    while waiting:
+        node, number, betting = line = waiting.pop()
+        yield line
+        number += node.size
+        for move, child in reversed(list(node.children.items())):
+            number -= child.size
+            if child.children:
+                waiting.append((child, number, betting_after(game, betting, move)))
 
 
 def view_groups(game: VectorGame, table: VectorTable, player: int) -> Iterator[ViewGroup]:
@@ -61,7 +75,7 @@ def view_groups(game: VectorGame, table: VectorTable, player: int) -> Iterator[V
 
 def _probabilities(game: VectorGame, table: VectorTable, decisions: list[Decision]) -> Floats:
     """By decision, hand and action."""
-    places = np.array([game.flat.cells(decision.line.number, decision.board) for decision in decisions])
+    places = np.array([game.flat.cells(decision.line, decision.board) for decision in decisions])
     hands = np.array([len(decision.views) for decision in decisions])
     actions = np.array([len(decision.actions) for decision in decisions])
     owner, column = _parts(hands)  # [view]
