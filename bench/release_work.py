@@ -138,8 +138,7 @@ def listing(game: str | dict[str, object], work: Callable[[rl.Strategy, Path], o
 
 
 def write_nfg(path: Path) -> None:
-    payoffs = np.random.default_rng(0).integers(-99, 100, 2 * 500 * 500)
-    path.write_text('NFG 1 R "" { "A" "B" } { 500 500 }\n' + " ".join(map(str, payoffs)))
+    rl.save_game(rl.matrix_game(np.random.default_rng(0).random((500, 500))), path)
 
 
 STRATEGIES = {

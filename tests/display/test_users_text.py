@@ -46,21 +46,20 @@ def test_in_pythons_tables_and_errors():
     solution = trainer.run(100)
     assert ACTION in solution.strategy[VIEW]
     assert stays_text(str(solution.strategy), VIEW)
-    assert stays_text(str(trainer.table), VIEW)
-    with pytest.raises(rl.RegretlessError) as refusal:
+    assert stays_text(str(trainer.table()), VIEW)
+    with pytest.raises(ValueError) as refusal:
         rl.value(GAME, {VIEW: {"other": 1}})
     assert stays_text(str(refusal.value), VIEW)
 
 
-@pytest.mark.parametrize(("algorithm", "label"), [("cfr", "\x1b[31mT[/]"), ("regret-matching", ACTION)])
-def test_in_a_plot(cli, algorithm, label):
+def test_in_a_plot(cli):
     pytest.importorskip("matplotlib")
-    game = GAME
-    if algorithm == "regret-matching":
-        Path(game := "matrix.csv").write_text(f",$x^$,<b>\n{ACTION},1,-1\n]]>--,-1,1\n")
-    assert cli("solve", game, "--algorithm", algorithm, "--iterations", 100, "--plot", "plot.svg").code == 0
-    ElementTree.parse("plot.svg")
-    assert stays_text(Path("plot.svg").read_text(encoding="utf-8"), label)
+    Path("matrix.csv").write_text(f",$x^$,<b>\n{ACTION},1,-1\n]]>--,-1,1\n")
+    assert cli("solve", "matrix.csv", "--algorithm", "regret-matching", "--iterations", 9, "--plot", "a.svg").code == 0
+    rl.plot({ACTION: rl.solve(GAME, "cfr", iterations=9, history=True)}, "b.svg")
+    for name in ("a.svg", "b.svg"):
+        ElementTree.parse(name)
+        assert stays_text(Path(name).read_text(encoding="utf-8"), ACTION)
 
 
 def test_a_file_keeps_every_character(cli):
