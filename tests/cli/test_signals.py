@@ -165,7 +165,7 @@ def test_nothing_finished_is_lost(kind, name, trial, tmp_path, monkeypatch):
 
     with (tmp_path / "out").open("wb") as out, start(command.line, out) as process:
         wait_for(Path(f".{first}.lock").exists, process)
-        if command.saves_on_the_way and rng.random() < 0.75:
+        if has_begun := command.saves_on_the_way and rng.random() < 0.75:
             wait_for(lambda: is_new(first), process)
         time.sleep(rng.uniform(0, command.seconds))
         (tmp_path / first).write_bytes(first.read_bytes() if first.exists() else EARLIER)
@@ -188,7 +188,7 @@ def test_nothing_finished_is_lost(kind, name, trial, tmp_path, monkeypatch):
             write_text(file, "the next run's")
     elif process.returncode == 0:
         assert all(work.values())
-    elif printed and not is_repeated:
+    elif (printed or has_begun) and not is_repeated:
         assert work[first] >= command.printed(printed)
         assert all(work.values()) or not work[first]
     assert not list(Path().glob(".*"))

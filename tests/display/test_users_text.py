@@ -47,7 +47,7 @@ def test_in_pythons_tables_and_errors():
     assert ACTION in solution.strategy[VIEW]
     assert stays_text(str(solution.strategy), VIEW)
     assert stays_text(str(trainer.table()), VIEW)
-    with pytest.raises(ValueError) as refusal:
+    with pytest.raises(rl.Error) as refusal:
         rl.value(GAME, {VIEW: {"other": 1}})
     assert stays_text(str(refusal.value), VIEW)
 

@@ -1,6 +1,5 @@
 """Exact measures of a strategy."""
 
-import warnings
 from dataclasses import dataclass
 
 from regretless.api.games import GameLike, played_game
@@ -8,7 +7,7 @@ from regretless.core.alignment import StrategyLike
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation
 from regretless.support.checks import whole_number
-from regretless.support.errors import GameWarning
+from regretless.support.warning import warn_caller
 from regretless.training.caveats import require_best_response, unseen_note
 from regretless.training.forms import Forms
 from regretless.training.measuring import form_for
@@ -96,5 +95,5 @@ def _evaluate(game: GameLike, strategy: StrategyLike) -> Evaluation:
     form = form_for(Forms(played_game(game)), strategy)
     evaluation = form.evaluate(strategy)
     if evaluation.unseen:
-        warnings.warn(unseen_note(form, evaluation), GameWarning, stacklevel=3)
+        warn_caller(unseen_note(form, evaluation))
     return evaluation

@@ -1,6 +1,5 @@
 """Strategies against each other, in a game or an environment."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,8 +13,9 @@ from regretless.interop.dask import ClusterLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
 from regretless.support.arrays import Floats
 from regretless.support.checks import checked_seed, whole_number
-from regretless.support.errors import GameWarning, InputError
+from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
+from regretless.support.warning import warn_caller
 
 
 def match(
@@ -103,5 +103,5 @@ def _reported(entrants: list[int], tally: Tally, payoffs: Floats | None = None) 
     result = summarise(entrants, tally, payoffs)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
-            warnings.warn(f"Strategy {number} knew none of the views that came up.", GameWarning, stacklevel=3)
+            warn_caller(f"Strategy {number} knew none of the views that came up.")
     return result

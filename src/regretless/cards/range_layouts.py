@@ -10,7 +10,6 @@ from regretless.support.warning import warn_caller
 LONGEST = 1_000_000
 _COMMENT = re.compile(r"(?<![^\s,;])(?:#|//).*")
 _WRAPPING = str.maketrans(dict.fromkeys("\"'\u201c\u201d\u2018\u2019{}", " "))  # as in CSV, JSON and Equilab's results
-_HEADING = re.compile(r"(?:hand|combo|combination|class|range)s?(?:\W+(?:weight|freq|prob|share|percent|%)[\w %()]*)?")
 _ROW = re.compile(r"([^\s,;:=@\[\]]+)[\s,;=]+([^;]+)")
 _MONKER_FIGURES = re.compile(r"([^;]+)(?:;[^;]+)?")  # a frequency, and an EV
 _HANDS_IN_DIGITS = re.compile(r"(?:(?:[2-9]|10){2}(?:[\s,;]+|$))+")
@@ -46,8 +45,6 @@ def bare_weights(lines: list[str]) -> list[str] | None:
 
 def table_rows(lines: list[str]) -> list[tuple[str, str]] | None:
     """Hands and their weight, where the weight follows on each line or, as MonkerSolver has it, on the next."""
-    unit = "%" if lines and _HEADING.fullmatch(lines[0].lower()) and re.search("(?i)%|percent", lines[0]) else ""
-    lines = _without_heading(lines)
     beside = [(row[1], row[2]) for line in lines if (row := _ROW.fullmatch(line))]
     below = [
         (hand, row[1])
@@ -57,9 +54,9 @@ def table_rows(lines: list[str]) -> list[tuple[str, str]] | None:
     for rows, lines_each in (beside, 1), (below, 2):
         if not rows or len(rows) * lines_each != len(lines) or not all(readings(weight) for _, weight in rows):
             continue
-        if unit or not all(_HANDS_IN_DIGITS.fullmatch(weight) for _, weight in rows):
+        if not all(_HANDS_IN_DIGITS.fullmatch(weight) for _, weight in rows):
             if all(_ITEM.fullmatch(hand) for hand, _ in rows):
-                return [(hand, weight.removesuffix(unit) + unit) for hand, weight in rows]
+                return rows
         elif lines_each == 1 and len(rows) > 1 and all(weight.isdigit() for _, weight in rows):
             hand, weight = rows[0]
             warn_caller(f"In {lines[0]!r}, {weight} is read as a hand. If it is a weight, write {hand}:{weight}%.")
@@ -68,11 +65,7 @@ def table_rows(lines: list[str]) -> list[tuple[str, str]] | None:
 
 def listed_items(lines: list[str]) -> list[str]:
     """The items of a list, and its brackets."""
-    text = _ANY_TWO.sub("any", " ".join(_without_heading(lines)))
+    text = _ANY_TWO.sub("any", " ".join(lines))
     if decimal_comma := _DECIMAL_COMMA.search(text):
         raise InputError(f"In {decimal_comma[0]!r}, write a weight with a point, or put a space after the comma.")
     return _ITEM.findall(_LOOSE_SPACE.sub("", text))
-
-
-def _without_heading(lines: list[str]) -> list[str]:
-    return lines[1:] if lines and _HEADING.fullmatch(lines[0].lower()) else lines

@@ -37,6 +37,8 @@ def command(
     force_all_in: shared.ForceAllIn = None,
     rake: shared.Rake = None,
     rake_cap: shared.RakeCap = None,
+    chip: shared.Chip = None,
+    hand_order: shared.HandOrder = None,
     target_pct: shared.TargetPct = None,
     iterations: shared.Iterations = None,
     seconds: shared.Seconds = None,

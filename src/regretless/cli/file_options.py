@@ -12,7 +12,7 @@ from regretless.cli.arguments import given, number_option
 from regretless.formats.file_layout import TABLE_OPTIONS, stating
 from regretless.formats.game_files import MATRIX_SUFFIXES
 from regretless.support.errors import InputError
-from regretless.support.output import notices
+from regretless.support.warning import notices
 
 
 def _text(metavar: str, help: str) -> Any:

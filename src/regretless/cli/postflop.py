@@ -27,9 +27,14 @@ from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.files import is_same_file
 from regretless.support.memory import format_size
+from regretless.support.warning import notices
 from regretless.training.saving import check_run_path
 
 _MOST_TREE_LINES = 100_000
+_AFRESH = (
+    "The spot in %s is solved afresh. Training goes on only in a file that holds its regrets, under the same "
+    "algorithm and bits, when it is also --out."
+)
 _OF_THE_RESULT = ("best_response", "out", "checkpoint", "streets", "report", "line", "by", "player")
 
 
@@ -99,6 +104,8 @@ def command(
         if solution is None or trains:
             run: dict[str, Any] = {"out": run_file, "progress": True, **given(checkpoint=checkpoint)}
             solution = continued(saved, effort, threads, **run) if saved and in_place else None
+            if saved and solution is None and not (options or lock):
+                notices.warning(_AFRESH, saved)
             solution = solution or postflop(game, **effort, **given(threads=threads), **run)
             solution = replace(solution, seconds=time.perf_counter() - began)
         else:

@@ -11,8 +11,8 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppres
 from typing import Any, NoReturn, TextIO
 
 from regretless.support.errors import Error
-from regretless.support.output import notices
 from regretless.support.printing import READABLE, PlainStream, unfiltered
+from regretless.support.warning import notices
 
 _FAILED = 2
 _UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)

@@ -4,13 +4,12 @@ A group of labels, which is one player's views or one view's actions, is written
 Then all are written as literals, so that 17 and "17" are `17` and `'17'`. Keys that are read stay text.
 """
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
 from regretless.core.labels import Label, Literal, has_quoted_twin, literal, parsed
-from regretless.support.errors import GameWarning
+from regretless.support.warning import warn_caller
 
 Value = TypeVar("Value")
 
@@ -90,11 +89,9 @@ def _settled(choices: dict[Label, list[int]], labels: Sequence[Label], is_text: 
         itself, spelled = choices[key]
         in_doubt = is_text and not isinstance(labels[spelled], str) and not taken & {itself, spelled}
         if in_doubt:
-            warnings.warn(
+            warn_caller(
                 f"The strategy's file has {key}, and the game has both {key} and the string {key!r}. It is read as "
-                f"{key}. For the string, write {key!r}, with the quotes.",
-                GameWarning,
-                stacklevel=2,
+                f"{key}. For the string, write {key!r}, with the quotes."
             )
         found[key] = spelled if in_doubt or itself in taken else itself
         taken.add(found[key])

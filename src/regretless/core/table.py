@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from regretless.core.labels import Label, texts
 from regretless.core.policy import Layout
+from regretless.support.abbreviation import abbreviate
 from regretless.support.arrays import Arrays, Ints
-from regretless.support.numbers import abbreviate
 from regretless.support.printing import printable
 
 _ROWS_PRINTED = 200

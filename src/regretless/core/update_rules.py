@@ -6,7 +6,7 @@ from typing import Any
 
 RANGES = {"alpha": (-10, 10), "beta": (-10, 10), "gamma": (0, 20), "optimism": (0, 2)}  # of what users may set
 FLOORED = -math.inf  # as beta: negative regrets are dropped
-ROUNDING = 2.0**-50  # as tie: a few last places
+TIE = 2.0**-50  # as tie: a few last places
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from regretless.core.labels import text, texts
+from regretless.support.abbreviation import abbreviate
 from regretless.support.errors import InputError, import_extra
 from regretless.support.files import PathLike, as_path
-from regretless.support.numbers import abbreviate
 from regretless.support.output import check_writable, replacing
 from regretless.support.printing import printable
 from regretless.training.solution import Solution

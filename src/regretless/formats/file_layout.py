@@ -1,5 +1,6 @@
 """What a user may state about the text files that a call or a command reads. Readers work out the rest."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -64,7 +65,7 @@ def option(name: str, value: object) -> str:
     spelled = name.replace("_", "-")
     if isinstance(value, bool):
         return f"--{'' if value else 'no-'}{spelled} ({name}={value})"
-    return f"--{spelled} {value} ({name}={value!r})"
+    return f"--{spelled} {shlex.quote(str(value))} ({name}={value!r})"
 
 
 def _checked(name: str, value: Any) -> Any:

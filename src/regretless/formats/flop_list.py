@@ -24,7 +24,7 @@ _MEANT_AS_FLOP = re.compile(
     rf"(?<![a-z]){_CARD}[ ,;-]*(?:{_CARD}|(?-i:[2-9TJQKA]))|^\W*(?-i:[2-9TJQKA]{{3}})[a-z]*\W*$", re.IGNORECASE
 )
 _BETWEEN = " \t,;|[]\"'"
-_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")  # but not a spreadsheet's #DIV/0!
+_COMMENT = re.compile(r"^\s*(#|```).*|\s#\s.*")  # but not a spreadsheet's #DIV/0!
 _FLOP_HEADING = re.compile(r"\b(flop|board)s?\b")
 _WEIGHT_HEADINGS = (  # from the surest
     re.compile(r"^((flop|board)[ _])?(weight|count|frequenc(y|ie))s?\W*$"),
@@ -57,6 +57,12 @@ def read_flops(text: str, name: object = None) -> list[Weighted]:
         if titles:
             what += f", {skipped(titles[0], titles[-1])}"
             doubts += _doubt_heading(lines[start - 1], start, entries)
+            doubts += [
+                f"line {number}, {lines[number - 1].strip()!r}, was skipped as a title. If it is a flop, write it as "
+                "in AsKd7h, and otherwise begin it with #"
+                for number in titles
+                if _is_like_cards(lines[number - 1])
+            ]
     report(name or "the flops", f"{len(flops):,} flop{'s' * (len(flops) != 1)}, {what}" if name else None, doubts)
     return flops
 
@@ -88,6 +94,12 @@ def _weighed(entries: list[_Entry]) -> tuple[list[Weighted], list[str]]:
             )
         flops.append((cards, values[own]))
     return flops, doubts[:1]
+
+
+def _is_like_cards(line: str) -> bool:
+    """Whether it is written in little but ranks, suits, and the x and r of boards such as AK7r."""
+    signs = re.sub(r"[\W_]", "", line.partition(":")[0]).lower()
+    return 3 <= len(signs) <= 9 and signs != "cards" and len(re.findall(r"[\dtjqkacdhsxr]", signs)) >= 0.75 * len(signs)
 
 
 def _doubt_heading(line: str, number: int, entries: list[_Entry]) -> list[str]:
@@ -131,7 +143,8 @@ def _weight_column(sheet: HeadedSheet, flops: str) -> str | None:
             raise unknown("column", stated, [*others, "none"])
         return name if name in others else None
     found = next((name for pattern in _WEIGHT_HEADINGS for name in others if pattern.search(name)), None)
-    if found and not any(pattern.search(found) for pattern in _WEIGHT_HEADINGS[:2]):
+    sure = {name for name in others if any(pattern.search(name) for pattern in _WEIGHT_HEADINGS[:-1])}
+    if found and sure != {found}:
         sheet.doubts.append(
             f"the column {found!r} was read as the weights. Name them with --weight-column (weight_column=), or give "
             "it none"
@@ -148,6 +161,8 @@ def _weight_column(sheet: HeadedSheet, flops: str) -> str | None:
 
 def _tabled(sheet: HeadedSheet) -> tuple[list[Weighted], str]:
     flops = _flop_column(sheet.names) or ""
+    if sheet.names.count(flops) > 1:
+        sheet.doubts.append(f"two columns are headed {flops!r}, and the first was read. Put all the flops in one")
     if weights := _weight_column(sheet, flops):
         sheet.use_numbers(weights)
     shares = [(entry, _share(sheet, row, weights)) for row in sheet.body for entry in _in_row(sheet, row, flops)]

@@ -17,8 +17,9 @@ from regretless.formats.matrix_cells import (
     is_text,
     stands_for_blank,
 )
+from regretless.formats.matrix_doubts import cell_doubts, doubt_long_form, label_doubts, size_doubts
 from regretless.formats.matrix_grid import Grid, find_grid
-from regretless.formats.matrix_labels import count_summaries, doubt_long_form, find_labels
+from regretless.formats.matrix_labels import count_summaries, find_labels
 from regretless.formats.rows import Row
 from regretless.formats.sheets import Sheet, proven_mark
 from regretless.formats.tokens import distinct
@@ -41,7 +42,10 @@ def read_matrix_csv(source: str, name: str) -> Game:
     names = [row.cells[0].strip() for row in grid.rows[has_header:]] if has_names else []
     header = [cell.strip() for cell in grid.rows[0].cells[has_names:]] if has_header else []
 
+    doubted = len(grid.sheet.doubts)
     summaries = count_summaries(grid, payoffs[0], (names, header))
+    if len(grid.sheet.doubts) == doubted:  # a summary would account for these
+        grid.sheet.doubts += [*label_doubts(names, header), *size_doubts(grid)]
     rows, columns = (size - count for size, count in zip(payoffs.shape[1:], summaries, strict=True))
     payoffs = payoffs[:, :rows, :columns]
     _fill(grid.sheet, body, payoffs, has_header, has_names)
@@ -61,6 +65,8 @@ def _payoffs(grid: Grid, body: list[Row], width: int) -> Floats:
     lines = {cell: row.line for row in reversed(body) for cell in row.cells}  # where each is first met
     cells = list(dict.fromkeys(cell for row in body for cell in row.cells))
     are_pairs = grid.plain is None and _are_pairs(sheet, cells)
+    if not are_pairs:
+        sheet.doubts += cell_doubts(cells)
     parts = {cell: (halves(cell) or ("", "")) if are_pairs else (cell,) for cell in cells}
     sheet.settle_decimal(part for own in parts.values() for part in own)
     if sheet.decimal is None and not any(is_number(part) and proven_mark([part]) for part in cells):
@@ -95,8 +101,6 @@ def _are_pairs(sheet: Sheet, cells: list[str]) -> bool:
             f"{first.strip()!r} could be read in more than one way: as a payoff for each player, or as one number. "
             f"{choice}, or if commas part thousands, --decimal point"
         )
-    if all(re.search(r"(?<!\d)\d,\d{2,}$", cell.strip()) for cell in payoffs):  # as pairs, they would be lopsided
-        return False
     sheet.doubts.append(
         f"cells such as {first.strip()!r} were read as numbers with a decimal comma, but each could be a payoff for "
         f"each player. {choice}"
@@ -127,6 +131,8 @@ def _fill(sheet: Sheet, body: list[Row], payoffs: Floats, has_header: bool, has_
             hint = f". If this row is labels, give {option('header', True)}"
         elif cell.strip() and column == 0 and not has_names and payoffs.shape[2] > 1:
             hint = f". If this column is labels, give {option('row_labels', True)}"
+        elif index == 0 and not has_header and gaps[0, column:].all() and len(body) > 1 and not gaps[1:].any():
+            hint = ". This row is shorter than the others. If it is labels, put an empty cell above the rows' labels"
         elif stands_for_blank(cell) and not gaps[index].all():
             hint = f". To give every such cell a payoff, use {option('fill', 0.5)} or the like"
         elif sum(map(is_number, re.split(r"[^\d.+-]+", cell))) > 2:

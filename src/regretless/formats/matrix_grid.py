@@ -59,8 +59,10 @@ def _likeliest(lines: Lines) -> Sheet:
     sheet = Sheet(lines, chosen)
     if rivals:
         read, other = (DELIMITER_NAMES.get(mark, mark) for mark in (chosen, rivals[0]))
+        line = lasts[chosen][-1].line
+        instead = f"could be at each {other}" if rivals[0] in lines.lines[line - 1] else "the line could be one number"
         sheet.doubts.append(
-            f"the cells of line {lasts[chosen][-1].line} were parted at each {read}, but could be at each {other}. "
+            f"the cells of line {line} were parted at each {read}, but {instead}. "
             f"Give {option('delimiter', other)} or --delimiter {read}"
         )
     return sheet
@@ -70,7 +72,7 @@ def _last_rows(sheet: Sheet) -> list[Row]:
     """Some of the first rows, from below any titles and heading, and above any notes."""
     rows = [_rejoined(sheet, row) for row in sheet.lines.sample(sheet.delimiter)]
     rows = [replace(row, cells=row.cells[:_SAMPLED_CELLS]) for row in rows]
-    return [row for row in rows if row.filled and is_payoff(row.filled[-1])][-2:]
+    return [row for row in rows if row.filled and is_payoff(last := row.filled[-1]) and last[-1] != ","][-2:]
 
 
 def _has_payoffs(row: Row) -> bool:

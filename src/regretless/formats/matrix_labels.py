@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +16,10 @@ from regretless.support.numerals import read_number
 _CORNER = re.compile(r"[/\\]|^(unnamed: 0|index|id|#)$", re.IGNORECASE)
 _TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
 _SURE_SUMMARY = re.compile(r"maximin|minimax|(row|col(umn)?)s?[\W_]*(min|max|sum|total|av|mean)", re.IGNORECASE)
-_SUMMARY_WORD = re.compile(r"m[ií]n|m[aá]x|s[uo]m|tot|gesamt|mean|av[eg]|mitt|moy|medi|worst|best|^all$", re.IGNORECASE)
+_SUMMARY_WORD = re.compile(
+    r"m[ií]n|m[aá]x|s[uo]m|tot|gesamt|mean|av[eg]|mitt|moy|medi|worst|best|all$|rate|итог|всего|сумм|[計计계]",
+    re.IGNORECASE,
+)
 
 
 def find_labels(grid: Grid) -> tuple[bool, bool]:
@@ -77,28 +80,6 @@ def _below_blank_corner(grid: Grid, top: list[str], side: list[str]) -> tuple[bo
             f"{option('row_labels', False)}, and otherwise --header"
         )
     return True, True
-
-
-def doubt_long_form(grid: Grid) -> None:
-    """A data frame may list a row's action, a column's action and their payoffs, on a line for each cell."""
-    if grid.width not in (3, 4) or not 4 < len(grid.rows) <= 10**6 or not are_text(grid.rows[0].cells):
-        return
-    if stated_layout().header is None and (cells := _first_two(grid)):
-        firsts, seconds = ({*own} for own in zip(*cells, strict=True))
-        is_full = len(firsts) * len(seconds) == len(cells) and {*cells} == {*product(firsts, seconds)}
-        if is_full and min(len(firsts), len(seconds)) > 1:
-            problem = "the first two columns list every pair of actions, but a matrix has a row for each of the first "
-            problem += "player's actions and a column for each of the second's. Pivot the table"
-            if are_text(list(seconds)):
-                raise FormatError(problem)
-            grid.sheet.doubts.append(f"{problem}, or if it is a matrix, give {option('header', True)}")
-
-
-def _first_two(grid: Grid) -> list[tuple[str, str]]:
-    seconds = [row.cells[1] for row in grid.rows[1:] if len(row.cells) > 1]
-    if grid.plain is not None:
-        seconds = [f"{number:g}" for number in (read_number(seconds[0]) or 0, *grid.plain[:, 0].tolist())]
-    return [(row.cells[0].strip(), second.strip()) for row, second in zip(grid.rows[1:], seconds, strict=True)]
 
 
 def count_summaries(grid: Grid, payoffs: Floats, labels: Sequence[Sequence[str]]) -> tuple[int, int]:

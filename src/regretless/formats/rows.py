@@ -13,6 +13,7 @@ SPACE = " "  # as a delimiter, any run of spaces and tabs
 _DELIMITERS = "\t;,|"  # where two split as many rows, the earlier is the likelier
 _DECLARED = re.compile(r'"?sep=(.)"?', re.IGNORECASE)  # as Excel takes it
 _RULE = re.compile(r"[-=:+|\s]*")  # a line that is drawn across a table, as in Markdown
+_FENCE = re.compile(r"```\w*\s*")  # Markdown's, around what was pasted
 _SAMPLED_LINES, _SAMPLED_CHARACTERS = 50, 20_000
 
 
@@ -77,7 +78,7 @@ def _split(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             line = lines[reader.line_num - 1]
-            if not any(map(str.strip, cells)):
+            if not any(map(str.strip, cells)) or _FENCE.fullmatch(line):
                 after_blank = True
             elif _RULE.fullmatch(line) and re.search(r"--|==|:-|-:|\|-", line):
                 after_rule = True

@@ -9,8 +9,7 @@ from regretless.formats.file_layout import option, stated_layout
 from regretless.formats.rows import SPACE, Lines, Row
 from regretless.support.errors import FormatError
 from regretless.support.numerals import read_number, readings
-from regretless.support.output import notices
-from regretless.support.warning import warn_caller
+from regretless.support.warning import notices, warn_caller
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _MOST_TITLES = 50
@@ -79,6 +78,7 @@ class HeadedSheet(Sheet):
     def __init__(self, lines: Lines, delimiter: str, heading: Row) -> None:
         super().__init__(lines, delimiter)
         self.heading, self.names = heading, _names(heading)
+        self._own_mark: str | None = None  # the decimal mark that its numbers show
         self.body = [row for row in self.rows() if row.line > heading.line]
         if (first := next(self.rows()).line) < heading.line:
             self.remarks.append(skipped(first, heading.line - 1))
@@ -103,8 +103,9 @@ class HeadedSheet(Sheet):
         """These columns hold numbers. Their own decimal mark wins over a stated one, which may be another file's."""
         cells = [self.cell(row, name) for name in names for row in self.body]
         self.settle_decimal(cells)
+        self._own_mark = proven_mark(cells)
         if stated_layout().decimal:
-            self.decimal = proven_mark(cells) or self.decimal
+            self.decimal = self._own_mark or self.decimal
         for name in names:
             if self.names.count(name) > 1:
                 self.doubts.append(f"two columns are headed {name!r}, and the first was read. Rename the other")
@@ -121,7 +122,7 @@ class HeadedSheet(Sheet):
             if isinstance(value, str) or value is None:
                 cells.append(as_cell(value or ""))
             else:
-                cells.append(repr(value).removesuffix(".0").replace(".", self.decimal or "."))
+                cells.append(repr(value).removesuffix(".0").replace(".", self._own_mark or "."))
         out = io.StringIO()
         csv.writer(out, delimiter=self.delimiter, lineterminator="\n").writerow(cells)
         return out.getvalue()
@@ -151,7 +152,7 @@ def report(name: object, what: str | None, doubts: Iterable[str]) -> None:
     """Says what was read, which a command prints, and warns of each doubt."""
     if what:
         notices.info("Read %s: %s.", name, what)
-    for doubt in doubts:
+    for doubt in dict.fromkeys(doubts):
         warn_caller(f"In {name}, {doubt}.")
 
 

@@ -27,7 +27,8 @@ def read_text(path: PathLike) -> str:
     stated = stated_layout().encoding
     # Unicode comes first, since one command may read a user's old file beside one that this package wrote.
     other = codecs.lookup(stated or _WESTERN).name
-    encodings = [other] if other.startswith("utf") else [json.detect_encoding(data), other]
+    from_ascii = data[max(data.find(0), 0) & ~1 :]  # UTF-16 shows its byte order only at an ASCII character
+    encodings = [other] if other.startswith("utf") else [json.detect_encoding(from_ascii[:4]), other]
     decoded = UnicodeDammit(data, user_encodings=encodings)
     if not decoded.markup or data in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""

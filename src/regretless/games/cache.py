@@ -1,7 +1,6 @@
 """Arrays that take long to compute, kept on disk between runs."""
 
 import os
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +9,8 @@ import numpy as np
 
 from regretless.support.arrays import Arrays
 from regretless.support.backups import stamp_of
-from regretless.support.errors import GameWarning
 from regretless.support.output import replacing
+from regretless.support.warning import warn_caller
 
 VARIABLE = "REGRETLESS_CACHE"
 Shapes = dict[str, tuple[tuple[int, ...], type[np.generic]]]
@@ -41,5 +40,5 @@ def cached(name: str, shapes: Shapes, compute: Callable[[], Arrays]) -> Arrays:
             np.savez(new, name=name, **arrays)  # type: ignore[arg-type]
     except OSError as error:
         reason = f"{error.strerror}." if error.strerror else error
-        warnings.warn(f"Cannot keep {path} for next time: {reason} {VARIABLE} chooses another folder.", GameWarning, 2)
+        warn_caller(f"Cannot keep {path} for next time: {reason} {VARIABLE} chooses another folder.")
     return arrays

@@ -1,6 +1,5 @@
 """Our strategies as OpenSpiel's policies. Importing this needs OpenSpiel."""
 
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ from regretless.core.policy import Layout
 from regretless.core.strategy import Rows, look_up
 from regretless.interop.openspiel import OpenSpielGame, SpielState
 from regretless.rules.played import PlayedGame
-from regretless.support.errors import GameWarning
+from regretless.support.warning import warn_caller
 
 
 class StrategyPolicy(Policy):  # type: ignore[misc]
@@ -39,11 +38,9 @@ class StrategyPolicy(Policy):  # type: ignore[misc]
             if dict(table.setdefault(key, list(mix.items()))) != mix:
                 clashes.add(key)
         if clashes:
-            warnings.warn(
+            warn_caller(
                 f"OpenSpiel gives one key to states that differ in their player or actions, as at {min(clashes)!r}. "
-                f"The table has only the first, at {len(clashes):,} such keys. The policy itself tells them apart.",
-                GameWarning,
-                stacklevel=2,
+                f"The table has only the first, at {len(clashes):,} such keys. The policy itself tells them apart."
             )
         return table
 

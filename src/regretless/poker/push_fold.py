@@ -1,6 +1,5 @@
 """Push/fold charts."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -17,8 +16,9 @@ from regretless.display.text import summary
 from regretless.games.registry import built_in
 from regretless.support.arrays import Floats
 from regretless.support.checks import iterated, positive
-from regretless.support.errors import GameWarning, InputError
+from regretless.support.errors import InputError
 from regretless.support.stopping import stoppable
+from regretless.support.warning import warn_caller
 from regretless.training.solution import Solution
 
 MOST_STACKS = 2000
@@ -190,7 +190,7 @@ def push_fold_table(
     if not 0 < len(ordered) <= MOST_STACKS:
         raise InputError(f"A table has 1 to {MOST_STACKS:,} stacks.")
     if len(ordered) > 1 and options.get("out") is not None:
-        warnings.warn("Every stack is saved to the one file `out`, which keeps the last.", GameWarning, stacklevel=2)
+        warn_caller("Every stack is saved to the one file `out`, which keeps the last.")
     results = []
     with stoppable() as cancel:
         for stack in ordered:
@@ -202,7 +202,7 @@ def push_fold_table(
     if not results:
         raise KeyboardInterrupt
     if len(results) < len(ordered):
-        warnings.warn(f"It was stopped after {len(results):,} of {len(ordered):,} stacks.", GameWarning, stacklevel=2)
+        warn_caller(f"It was stopped after {len(results):,} of {len(ordered):,} stacks.")
         ordered = ordered[: len(results)]
     shove, call = (
         {name: _runs(ordered, shares) for name, shares in zip(CLASSES, np.transpose(side), strict=True)}

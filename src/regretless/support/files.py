@@ -59,4 +59,4 @@ def inputs_other_than(*outputs: PathLike | None) -> Iterator[None]:
 
 def names_a_file(text: str) -> bool:
     """Where an argument may be a list, or the file that holds one."""
-    return text.lower().endswith((".txt", ".csv")) or os.path.isfile(text)
+    return text.lower().endswith((".txt", ".csv", ".tsv")) or os.path.isfile(text)

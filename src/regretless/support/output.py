@@ -1,13 +1,12 @@
 """The one way to write a file: by one program at a time, whole or not at all, and keeping what was there."""
 
+import errno
 import glob
-import logging
 import os
 import shutil
 import tempfile
 import threading
 import time
-import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -15,9 +14,10 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from regretless.support.backups import Stamp, are_identical, back_up, stamp_of
-from regretless.support.errors import GameWarning, PathError
+from regretless.support.errors import PathError
 from regretless.support.files import PathLike, as_path
 from regretless.support.stopping import listening, saving
+from regretless.support.warning import notices, warn_caller
 
 Save: TypeAlias = Callable[[PathLike], object]
 # The versions of files that a writer carries on from: those that it was loaded from, and those that it has saved.
@@ -25,10 +25,9 @@ Lineage: TypeAlias = set[Stamp | None]
 
 LOCK_SECONDS = 3.0  # to wait for another writer
 RETRY_SECONDS = (0.2, 1.0)  # before each further try at a last save
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)  # as on some network file systems
 _LONGEST_NAME = 50  # characters of a file's name in those of its hidden companions
 EXPORTS: Lineage = set()  # a program may write its own text and pictures again and again
-
-notices = logging.getLogger("regretless")
 
 
 class Output(os.PathLike[str]):
@@ -52,7 +51,7 @@ class Output(os.PathLike[str]):
             with saving():
                 save(self)
         except (PathError, MemoryError) as error:
-            _warn(f"{_reason(self, error)} The work goes on, and saving will be tried again.")
+            warn_caller(f"{_reason(self, error)} The work goes on, and saving will be tried again.")
             return False
         return True
 
@@ -77,12 +76,15 @@ class Output(os.PathLike[str]):
         import filelock
 
         path = _companion(self._target, "lock")
-        lock = filelock.FileLock(path, LOCK_SECONDS)
+        lock = filelock.FileLock(path, LOCK_SECONDS, fallback_to_soft=False)  # a soft lock would outlive a kill
         with _naming(self):
             try:
                 lock.acquire()
             except filelock.Timeout:
                 raise OSError("another run is writing it. Wait for that to end, or choose another file") from None
+            except OSError as error:
+                if error.errno not in _NO_LOCKS:
+                    raise
         try:
             for left_by_a_kill in glob.glob(f"{glob.escape(str(_companion(self._target, '')))}{'[0-9a-f]' * 8}.tmp"):
                 _remove(Path(left_by_a_kill))
@@ -115,12 +117,8 @@ class Output(os.PathLike[str]):
                     notices.warning("%s already existed. What it held is kept as %s.", self, shown)
 
 
-def _warn(message: object) -> None:
-    warnings.warn(str(message), GameWarning, stacklevel=2)
-
-
 @contextmanager
-def reserved(path: PathLike, on_failure: Callable[[PathError], object] = _warn) -> Iterator[Output]:
+def reserved(path: PathLike, on_failure: Callable[[PathError], object] = warn_caller) -> Iterator[Output]:
     """Hold a file for a whole piece of work. An `Output` is given back, and its last save is left to its owner.
 
     A last save that fails is reported, not raised, so that the caller still has the result.

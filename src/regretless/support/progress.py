@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from regretless.support import waiting
+from regretless.support.abbreviation import abbreviate
 from regretless.support.checks import flag
-from regretless.support.numbers import abbreviate
 from regretless.support.run_loop import Limits, Observer, Status
 
 

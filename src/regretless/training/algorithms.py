@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regretless.core.update_rules import FLOORED, RANGES, ROUNDING, UpdateRule
+from regretless.core.update_rules import FLOORED, RANGES, TIE, UpdateRule
 from regretless.engines.sampled.methods import Method, as_hat, ball_columns, gain_columns, refill_hats
 from regretless.engines.sampled.outcome import Outcome
 from regretless.engines.sampled.reinforcement import Hats, Results
@@ -121,7 +121,7 @@ ALGORITHMS = {
     "dcfr+": _cfr(
         "discounted CFR+",
         _XU,
-        UpdateRule(alpha=1.5, beta=FLOORED, gamma=4.0, strict=True, tie=ROUNDING),
+        UpdateRule(alpha=1.5, beta=FLOORED, gamma=4.0, strict=True, tie=TIE),
         ("alpha", "gamma"),
         in_format_1=UpdateRule(beta=FLOORED, discount_first=True),
     ),
@@ -134,7 +134,7 @@ ALGORITHMS = {
     "pdcfr+": _cfr(
         "predictive discounted CFR+",
         _XU,
-        UpdateRule(alpha=2.3, beta=FLOORED, gamma=5.0, optimism=1.0, strict=True, tie=ROUNDING),
+        UpdateRule(alpha=2.3, beta=FLOORED, gamma=5.0, optimism=1.0, strict=True, tie=TIE),
         ("alpha", "gamma", "optimism"),
         in_format_1=UpdateRule(beta=FLOORED, discount_first=True),
         as_default={"gamma": 6.0, "optimism": 0.25},

@@ -8,8 +8,7 @@ from regretless.support.errors import InputError
 
 def lacks_guarantee(players: int, form: Form) -> str | None:
     """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""
-    perfect_recall = getattr(form, "perfect_recall", True)
-    return None if form.hides_nothing else hidden_game_lacks(players, form.constant_sum, perfect_recall)
+    return None if form.hides_nothing else hidden_game_lacks(players, form.constant_sum, form.perfect_recall)
 
 
 def hidden_game_lacks(players: int, constant_sum: bool, perfect_recall: bool) -> str | None:

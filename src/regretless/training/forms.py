@@ -1,6 +1,5 @@
 """The representations of one game that engines work on. Each is built when it is first needed, and then kept."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
@@ -13,7 +12,7 @@ from regretless.engines.tree.tree_form import TreeForm
 from regretless.engines.vector.form import VectorForm
 from regretless.engines.vector.game import VectorGame
 from regretless.rules.played import PlayedGame
-from regretless.support.errors import GameWarning
+from regretless.support.warning import warn_caller
 
 # Each form goes by the name of its engine, as in the option `form`.
 FormName: TypeAlias = Literal["sampled", "graph", "tree", "vector"]
@@ -73,5 +72,5 @@ class Forms:
         assert form is not None
         if form.forgetfulness and not self.built.has_warned:
             self.built.has_warned = True
-            warnings.warn(form.forgetfulness, GameWarning, stacklevel=2)
+            warn_caller(form.forgetfulness)
         return form

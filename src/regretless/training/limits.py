@@ -52,7 +52,10 @@ class DefaultGoal(Goal):
         if not self._is_settled:
             self._reconsider()
         target = self.limits.target
-        return [f"No limit was given, so the run was to stop at exploitability {target:g} or {DEFAULT_SECONDS:g} s."]
+        notes = [f"No limit was given, so the run was to stop at exploitability {target:g} or {DEFAULT_SECONDS:g} s."]
+        if not self._is_settled and self._form.constant_sum and self._form.payoff_sizes.is_lopsided:
+            notes.append("Some payoffs dwarf the rest, which slows CFR. With two players, try the algorithm lp.")
+        return notes
 
     def _reconsider(self) -> None:
         if self._form.payoff_sizes.payoffs is not None:

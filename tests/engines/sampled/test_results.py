@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import regretless as rl
-from regretless.support.numbers import abbreviate
+from regretless.support.abbreviation import abbreviate
 
 
 def counters(trainer):
