@@ -78,6 +78,11 @@ def test_clear_flops_are_read_without_a_warning(flops, weights):
             [1, 1],
         ),
         ("flop,weight\nAsKd7h,1,5\n9h8h2c,3", "line 2 has more cells", [1, 3], None, None),
+        ("flop,count,weight\nAsKd7h,4,0.5", "'count' was read as the", [4], {"weight_column": "weight"}, [0.5]),
+        ("flop,weight,flop,weight\nAsKd7h,4,9h8h2c,3", "two columns are headed 'flop'", [4], None, None),
+        ("ak7r\n9h8h2c", "line 1, 'ak7r', was skipped", [1], None, None),
+        ("Ax Kx 7x\n9h8h2c", "was skipped as a title", [1], None, None),
+        ("\u0410sXd7h:2\n9h8h2c", "was skipped as a title", [1], None, None),
         ("cards,ev\nAsKd7h,5\n9h8h2c,3", "under 'ev' were read as weights", [5, 3], None, None),
     ],
 )
@@ -122,6 +127,22 @@ def test_a_batch_goes_on_below_its_title(cli):
     again = rl.batch(flops="AsKd7h,9h8h2c", out="f.csv", **SPOT)
     assert (again.solved, again.rows[:1]) == (0, first)
     assert Path("f.csv").read_text().startswith(titled)
+
+
+def test_a_batchs_edits_that_would_be_misread_are_named(cli):
+    rl.batch(flops="AsKd7h", out="f.csv", **SPOT)
+    heading, row = Path("f.csv").read_text().splitlines()
+    Path("f.csv").write_text(f"{row}\n{heading}\n")
+    cli("batch", *FLAGS, "--flops=AsKd7h", "--out=f.csv").refuses("line 1 is a flop's row")
+    cells = dict(zip(heading.split(","), row.split(","), strict=True)) | {"equity_oop": "94.9"}
+    Path("f.csv").write_text(f"{heading}\n{','.join(cells.values())}\n")
+    assert "equity_oop is a share of 1" in cli("batch", *FLAGS, "--flops=AsKd7h", "--out=f.csv").err
+
+
+def test_the_flops_decimal_mark_is_not_a_new_batchs(cli):
+    Path("flops.csv").write_text("flop;weight\nAsKd7h;0,5\n")
+    assert cli("batch", *FLAGS, "--flops=flops.csv", "--decimal=comma", "--chip=0.5", "--out=f.csv").code == 0
+    assert Path("f.csv").read_text().splitlines()[1].startswith("AsKd7h,0.5,")
 
 
 def test_a_titled_batch_of_another_spot_is_known_for_one(cli):

@@ -212,3 +212,35 @@ def test_whole_classes_show_the_order():
     assert oop_of(spot(oop=hands.weights)) == hands.without(SPOT["board"])
     with pytest.warns(rl.GameWarning, match="treat the suits differently"):
         rl.batch(flops="Td9d6h", oop=in_openspiels_order(hands), ip="AA", pot=100, stack=9, iterations=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AA, // the range\nAKs:0.5",
+        "hand,weight\nAA,1\nAKs,0.5",
+        "Button opens\n\nWeight;Combo;EV\n1;AA;3,5\n0,5;AKs;-1",
+        "hand\tfrequency (%)\taction\nAA\t100\traise\nAKs\t50\tcall",
+        "| Hand | Weight |\n|---|---|\n| AA | 100% | \n| AKs | 1/2 |",
+    ],
+)
+def test_a_range_as_a_table(text, tmp_path):
+    (tmp_path / "r.csv").write_text(text)
+    assert oop_of(spot(oop=tmp_path / "r.csv")) == Range("AA,AKs:0.5").without(SPOT["board"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("hand,weight\nAA,75\nKK,55", "'AA:75' must be from 0 to 1"), ("hand,weight\nAA,", "line 2")]
+)
+def test_a_range_tables_weights_are_never_hands(text, cause, tmp_path):
+    (tmp_path / "r.csv").write_text(text)
+    with pytest.raises(rl.Error, match=cause):
+        spot(oop=tmp_path / "r.csv")
+
+
+def test_a_nodes_combinations_are_a_range_file(cli):
+    solution = rl.postflop(**SPOT | {"oop": "AA,87s,43s"}, iterations=5, out="s.rgl")
+    line = ["--line", "bet 66", "--player", "oop"]
+    Path("r.csv").write_text(cli("postflop", "s.rgl", *line, "--by", "combination", "--format", "csv").out)
+    rows = solution.node("bet 66").table("combination", "oop").rows()
+    assert oop_of(spot(oop="r.csv")) == Range(",".join(f"{row['hand']}:{row['weight']}" for row in rows))

@@ -23,6 +23,13 @@ def test_unicode_is_read_however_short(encoding, words, end, tmp_path):
     assert read_text(tmp_path / "t") == f"1,{words}\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["行,列,b\nx,1,2\n", "Ход\t1\n"])
+def test_utf_16_needs_no_mark_in_any_script(encoding, text, tmp_path):
+    (tmp_path / "t").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "t") == text
+
+
 @pytest.mark.parametrize("text", ["é", "£5,½", "Ça va", "“Größe” € 1"])
 def test_windows_1252_is_read_and_the_flag_named(text, tmp_path):
     (tmp_path / "t").write_bytes(text.encode("cp1252"))

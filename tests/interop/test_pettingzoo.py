@@ -128,3 +128,10 @@ def test_agents_must_be_listed(monkeypatch):
     monkeypatch.delattr(Errands, "possible_agents")
     with pytest.raises(rl.Error, match="needs possible_agents"):
         rl.train_pettingzoo(Errands(None))
+
+
+def test_going_on_in_another_environment_warns_and_keeps_the_bot(cli):
+    cli("solve", "pettingzoo:tictactoe_v3", "--iterations", 5, "--out", "bot.rgl")
+    done = cli("solve", "pettingzoo:connect_four_v3", "--resume", "bot.rgl", "--iterations", 1, "--out", "bot.rgl")
+    assert "was trained in pettingzoo:tictactoe_v3" in done.err
+    assert (rl.load("bot.rgl.bak").iterations, rl.load("bot.rgl").iterations) == (5, 6)

@@ -55,7 +55,7 @@ def test_whatever_another_writer_left_is_kept_newest_first(texts):
 def test_only_so_many_backups_are_kept(tmp_path):
     for number in range(MOST_BACKUPS + 3):
         write_text(tmp_path / "f", str(number), set())
-    assert sorted(map(int, contents(tmp_path).values())) == list(range(2, MOST_BACKUPS + 3))
+    assert sorted(map(int, contents(tmp_path).values())) == [0, *range(3, MOST_BACKUPS + 3)]
 
 
 def test_a_writer_replaces_its_own_versions_but_not_an_edit(tmp_path, caplog):
@@ -180,3 +180,14 @@ def test_a_last_save_that_always_fails_goes_elsewhere_and_the_result_is_returned
     (spare,) = tmp_path.glob("spare/*/run.rgl")
     assert str(spare) in str(caught[0].message)
     assert rl.load(spare).strategy() == solution.strategy
+
+
+@posix
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP])
+def test_a_file_system_without_locks_is_written_all_the_same(number, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    write_text(tmp_path / "f", "saved")
+    assert contents(tmp_path) == {"f": "saved"}

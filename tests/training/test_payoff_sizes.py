@@ -198,3 +198,12 @@ def test_values_are_printed_in_significant_digits(cli):
     assert "+1000000000.2  -1000000000.2" in cli("solve", "shifted.csv").out
     Path("even.csv").write_text("0,-0.1,0.7\n0.1,0,-0.3\n-0.7,0.3,0\n")
     assert re.search(r"Value +\+0  \+0\n", cli("solve", "even.csv", "--algorithm", "lp").out)
+
+
+def test_a_run_that_a_penalty_stalls_points_to_lp(monkeypatch):
+    monkeypatch.setattr(limits, "DEFAULT_SECONDS", 0.05)
+    game = rl.matrix_game([[2, -1], [-1, 1], [5, -1e9]])
+    stalled = rl.solve(game)
+    assert stalled.stopped_by != "target"
+    assert "try the algorithm lp" in stalled.notes[1]
+    assert rl.solve(game, "lp").value[0] == pytest.approx(0.2, abs=1e-8)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.agents.tally import Tally
+from regretless.engines.payoff_sizes import ROUNDING
 from regretless.support.arrays import Floats, is_constant_sum
 
 _Z = 1.959963984540054  # the normal distribution's 97.5% point
 _FEW_GAMES = 30
-_LARGEST_SHARE = 0.05  # of the variance, that one game may supply
-_ROUNDING = 1e-14  # results that differ by less than this share of the largest are alike
+_LARGEST_SHARE = 0.05  # of the variance, that one game may supply, if it is also over two standard deviations out
 
 _TOO_FEW = f"it rests on fewer than {_FEW_GAMES} games"
 _ALL_ALIKE = "the results never varied, and a rare one may not have come up"
@@ -58,7 +58,7 @@ def estimate(tally: Tally, entrant: int, seats: int, players: int, payoffs: Floa
     )
     mean, squares = float(means.mean()), tally.squares[:, entrant] / seats**2
     least, most = tally.extremes.tolist()
-    rounding = _ROUNDING * max(-least, most)
+    rounding = ROUNDING * max(-least, most)
     varies = bool((highest - lowest).max() > rounding)
     possible = payoffs
     if seats == players > 1:  # the result is then the table's mean, which a constant-sum game never changes
@@ -83,7 +83,7 @@ def estimate(tally: Tally, entrant: int, seats: int, players: int, payoffs: Floa
     doubts = {
         _TOO_FEW: games < _FEW_GAMES,
         _UNSEEN: rare * (least - floor) > below or rare * (ceiling - most) > above,
-        _DOMINATED: furthest**2 > _LARGEST_SHARE * squares.sum(),
+        _DOMINATED: furthest**2 > max(_LARGEST_SHARE, 4 / games) * squares.sum(),
     }
     return Estimate(mean, below, above, next((doubt for doubt, applies in doubts.items() if applies), None))
 

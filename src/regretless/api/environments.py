@@ -61,6 +61,7 @@ def train_pettingzoo(
         raise InputError(f"A learner to go on with takes no options, and must have {environment.players} players.")
     if out is not None:
         check_run_path(out)
+    learner._enter(environment.name)
     bar = ProgressBar(learner.algorithm, limits, progress)
     with stoppable() as cancel, reserved_if_any(out) as output, bar:
         checkpoints = Checkpoints(output, learner.save, checkpoint)

@@ -27,6 +27,7 @@ def number(text: object) -> float:
         with suppress(ValueError):  # such as inf, nan or 1e999999: the option's own check names its bounds
             return float(written)
         hint = " The decimal mark is a point." if "," in readings(written) and "," in written else ""
+        hint += " Leave out the % sign." * written.endswith("%")
         raise typer.BadParameter(f"{text!r} is not a number such as 250, 0.5, 1e9 or 1_000_000.{hint}")
     exact = read_exact(written)
     return int(exact) if exact is not None and exact.denominator == 1 and abs(exact) < 10**30 else value

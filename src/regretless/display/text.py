@@ -91,7 +91,7 @@ def _listed(numbers: int | list[float]) -> str:
 
 
 def summary(solution: Solution) -> str:
-    work = f"{solution.iterations:,} iterations in {solution.seconds:.3g} s"
+    work = f"{solution.iterations:,} iteration{'s' * (solution.iterations != 1)} in {solution.seconds:.3g} s"
     rows = [
         ["Game", f"{solution.game}, {solution.infosets:,} information sets"],
         ["Algorithm", f"{solution.algorithm}, {work}: {STOPS[solution.stopped_by]}"],

@@ -72,6 +72,8 @@ class _Table:
         if missing := [name for name in figures if name not in sheet.names]:
             raise FormatError(f"it has no column {missing[0]!r}, so it is for another spot or has been changed")
         self.sheet = sheet
+        if above := [row for row in sheet.rows() if row.line < sheet.heading.line and settings in row.cells]:
+            raise FormatError(f"line {above[0].line} is a flop's row, but is above the heading. Move that to the top")
         sheet.use_numbers(*figures)
         self.rows = dict(self._read(row) for row in sheet.body if self._cell(row, SETTINGS))
 
@@ -87,6 +89,8 @@ class _Table:
         for name, figure in figures.items():
             if figure is None and (self._cell(row, name) or name == "weight" or figures["matchups"] != 0):
                 raise FormatError(f"line {row.line} has no number for {name}")
+            if figure and figure > 1 + 1e-6 and name.startswith("equity"):
+                self.sheet.doubts.append(f"{name} is a share of 1, but some are larger. Give percentages a % sign")
         return frozenset(cards), figures
 
     def _number(self, row: Row, name: str) -> float | None:

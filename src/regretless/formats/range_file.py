@@ -34,12 +34,19 @@ def from_any_file(hands: Any) -> Any:
     """The text of the range in the file that `hands` names, or else `hands` as they are."""
     if (path := range_path(hands)) is None:
         return hands
-    text = read_text(path)
-    if sheet := HeadedSheet.find(text, lambda names: any(map(_HANDS.fullmatch, names))):
-        text = _listed(sheet, path)
-    if fault := _fault_in(text):
+    fault = _fault_in(text := read_text(path))
+    if fault and (sheet := HeadedSheet.find(text, _is_heading)):
+        fault = _fault_in(text := _listed(sheet, path))
+    if fault:
         raise FormatError(f"Cannot read {path}: {fault}")
     return text
+
+
+def _is_heading(names: list[str]) -> bool:
+    """A title such as `Button range` is none, though spaces part it into cells."""
+    named = [name for name in names if name]
+    has_weights = any(map(_WEIGHTS.fullmatch, named))
+    return any(map(_HANDS.fullmatch, named if has_weights else named[:1]))
 
 
 def _listed(sheet: HeadedSheet, path: Path) -> str:

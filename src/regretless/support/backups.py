@@ -33,11 +33,14 @@ def are_identical(one: Path, other: Path) -> bool:
 
 
 def back_up(file: Path) -> Path:
-    """Keep it as FILE.bak too. Earlier backups move up, from FILE.bak.1 to the oldest, FILE.bak.9."""
+    """Keep it as FILE.bak too. Earlier backups move up, from FILE.bak.1 to the oldest, FILE.bak.9.
+
+    When all are taken the oldest stays, and the one before it goes: a loop of short runs must not push out a long one.
+    """
     backups = [Path(f"{file}.bak{f'.{age}' if age else ''}") for age in range(MOST_BACKUPS)]
     if backups[0].is_file() and are_identical(file, backups[0]):
         return backups[0]
-    free = next((age for age, backup in enumerate(backups) if not os.path.lexists(backup)), MOST_BACKUPS - 1)
+    free = next((age for age, backup in enumerate(backups) if not os.path.lexists(backup)), MOST_BACKUPS - 2)
     for age in range(free, 0, -1):
         backups[age - 1].replace(backups[age])
     try:

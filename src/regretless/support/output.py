@@ -57,7 +57,7 @@ class Output(os.PathLike[str]):
 
     def save_last(self) -> None:
         """Where it fails every time, the PathError says where the work was saved instead."""
-        with saving():
+        with saving() if self.last_save else nullcontext():
             save, self.last_save = self.last_save, None
             if save is None:
                 return

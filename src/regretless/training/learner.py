@@ -23,6 +23,7 @@ from regretless.support.errors import FormatError, InputError
 from regretless.support.files import PathLike
 from regretless.support.output import Lineage
 from regretless.support.run_loop import Job, NumberedSteps
+from regretless.support.warning import warn_caller
 from regretless.training.algorithms import ALGORITHMS, checked_settings
 from regretless.training.saved_run import SavedRun
 from regretless.training.saving import write_run
@@ -58,6 +59,7 @@ class Learner:
         rule = entry.sampled.rule(whole_number("players", players, 1, MAX_PLAYERS), self._settings)
         self._rule = cast(EpisodeRule, rule)
         self._lineage: Lineage = set()
+        self._environment: str | None = None  # the name of the one that it was last trained in
         self._start_from(Counters(Views(1), rule.width), LabelIndex(), 0)
 
     def _start_from(self, counters: Counters, labels: LabelIndex, finished: int) -> None:
@@ -134,7 +136,15 @@ class Learner:
         with self._table.lock:
             labels = StoredNames.from_index(self._table.label_index).to_json()
             game = {"name": "Learner", "players": self.players, "shared_views": self._shared, "labels": labels}
+            game |= {"environment": self._environment} if self._environment else {}
             write_run(path, self._lineage, game, self._settings, self._table.counters.arrays(), self.iterations)
+
+    def _enter(self, environment: str) -> None:
+        """Going on in another environment mixes two games' tables, so a save then keeps the file that it replaces."""
+        if self._environment not in (None, environment):
+            warn_caller(f"This learner was trained in {self._environment}, and now goes on in {environment}.")
+            self._lineage.clear()
+        self._environment = environment
 
     def _layout(self) -> Layout:
         return Layout(self._table.counters.views.copy(), self._table.label_index, self.players, self._shared)
@@ -152,6 +162,7 @@ def restored_learner(saved: SavedRun) -> Learner:
             if not (isinstance(layout.names, StoredNames) and layout.views.words == 1):
                 raise FormatError("its views are not a Learner's")
             learner._lineage.add(saved.stamp)
+            learner._environment = saved.environment
             learner._start_from(counters, layout.names.to_index(), saved.iterations)
             return learner
     learner._start_from(learner._table.counters, LabelIndex(), saved.iterations)

@@ -41,6 +41,7 @@ class SavedRun:
             self.players = whole_number("players", entry(game, "players", int), 1, MAX_PLAYERS)
             self.shared_views = entry(game, "shared_views", bool)
             self.is_learner = "fingerprint" not in game
+            self.environment = entry(game, "environment", str) if "environment" in game else None
             settings = checked_settings(
                 entry(header, "algorithm", str),
                 entry(header, "options", dict),
