@@ -11,7 +11,7 @@ from random_games import RandomGame, any_games
 import regretless as rl
 from regretless.formats.archive import read_archive, read_header, write_archive
 
-RIVER = "postflop(board='Js9h7d4s2c', oop='AA,33,T8s:0.3', ip='KK,QJs:0.7', pot=7, stack=30, max_raises=1)"
+RIVER = "postflop(board='Js9h7d4s2c', oop='AA,33,T8s:0.3', ip='KK,QJs:0.7', pot=7, stack=30, max_raises=1, chip=1)"
 FORMAT_1 = {
     "dcfr+": plain.Rule(lambda old, r, t: np.maximum(old * plain.discount(t, 1.5) + r, 0), 4),
     "pdcfr+": plain.Rule(

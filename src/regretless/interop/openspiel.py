@@ -92,7 +92,7 @@ class OpenSpielGame(Game):
         return SpielState(self.rules.new_initial_state())
 
     def turn(self, state: SpielState) -> int:
-        player: int = state.state.current_player()
+        player = int(state.state.current_player())  # a game in Python may give a PlayerId
         return END if state.state.is_terminal() else CHANCE if player < 0 else player
 
     def actions(self, state: SpielState) -> list[int]:

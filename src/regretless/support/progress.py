@@ -29,9 +29,9 @@ class ProgressBar(Observer):
 
             console = waiting.console()
             columns = TextColumn(title, markup=False), BarColumn(15), TextColumn("{task.description}", markup=False)
-            hidden = not (console.is_jupyter or console.file.isatty())
-            self._bar = Progress(*columns, console=console, transient=True, disable=hidden, refresh_per_second=4)
-            self._task = self._bar.add_task("", total=1)
+            if console.is_jupyter or console.file.isatty():
+                self._bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+                self._task = self._bar.add_task("", total=1)
 
     def __enter__(self) -> "ProgressBar":
         if self._bar:

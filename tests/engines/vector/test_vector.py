@@ -66,7 +66,9 @@ def test_another_engines_strategy_is_measured_alike(algorithm):
 @pytest.mark.parametrize("rule", [rule for rule in CFR_RULES if rule not in STRICT_RULES])
 def test_each_rule_is_the_plain_one(rule):
     """The plain version takes the same two shortcuts. test_published_rules.py has the rules that take none."""
-    game = rl.game("postflop", board="Js9h7d4s2c", oop="AA,33,T8s:0.3", ip="KK,QJs:0.7", pot=7, stack=30, max_raises=1)
+    game = rl.game(
+        "postflop", board="Js9h7d4s2c", oop="AA,33,T8s:0.3", ip="KK,QJs:0.7", pot=7, stack=30, max_raises=1, chip=1
+    )
     stored, gamma, played = plain.RULES[rule]
     current, regrets, sums = [{}, {}], defaultdict(float), defaultdict(float)
     for t in range(1, 7):
@@ -108,7 +110,9 @@ def test_linear_terminals_are_the_quadratic_ones(seed, board, symmetric):
     cards = rl.cards.parse_cards(board or rng.choice(52, 5, replace=False).tolist())
     groups = rl.cards.deck.CLASS_OF_HAND if symmetric else np.arange(1326)
     ranges = (rng.random((2, 1326)) * (rng.random((2, 1326)) < 0.3))[:, groups].round(3)
-    game = rl.game("postflop", board=format_cards(cards), oop=ranges[0], ip=ranges[1], pot=10, stack=4, bets="a")
+    game = rl.game(
+        "postflop", board=format_cards(cards), oop=ranges[0], ip=ranges[1], pot=10, stack=4, bets="a", hand_order="pio"
+    )
     solution = rl.postflop(game, strategy="uniform")
     live = ~np.isin(HANDS, cards).any(axis=1)
     strengths = np.zeros(1326)
