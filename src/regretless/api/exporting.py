@@ -1,6 +1,5 @@
 """Games and strategies, in the forms that other programs take."""
 
-import json
 from typing import Any
 
 from regretless.api.games import GameLike, played_game
@@ -8,7 +7,7 @@ from regretless.core.alignment import StrategyLike, tables_of
 from regretless.core.strategy import Strategy
 from regretless.formats.efg import efg_lines
 from regretless.formats.nfg import nfg_lines
-from regretless.formats.strategy_writing import as_text_tables, to_csv
+from regretless.formats.strategy_writing import to_csv, to_json
 from regretless.support.errors import InputError, KindError
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import check_writable, replacing, write_text
@@ -57,7 +56,7 @@ def save_strategy(strategy: Strategy, path: PathLike) -> None:
     suffix = as_path(path).suffix.lower()
     if suffix not in (".json", ".csv"):
         raise InputError(f"Cannot write {path}: a strategy is written as .json or .csv.")
-    write_text(path, to_csv(strategy) if suffix == ".csv" else json.dumps({"players": as_text_tables(strategy)}) + "\n")
+    write_text(path, to_csv(strategy) if suffix == ".csv" else to_json(strategy))
 
 
 def to_openspiel(game: GameLike, strategy: StrategyLike) -> Any:

@@ -56,7 +56,7 @@ def read_range(text: str, order: object = None) -> Floats:
 
 
 def is_bare_weights(text: str) -> bool:
-    return bare_weights(lines_of(text)) is not None
+    return len(text) > 2 * 168 and bare_weights(lines_of(text)) is not None  # they are at least 169
 
 
 def _gathered(weighted: Iterable[tuple[str, float]]) -> Floats:

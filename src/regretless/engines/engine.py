@@ -1,6 +1,7 @@
 """What the run loop asks of an engine, and what evaluation asks of a form of the game."""
 
 from collections.abc import Sequence
+from operator import sub
 from typing import Any, NamedTuple, Protocol
 
 from regretless.core.alignment import StrategyLike
@@ -82,7 +83,7 @@ class Evaluation(NamedTuple):
         """From figures that lack the offsets of `sizes`."""
         if best is None:
             return cls(sizes.restored(value, reach), None, unseen)
-        gains = tuple(max(0.0, most - own) for most, own in zip(best, value, strict=True))
+        gains = tuple(map(sub, best, value))
         return cls(sizes.restored(value, reach), sizes.restored(best, reach), unseen, gains)
 
     @property
@@ -90,8 +91,9 @@ class Evaluation(NamedTuple):
         """NashConv over the number of players: the mean of best_values[i] − value[i]."""
         if self.best_values is None:
             return None
-        nash_conv = sum(self.gains) if self.gains else sum(self.best_values) - sum(self.value)
-        return max(0.0, nash_conv / len(self.value))
+        if self.gains:
+            return sum([gain for gain in self.gains if gain > 0]) / len(self.value)
+        return max(0.0, (sum(self.best_values) - sum(self.value)) / len(self.value))
 
 
 class Form(Protocol):

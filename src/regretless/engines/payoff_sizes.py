@@ -6,6 +6,7 @@ outcome pays. So sizes are taken from the payoffs that are in play under a strat
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -115,9 +116,10 @@ class PayoffSizes:
     def restored(self, values: Sequence[float], reach: Reach) -> tuple[float, ...]:
         """Each player's value with the offset put back. One that is only rounding is 0."""
         noise = ROUNDING * self.widest.magnitude
-        if any(0 < abs(value) < noise for value in values):
+        if min(map(abs, values)) < noise and any(0 < abs(value) < noise for value in values):
             noise = ROUNDING * self.in_play(reach).stake
-        return tuple(value * (abs(value) >= noise) + offset for value, offset in zip(values, self.offsets, strict=True))
+            values = [value * (abs(value) >= noise) for value in values]
+        return tuple(map(add, values, self.offsets))
 
 
 def _in_play(payoffs: Floats, probabilities: Floats) -> Scale:

@@ -25,9 +25,9 @@ def range_path(hands: object, folder: PathLike = "") -> Path | None:
     if not isinstance(hands, str) or "\0" in hands:
         return None
     name = hands.strip()
-    path = as_path(folder) / as_path(name.removeprefix("@"))
+    path = os.path.join(*map(os.path.expanduser, (folder, name.removeprefix("@"))))
     is_named = name.startswith("@") or _FILE_NAME.fullmatch(name)
-    return path if is_named or (os.path.isfile(path) and _fault_in(name)) else None
+    return Path(path) if is_named or (os.path.isfile(path) and _fault_in(name)) else None
 
 
 def from_any_file(hands: Any) -> Any:

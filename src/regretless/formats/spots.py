@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from regretless.cards.deck import parse_board
-from regretless.cards.hand_orders import order_named
-from regretless.cards.ranges import Range, check_unnamed_order, needs_an_order
+from regretless.cards.hand_orders import check_order, order_named
+from regretless.cards.ranges import Range, needs_an_order
 from regretless.formats.range_file import from_any_file
 from regretless.games.postflop.doubts import warn_of_doubts
 from regretless.games.postflop.game import OPTIONS, spot_of
@@ -21,13 +21,14 @@ def with_ranges_read(options: Mapping[str, Any], board: Any = None) -> dict[str,
     """The game's own options. `board` is the spot's, in case that they have none."""
     known_options("postflop", options, SPOT_KEYWORDS)
     ranges = {name: from_any_file(options[name]) for name in PLAYERS if options.get(name) is not None}
+    unordered = {name: hands for name, hands in ranges.items() if needs_an_order(hands)}
     if options.get("hand_order") is None:
-        cards = parse_board(next(one for one in (options.get("board"), board, "") if one is not None))
-        for name, hands in ranges.items():
-            check_unnamed_order(name, hands, cards, _NAMING_THE_ORDER)
+        for name, hands in unordered.items():
+            cards = parse_board(next(one for one in (options.get("board"), board, "") if one is not None))
+            check_order(name, Range(hands).weights, cards, _NAMING_THE_ORDER)
     else:
         order = order_named(options["hand_order"])
-        listed = {name: Range(hands, order) for name, hands in ranges.items() if needs_an_order(hands)}
+        listed = {name: Range(hands, order) for name, hands in unordered.items()}
         warn_of_unused(["hand_order"] * (not listed), "neither range is given as 1,326 weights")
         ranges |= listed
     return {name: value for name, value in options.items() if name in OPTIONS} | ranges

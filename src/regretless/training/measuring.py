@@ -21,8 +21,9 @@ _REPORTING_SHARE = 0.1
 
 def form_for(forms: Forms, strategy: StrategyLike) -> Form:
     """The form that measures this strategy most quickly. TooLargeError if there is none."""
-    views = view_count(strategy) if isinstance(strategy, Strategy) else 0
-    name = plan_strategy_measuring(Facts(forms), average_of(strategy) is not None, views).form
+    facts = Facts(forms)
+    views = view_count(strategy) if not facts.has_tree and isinstance(strategy, Strategy) else 0
+    name = plan_strategy_measuring(facts, average_of(strategy) is not None, views).form
     assert name is not None
     return forms.to_measure(name)
 
