@@ -1,5 +1,7 @@
 """Choosing and printing parts of strategies and counters."""
 
+from dataclasses import replace
+
 import pytest
 
 import regretless as rl
@@ -44,3 +46,10 @@ def test_counters_are_shown_once_for_each_view_and_new_ones_are_named():
 
 def test_columns_line_up_whatever_the_labels_hold():
     assert columns([["日本", "1"], ["a\nb", "22"]], "<>") == "日本   1\na\\nb  22"
+
+
+def test_a_run_that_was_stopped_before_it_began_is_plotted(tmp_path):
+    pytest.importorskip("matplotlib")
+    unbegun = replace(rl.solve("kuhn", iterations=1, history=True), iterations=0, history=((0, 0.0, 0.46),))
+    rl.plot(unbegun, tmp_path / "a.png")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

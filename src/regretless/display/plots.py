@@ -52,6 +52,7 @@ def plot(solutions: Solution | Sequence[Solution] | Mapping[str, Solution], path
         for _, solution in curves:
             # Exactly 0 has no place on a log axis, so it is drawn at the level of rounding.
             points = [(seconds, max(gap, 1e-16)) for _, seconds, gap in solution.history if seconds > 0]
+            points = points or [(1e-6, max(solution.history[-1][2], 1e-16))]  # it was stopped before it began
             axes.loglog(*zip(*points, strict=True), marker="o", markersize=4, markevery=[-1])
         title = ", ".join(dict.fromkeys(solution.game for _, solution in curves))
         axes.set(title=_shown(title, _LONGEST_TITLE), xlabel="training time (seconds)", ylabel="exploitability")
