@@ -11,7 +11,7 @@ from conftest import Outcome
 
 import regretless as rl
 from regretless.cli import app
-from regretless.games import cache
+from regretless.support import cache
 
 
 def needs(module):

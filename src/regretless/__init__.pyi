@@ -13,6 +13,7 @@ from regretless.api.exporting import save_game as save_game
 from regretless.api.exporting import save_strategy as save_strategy
 from regretless.api.exporting import to_openspiel as to_openspiel
 from regretless.api.games import game as game
+from regretless.api.games import remembering as remembering
 from regretless.api.matches import match as match
 from regretless.api.matches import match_pettingzoo as match_pettingzoo
 from regretless.api.solving import load as load
@@ -20,6 +21,7 @@ from regretless.api.solving import load_strategy as load_strategy
 from regretless.api.solving import plan as plan
 from regretless.api.solving import solve as solve
 from regretless.api.solving import trainer as trainer
+from regretless.core.game import ALL as ALL
 from regretless.core.game import CHANCE as CHANCE
 from regretless.core.game import END as END
 from regretless.core.game import Game as Game

@@ -109,7 +109,7 @@ def test_a_view_that_hides_the_choices_is_explained():
     with pytest.raises(rl.Error, match="must always offer the same actions"):
         rl.solve(rl.game("coup", view=lambda seen: seen.hand), iterations=100)
     with pytest.raises(rl.Error, match="cannot be a view"):
-        rl.solve(rl.game("coup", view=lambda seen: [seen.hand]), iterations=100)
+        rl.solve(rl.game("coup", view=lambda seen: [seen.hand, object()]), iterations=100)
 
 
 def test_an_own_view_from_the_command_line(cli, monkeypatch):

@@ -106,7 +106,8 @@ SLIPS = {
     },
     "turn.. gave 2": {"turn": lambda self, state: 2 if state[1] == "pb" else DicePoker.turn(self, state)},
     "turn.. gave None": {"turn": lambda self, state: None},
-    "cannot be a view": {"view": lambda self, state, player: [state[1]]},
+    "cannot be a view": {"view": lambda self, state, player: [state[1], float("nan")]},
+    "needs a method choices": {"turn": lambda self, state: rl.ALL},
     "could not be saved": {"view": lambda self, state, player: object()},
     "must return a new state": {"play": lambda self, state, action: None},
     "may not draw random numbers": {"start": lambda self: ((random.randint(1, 6), random.randint(1, 6)), "")},
@@ -129,15 +130,6 @@ def test_slips_are_explained_with_their_moves(message, use):
 def test_the_moves_shown_are_those_that_lead_to_the_slip():
     with pytest.raises(rl.Error, match="chance 6, chance 5, player 0 'p', player 1 'b', player 0 'b'"):
         rl.check(variant(**SLIPS["payoff is nan"]))
-
-
-def test_a_game_that_can_loop_is_refused():
-    class Loop(Chain):
-        def play(self, state, action):
-            return 0, (state[1] + 1) % 4, action == "stop"
-
-    with pytest.raises(rl.Error, match="for ever"):
-        rl.check(Loop(9, hidden=False))
 
 
 def test_shared_views_must_offer_the_same_actions_in_every_seat():

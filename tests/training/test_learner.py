@@ -129,7 +129,7 @@ def test_labels_keep_their_types(tmp_path):
 @pytest.mark.parametrize(
     ("slip", "message"),
     [
-        (lambda episode: episode.choose(0, ["list"], "ab"), "could not be saved"),
+        (lambda episode: episode.choose(0, [object()], "ab"), "could not be saved"),
         (lambda episode: episode.choose(0, float("nan"), "ab"), "could not be saved"),
         (lambda episode: episode.choose(0, "w", [object()]), "could not be saved"),
         (lambda episode: episode.choose(0, "w", []), "no actions"),

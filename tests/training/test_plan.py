@@ -29,15 +29,29 @@ class MadeUp:
     nodes: int = 1000
     infosets: int = 200
     states: int | None = None
+    moves: int | None = None  # of a Python game's graph
     forgets: str | None = None
     traversal: int = 100
     lines: int = 0
     fits: bool = True
     has_tree: bool = False
+    built: list = field(default_factory=list)  # what is built already costs nothing, so no limit applies to it
     name, players, quick_to_measure, largest_payoff = "made up", 2, True, 1
+    advice = None
+
+    def state_graph(self, required=False):
+        if self.moves is None:
+            return None
+        return Extent(self.moves, self.infosets, 0, True, self.forgets, histories=self.nodes)
+
+    @property
+    def calls_python(self):
+        return not (self.traits.compiled or self.walked or self.moves)
 
     def graph(self, limit=None):
-        return Extent(self.states, self.infosets, 0) if self.states and self.states <= (limit or 300_000) else None
+        if self.states and self.states <= (limit or 300_000):
+            self.built.append("graph")
+        return Extent(self.states, self.infosets, 0) if self.built else None
 
     def tree(self, limit=None):
         if self.nodes > (limit or 10**8) and not self.has_tree:
@@ -69,6 +83,10 @@ class MadeUp:
         (MadeUp(nodes=10**7), {}, ("outcome", "sampled", None)),
         (MadeUp(nodes=10**7), {"algorithm": "outcome", "target": 0.1}, ("outcome", "sampled", "tree")),
         (MadeUp(nodes=10**7, has_tree=True), {"algorithm": "outcome"}, ("outcome", "sampled", "tree")),
+        (MadeUp(nodes=10**7, moves=10**5, forgets="how"), {}, ("dcfr", "graph", "graph")),
+        (MadeUp(nodes=10**7, moves=10**5), {"options": {"form": "tree"}}, ("dcfr", "tree", "tree")),
+        (MadeUp(nodes=10**7, moves=5 * 10**6, infosets=10**6), {}, ("dcfr", "tree", "tree")),
+        (MadeUp(nodes=float("inf"), moves=10, forgets="cycles"), {}, ("outcome", "sampled", "graph")),
         (MadeUp(COMPILED, nodes=10**7, infosets=10**6), {}, ("dcfr", "tree", "tree")),
         (MadeUp(COMPILED, nodes=10**7), {"algorithm": "hats"}, ("hats", "sampled", "tree")),
         (MadeUp(COMPILED, nodes=5 * 10**7), {"algorithm": "hats"}, ("hats", "sampled", None)),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
+from regretless.agents.functions import Chooser
 from regretless.agents.matches import Seating, play_games
 from regretless.agents.strategies import agent_for
 from regretless.agents.tally import Tally
@@ -34,7 +35,7 @@ class _Terms:
 def play_on_cluster(
     cluster: ClusterLike,
     played: PlayedGame,
-    strategies: Sequence[StrategyLike],
+    strategies: Sequence[StrategyLike | Chooser],
     entrants: list[int],
     greedy: bool,
     seed: int,

@@ -95,7 +95,7 @@ def self_play(played: PlayedGame, agent: Agent, seconds: float) -> Match:
     """Each seat's payoff when the agent has them all, from as many games as the time allows."""
     seats = list(range(played.players))
     seating = Seating([agent] * played.players, seats, rotates=False)
-    return summarise(seats, play_games(played.machine, seating, 0, Limits(seconds=seconds)))
+    return summarise(seats, play_games(played.sampled_machine, seating, 0, Limits(seconds=seconds)))
 
 
 def estimate_note(result: Match) -> str:
@@ -108,6 +108,8 @@ def known_payoffs(played: PlayedGame) -> Floats | None:
     """All the game's payoffs, by [terminal][player], where a match has them at hand."""
     if matrix := played.traits.matrix:
         return matrix.payoffs.reshape(played.players, -1).T
+    if states := (played.plain or played).states():
+        return states.graph.nodes.payoffs
     return None if played.traits.compiled or played.walked is None else played.walked.payoffs
 
 

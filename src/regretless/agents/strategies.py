@@ -1,10 +1,12 @@
 """Turns a strategy into an agent for one game, once it is known to fit."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from regretless.agents.agent import Agent, CompiledAgent, Uniform
+from regretless.agents.functions import Chooser, FunctionAgent
 from regretless.agents.matches import Seating, play_games
-from regretless.core.alignment import StrategyLike, aligned, strategy_of, tables_of
+from regretless.core.alignment import StrategyLike, aligned, by_last_view, check_recall, strategy_of, tables_of
 from regretless.core.bot import Bot, PolicyBot
 from regretless.core.labels import Label
 from regretless.core.machine import Machine
@@ -14,6 +16,7 @@ from regretless.engines.vector.adoption import own_average
 from regretless.engines.vector.machine import VectorBot
 from regretless.games.registry import GAMES, entry_of, finest_view
 from regretless.rules.played import PlayedGame
+from regretless.rules.recall_machine import LastViewBot, RecallMachine
 from regretless.support.checks import flag
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
@@ -23,31 +26,42 @@ _TRIAL_GAMES = 200
 
 
 class StrategyAgent(Agent):
-    """Looks views up by label. `policy` is the same strategy on the game's keys, which is quicker."""
+    """Looks views up by label: where the game `remembers`, the whole memory and failing that the last view.
 
-    def __init__(self, strategy: StrategyLike, players: int, policy: Policy | None = None) -> None:
+    `compiled` plays the same strategy on the game's keys, which is quicker.
+    """
+
+    def __init__(
+        self, strategy: StrategyLike, players: int, compiled: Bot | None = None, remembers: bool = False
+    ) -> None:
         self._tables = tables_of(strategy, players)
-        self._policy = policy
+        self._compiled, self._remembers = compiled, remembers
 
-    def mix(self, player: int, view: Label, actions: Sequence[Label]) -> Sequence[float] | None:
-        return look_up(self._tables[player], view, actions)
+    def mix(self, player: int, view: Any, actions: Sequence[Label]) -> Sequence[float] | None:
+        shares = look_up(self._tables[player], view, actions)
+        return look_up(self._tables[player], view[-1], actions) if shares is None and self._remembers else shares
 
     def bot(self) -> Bot:
-        return PolicyBot(self._policy) if self._policy else super().bot()
+        return self._compiled or super().bot()
 
 
-def agent_for(played: PlayedGame, strategy: StrategyLike, greedy: bool = False) -> Agent:
+def agent_for(played: PlayedGame, strategy: StrategyLike | Chooser, greedy: bool = False) -> Agent:
     """The quickest agent for this game. A strategy that was made for another game, seating or view is refused."""
+    if callable(strategy):
+        return FunctionAgent(strategy, flag("greedy", greedy))
     if isinstance(strategy, str) and strategy in NAMED:
         return Uniform() if strategy == "uniform" else _rule_based(played)
     strategy = strategy if isinstance(strategy, Strategy) else strategy_of(strategy, played.players)
     strategy = strategy.greedy() if flag("greedy", greedy) else strategy
+    check_recall(strategy, played.machine)
+    if played.recall:
+        return StrategyAgent(strategy, played.players, _bot_with_recall(played, played.recall, strategy), True)
     if played.traits.vector_only and (average := own_average(played.traits.vector, strategy)):
         return CompiledAgent(VectorBot(average.table))
     policy = _on_own_keys(played, strategy)
     if policy and played.traits.compiled:
         return CompiledAgent(PolicyBot(policy))
-    agent = StrategyAgent(strategy, played.players, policy)
+    agent = StrategyAgent(strategy, played.players, PolicyBot(policy) if policy else None, played.traits.remembers)
     if policy is None and finest_view(played.game) and any(strategy._tables):
         _check_views(played, agent)
     return agent
@@ -69,13 +83,21 @@ def agent_by_label(strategy: StrategyLike, players: int, greedy: bool) -> Agent:
 def _on_own_keys(played: PlayedGame, strategy: Strategy) -> Policy | None:
     """None where the strategy has other keys, and the game is too large to list its own."""
     policy = strategy._policy
-    if policy and policy.layout.names is played.machine:
+    if policy and policy.layout.names._numbering == played.machine._numbering:
         return policy
-    if nodes := played.walked:
+    if nodes := states.graph.nodes if (states := played.states()) else played.walked:
         return aligned(strategy, Layout(nodes.views, played.machine, played.players))
-    if maker := policy and policy.layout.machine:
+    if not played.traits.remembers and (maker := policy and policy.layout.machine):
         _check_maker(played, maker)
     return None
+
+
+def _bot_with_recall(played: PlayedGame, machine: RecallMachine, strategy: Strategy) -> Bot | None:
+    plain = machine._memories.plain_layout
+    if plain and (forgetful := by_last_view(strategy, played.players, machine._memories)) is not None:
+        return LastViewBot(PolicyBot(aligned(forgetful, plain)), machine)
+    policy = _on_own_keys(played, strategy)
+    return PolicyBot(policy) if policy else None
 
 
 def _rule_based(played: PlayedGame) -> Agent:

@@ -10,7 +10,7 @@ from regretless.support.checks import whole_number
 from regretless.support.warning import warn_caller
 from regretless.training.caveats import require_best_response, unseen_note
 from regretless.training.forms import Forms
-from regretless.training.measuring import form_for
+from regretless.training.measuring import form_for, form_to_respond
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def value(game: GameLike, strategy: StrategyLike) -> tuple[float, ...]:
     tuple of float
         A payoff for each player.
     """
-    return _evaluate(game, strategy).value
+    return _evaluate(game, strategy, responds=False).value
 
 
 def exploitability(game: GameLike, strategy: StrategyLike) -> float | None:
@@ -62,7 +62,8 @@ def exploitability(game: GameLike, strategy: StrategyLike) -> float | None:
     -------
     float or None
         What a player gains by switching to a best response, averaged over the players: NashConv divided by their
-        number. None where recall is imperfect, since no exact best response is known there.
+        number. None where recall is imperfect, since no exact best response is known there. Measure the same strategy
+        in `rl.remembering(game)` for what a rival who forgets nothing gains.
     """
     return _evaluate(game, strategy).exploitability
 
@@ -86,13 +87,13 @@ def best_response(game: GameLike, strategy: StrategyLike, player: int = 0) -> Be
     """
     played = played_game(game)
     player = whole_number("player", player, 0, played.players - 1)
-    form = form_for(Forms(played), strategy)
+    form = form_to_respond(Forms(played), strategy)
     require_best_response(form.forgetfulness, "best_response")
     return BestResponse(*form.best_response(strategy, player))
 
 
-def _evaluate(game: GameLike, strategy: StrategyLike) -> Evaluation:
-    form = form_for(Forms(played_game(game)), strategy)
+def _evaluate(game: GameLike, strategy: StrategyLike, responds: bool = True) -> Evaluation:
+    form = form_for(Forms(played_game(game)), strategy, responds)
     evaluation = form.evaluate(strategy)
     if evaluation.unseen:
         warn_caller(unseen_note(form, evaluation))

@@ -13,7 +13,8 @@ from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
 from regretless.rules.compiled import CompiledGame
-from regretless.rules.played import PlayedGame
+from regretless.rules.played import PlayedGame, played_as
+from regretless.rules.wrappers import Remembering
 from regretless.support.errors import InputError, KindError
 
 GameLike: TypeAlias = Game | Machine | str | os.PathLike[str]
@@ -53,8 +54,30 @@ def game(name: GameLike, /, **options: Any) -> Game:
     raise KindError(f"Expected a game's name or an rl.Game, not {name!r}.")
 
 
+def remembering(game: GameLike) -> Game:
+    """The same game with perfect recall, so that its `view` need only say what a player sees now.
+
+    A strategy for the plain game is one for this game too, where it plays by the last view.
+
+    Parameters
+    ----------
+    game
+        An `rl.Game`, or any name that `rl.game` takes.
+
+    Returns
+    -------
+    Game
+        Its view is the tuple `(view, action, view, action, ..., view)` over the player's own turns.
+    """
+    plain = _game(game)
+    return plain if plain._rl_traits.remembers else Remembering(plain)
+
+
+_game = game
+
+
 def played_game(source: GameLike) -> PlayedGame:
-    return PlayedGame(game(source))
+    return played_as(game(source))
 
 
 def _is_other_file(spec: str) -> bool:

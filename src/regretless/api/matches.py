@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from regretless.agents.cluster_matches import play_on_cluster
+from regretless.agents.functions import Chooser
 from regretless.agents.matches import Match, Seating, known_payoffs, play_games, play_in_environment, summarise
 from regretless.agents.strategies import agent_by_label, agent_for
 from regretless.agents.tally import Tally
@@ -20,7 +21,7 @@ from regretless.support.warning import warn_caller
 
 def match(
     game: GameLike,
-    strategies: Sequence[StrategyLike],
+    strategies: Sequence[StrategyLike | Chooser],
     games: float = 100_000,
     seed: int = 0,
     greedy: bool = False,
@@ -35,7 +36,8 @@ def match(
         An `rl.Game`, or any name that `rl.game` takes.
     strategies
         A list, of which the last fills any spare seats. Each is a `Strategy`, a mapping
-        `{view: {action: probability}}`, a list with one for each player, "uniform", or in draw and Coup "rules".
+        `{view: {action: probability}}`, a list with one for each player, "uniform", in draw and Coup "rules", or a
+        function `bot(player, view, actions)` that returns an action or `{action: probability}`.
     games
         How many to play: at least two for each seat.
     seed
@@ -92,7 +94,7 @@ def match_pettingzoo(
     return _reported(entrants, play_in_environment(environment, seating, seed, games))
 
 
-def _entrants(name: str, players: int, strategies: Sequence[StrategyLike]) -> list[int]:
+def _entrants(name: str, players: int, strategies: Sequence[object]) -> list[int]:
     """Which strategy has each place at the table."""
     if not isinstance(strategies, list | tuple) or not 1 <= len(strategies) <= players:
         raise InputError(f"A match of {name} takes a list of 1 to {players} strategies.")

@@ -8,12 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
+from regretless.agents.functions import Chooser
 from regretless.agents.strategies import NAMED
-from regretless.api.games import GameLike
+from regretless.api.games import GameLike, remembering
 from regretless.api.solving import load_strategy
 from regretless.core.strategy import Strategy
 from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
+from regretless.games.user import import_place
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_exact, read_number, readings
 from regretless.training.saved_run import saved_game
@@ -42,6 +44,9 @@ Game = Annotated[
     typer.Argument(
         metavar="GAME", help="Such as leduc, 'kuhn(players=3)', mygame.py:Nim, model.efg, matrix.csv or openspiel:NAME."
     ),
+]
+Remember = Annotated[
+    bool, typer.Option("--remember", help="Give players perfect recall of their own views and actions.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Algorithm = Annotated[
@@ -82,6 +87,20 @@ def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
 
 def strategy_argument(text: str) -> Strategy | str:
     return text.lower() if text.lower() in NAMED else load_strategy(text)
+
+
+def bot_argument(text: str) -> Strategy | str | Chooser:
+    """A strategy, or a function as `file.py:name`."""
+    place, colon, name = text.rpartition(":")
+    if not (colon and place.endswith(".py")):
+        return strategy_argument(text)
+    if not callable(function := getattr(import_place(place), name, None)):
+        raise InputError(f"{place} has no function {name!r}.")
+    return function  # type: ignore[no-any-return]
+
+
+def with_recall(game: GameLike, remember: bool) -> GameLike:
+    return remembering(game) if remember else game
 
 
 def saved_spot(game: str, strategy: str | None) -> GameLike:

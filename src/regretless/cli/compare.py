@@ -33,6 +33,7 @@ def command(
     seed: Seed = None,
     threads: Threads = None,
     plot: Plot = None,
+    remember: arguments.Remember = False,
     json: Json = False,
 ) -> None:
     """Give several algorithms the same time on one game. In a large game, an exploiter then gets as long on each."""
@@ -47,7 +48,7 @@ def command(
         if values:
             raise InputError(f"Name the options in {spec}, as in dcfr(gamma=3).")
     with outputs(plot, announce=not json) as (plot_file,):
-        rules = make_game(game)
+        rules = make_game(arguments.with_recall(game, remember))
         solutions: dict[str, Solution] = {}
         exploits: dict[str, Exploit] = {}
         try:

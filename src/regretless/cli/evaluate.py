@@ -7,10 +7,21 @@ from regretless.agents.matches import estimate_note, self_play
 from regretless.agents.strategies import agent_for
 from regretless.api.exploiting import exploit_in
 from regretless.api.games import played_game
-from regretless.cli.arguments import Game, Json, Seed, given, number_option, print_json, saved_spot, strategy_argument
+from regretless.cli.arguments import (
+    Game,
+    Json,
+    Remember,
+    Seed,
+    given,
+    number_option,
+    print_json,
+    saved_spot,
+    strategy_argument,
+    with_recall,
+)
 from regretless.core.alignment import StrategyLike
 from regretless.display.text import columns, figures, gain_text
-from regretless.engines.engine import Form
+from regretless.engines.engine import Measurer
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError, TooLargeError
 from regretless.support.run_loop import Limits
@@ -31,13 +42,14 @@ def command(
     iterations: Annotated[float | None, number_option("N", "Or how many games it trains on.")] = None,
     games: Annotated[float | None, number_option("N", "New games to measure it on (a quarter as many).")] = None,
     seed: Seed = None,
+    remember: Remember = False,
     json: Json = False,
 ) -> None:
     """Measure a strategy's value and exploitability: exactly, or in any game with --exploit."""
     if not exploit and (stray := given(seconds=seconds, iterations=iterations, games=games, seed=seed)):
         raise InputError(f"--{next(iter(stray))} goes with --exploit.")
     limits = Limits.checked(iterations, seconds, None)
-    played, measured = played_game(saved_spot(game, strategy)), strategy_argument(strategy)
+    played, measured = played_game(with_recall(saved_spot(game, strategy), remember)), strategy_argument(strategy)
     found = exploit_in(played, measured, limits, games, seed or 0, progress=True) if exploit else None
     forms = Forms(played)
     form = None if exploit and cheap_form(forms) is None else _exact_form(forms, measured)
@@ -57,14 +69,14 @@ def command(
     print("\n".join([columns(rows, "<<"), *facts["notes"]]))
 
 
-def _exact_form(forms: Forms, strategy: StrategyLike) -> Form:
+def _exact_form(forms: Forms, strategy: StrategyLike) -> Measurer:
     try:
         return form_for(forms, strategy)
     except TooLargeError as error:
         raise TooLargeError(f"{error} Or add --exploit, for a lower bound in a game of any size.") from None
 
 
-def _measured(played: PlayedGame, form: Form, strategy: StrategyLike) -> dict[str, Any]:
+def _measured(played: PlayedGame, form: Measurer, strategy: StrategyLike) -> dict[str, Any]:
     evaluation = form.evaluate(strategy)
     return {
         "infosets": form.infosets,

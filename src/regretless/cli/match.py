@@ -9,11 +9,14 @@ from regretless.cli.arguments import (
     Game,
     Greedy,
     Json,
+    Remember,
     Seed,
+    bot_argument,
     given,
     number_option,
     print_json,
     strategy_argument,
+    with_recall,
 )
 from regretless.display.payoffs import estimate_texts
 from regretless.display.text import columns
@@ -25,20 +28,25 @@ def command(
     game: Game,
     strategies: Annotated[
         list[str],
-        typer.Argument(metavar="STRATEGY...", help="Files, `uniform` or `rules`. The last fills spare seats."),
+        typer.Argument(
+            metavar="STRATEGY...", help="Files, `uniform`, `rules` or file.py:function. The last fills spare seats."
+        ),
     ],
     games: Annotated[float | None, number_option("N", "Games to play (default 100,000; in PettingZoo, 1,000).")] = None,
     seed: Seed = None,
     greedy: Greedy = False,
     cluster: Cluster = None,
+    remember: Remember = False,
     json: Json = False,
 ) -> None:
     """Play strategies against each other, rotating the seats."""
-    entrants = [strategy_argument(strategy) for strategy in strategies]
-    if cluster is not None and game.startswith(PREFIX):
-        raise InputError("An environment can only be played here, so --cluster does not apply.")
-    play = match_pettingzoo if game.startswith(PREFIX) else match
-    result = play(game, entrants, greedy=greedy, **given(games=games, seed=seed, cluster=cluster))
+    terms = given(games=games, seed=seed, cluster=cluster, greedy=greedy)
+    if not game.startswith(PREFIX):
+        result = match(with_recall(game, remember), list(map(bot_argument, strategies)), **terms)
+    elif cluster is not None or remember:
+        raise InputError("An environment can only be played here as it is, so --cluster and --remember do not apply.")
+    else:
+        result = match_pettingzoo(game, list(map(strategy_argument, strategies)), **terms)
     if json:
         print_json({"strategies": strategies, **asdict(result)})
         return

@@ -12,7 +12,7 @@ from regretless.agents.agent import Agent
 from regretless.agents.strategies import agent_for, check_fit
 from regretless.api.games import played_game
 from regretless.api.solving import trainer
-from regretless.cli.arguments import Game, Greedy, given, number_option, saved_spot, strategy_argument
+from regretless.cli.arguments import Game, Greedy, Remember, bot_argument, given, number_option, saved_spot, with_recall
 from regretless.cli.outputs import outputs
 from regretless.cli.terminal import Quit, play_game
 from regretless.core.strategy import Strategy
@@ -34,7 +34,10 @@ _ROWS_SHOWN = 25
 def command(
     game: Game,
     strategy: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A file, `uniform` or `rules`. By default it trains a bot.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="A file, `uniform`, `rules` or file.py:function. By default it trains a bot."
+        ),
     ] = None,
     algorithm: Annotated[str | None, typer.Option(metavar="A", help="To train by; with --learn, hats.")] = None,
     seconds: Annotated[float | None, number_option("S", "How long to train first.")] = None,
@@ -44,12 +47,13 @@ def command(
     seat: Annotated[float | None, number_option("N", "Your seat, from 0. By default it rotates.")] = None,
     games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
+    remember: Remember = False,
 ) -> None:
     """Play against a bot. Type a move or its first letters; quit or Ctrl-D stops."""
     if strategy is None and os.path.isfile(game) and is_archive(game):  # a saved run names its own game
-        played, strategy = played_game(saved_game(game)), game
+        played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
-        played = played_game(saved_spot(game, strategy))
+        played = played_game(with_recall(saved_spot(game, strategy), remember))
     rules, narrator = played.game, narrator_of(played.game)
     if played.label_index:
         narrator.known_views = played.label_index.views
@@ -64,7 +68,7 @@ def command(
         if learn:
             learner = _learner(played, strategy, algorithm, rng)
         else:
-            fixed = _trained(played, algorithm, seconds, file) if strategy is None else strategy_argument(strategy)
+            fixed = _trained(played, algorithm, seconds, file) if strategy is None else bot_argument(strategy)
             opponent = agent_for(played, fixed, greedy)
         if introduction := narrator.introduction():
             print(introduction)

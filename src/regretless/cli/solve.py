@@ -15,11 +15,13 @@ from regretless.cli.arguments import (
     Json,
     Options,
     Plot,
+    Remember,
     Seed,
     Threads,
     given,
     number_option,
     saved_spot,
+    with_recall,
 )
 from regretless.cli.outputs import outputs
 from regretless.cli.solve_environment import solve_environment
@@ -55,6 +57,7 @@ def command(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the plan: sizes, algorithm, memory and why. Train nothing.")
     ] = False,
+    remember: Remember = False,
     json: Json = False,
 ) -> None:
     """Find a strategy, and measure its value and exploitability."""
@@ -69,8 +72,9 @@ def command(
             raise InputError(
                 "An environment can only be played here, so --target, --threads, --cluster and --plot do not apply."
             )
-        if dry_run:
-            raise InputError("An environment has no rules to plan from, so --dry-run does not apply.")
+        if dry_run or remember:
+            flag = "--dry-run" if dry_run else "--remember"
+            raise InputError(f"An environment has no rules to plan from, so {flag} does not apply.")
         with outputs(out, continues=resume, announce=not json) as (run_file,):
             run = given(games=iterations, seconds=seconds, out=run_file, checkpoint=checkpoint)
             return solve_environment(game, resume, chosen | options, run, json)
@@ -83,10 +87,10 @@ def command(
     written = (None, None) if dry_run else (out, plot)
     with outputs(*written, continues=resume, announce=not json) as (run_file, plot_file):
         if resume is None:
-            saved, played, request = None, played_game(game), Request(options=options, **chosen)
+            saved, played, request = None, played_game(with_recall(game, remember)), Request(options=options, **chosen)
         else:
             saved = SavedRun(resume, with_tables=not dry_run)
-            played = played_as_saved(saved, saved_spot(game, resume))
+            played = played_as_saved(saved, with_recall(saved_spot(game, resume), remember))
             request = _unchanged(saved, options, chosen)
         request = replace(request, runs_later=False, **of_the_run)
         if dry_run:

@@ -6,10 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from regretless.core.labels import Label, literal, text
+from regretless.core.memories import Memories
+from regretless.core.names import Names
 from regretless.core.policy import Layout, Policy
+from regretless.core.recall import Parts, parts_of
 from regretless.core.spelling import positions
 from regretless.core.strategy import Rows, Strategy, checked_rows, mix_over
-from regretless.support.arrays import normalised
+from regretless.support.arrays import normalised, ranges
 from regretless.support.errors import InputError, KindError, nearest
 
 StrategyLike: TypeAlias = Strategy | Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | str
@@ -50,11 +53,57 @@ def aligned(strategy: StrategyLike, layout: Layout) -> Policy:
     policy = strategy._policy if isinstance(strategy, Strategy) else None
     if policy is not None and policy.layout.views is layout.views:
         return policy
-    if policy is not None and policy.layout.names == layout.names:
+    if policy is not None and policy.layout.names._numbering == layout.names._numbering:
         return _by_key(policy, layout)
     if isinstance(strategy, str) and strategy == "uniform":
         return Policy(layout, normalised(np.zeros(layout.views.slots), layout.views.firsts))
+    check_recall(strategy, layout.names)
+    if memories := layout.names._memories:
+        return _by_memory(strategy, layout, memories)
     return _by_label(tables_of(strategy, layout.players), layout)
+
+
+def check_recall(strategy: StrategyLike, names: Names) -> None:
+    policy = strategy._policy if isinstance(strategy, Strategy) else None
+    if policy and policy.layout.names._remembers and not names._remembers:
+        raise InputError("The strategy goes by all that a player remembers, so it needs rl.remembering (--remember).")
+
+
+def split_by_recall(strategy: StrategyLike, players: int, memories: Memories) -> Parts:
+    seated = strategy if isinstance(strategy, Strategy) else strategy_of(strategy, players)
+    return parts_of(seated, tables_of(seated, players), memories)
+
+
+def by_last_view(strategy: StrategyLike, players: int, memories: Memories) -> StrategyLike | None:
+    """The strategy as one of the plain game, unless it tells any memories apart."""
+    if isinstance(strategy, str):
+        return strategy
+    if isinstance(strategy, Strategy) and strategy._policy and strategy._policy.layout.names._remembers:
+        return None
+    parts = split_by_recall(strategy, players, memories)
+    return None if any(parts.by_memory) else parts.by_last_view
+
+
+def _by_memory(strategy: StrategyLike, layout: Layout, memories: Memories) -> Policy:
+    """Each memory is played as its last view is, unless the strategy has the whole of it."""
+    plain, views = memories.plain_layout, layout.views
+    assert plain is not None
+    parts, tables = split_by_recall(strategy, layout.players, memories), tables_of(strategy, layout.players)
+    forgetful = aligned(parts.by_last_view, plain)
+    plain_rows = np.zeros((layout.players, len(memories.plain.views.labels)), np.int32)
+    plain_rows[plain.views.seats, plain.views.keys[:, 0]] = np.arange(plain.views.rows)
+    rows = plain_rows[views.seats, memories.last_views(views.keys)]
+    weights = forgetful.probabilities[ranges(plain.views.firsts[rows], np.diff(views.firsts))]
+    seen = np.ones(views.rows, bool) if forgetful.seen is None else forgetful.seen[rows]
+    for player, whole in enumerate(parts.by_memory):
+        sharing = [other for other, table in enumerate(tables) if table is tables[player]]
+        for memory, key in whole.items():
+            if (row := layout.row_of_memory(player, memory)) is not None:
+                weights[layout.slots(row)] = mix_over(layout.action_labels(row), tables[player][key], memory)
+                seen[row] = True
+            elif memory not in memories.plain.views and all(layout.row_of_memory(p, memory) is None for p in sharing):
+                raise InputError(f"The strategy has a view {literal(key)}, which player {player} does not.")
+    return Policy(layout, normalised(weights, views.firsts), seen)
 
 
 def _by_key(policy: Policy, layout: Layout) -> Policy:
@@ -75,7 +124,8 @@ def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
         players = [player for player, own in enumerate(tables) if own is table]
         rows = np.unique(np.concatenate([layout.rows_of(player) for player in players]))
         views = layout.view_labels(rows)
-        known = list(dict.fromkeys(views))
+        lasts = [view[-1] for view in views] if layout.names._remembers else views  # type: ignore[index]
+        known = list(dict.fromkeys(views + lasts))
         places = positions(table, known)
         keys: dict[Label, Label] = {}  # by view
         for key in table:
@@ -85,8 +135,8 @@ def _by_label(tables: Sequence[Rows], layout: Layout) -> Policy:
                 raise InputError(f"The strategy has a view {literal(key)}, which {whose} does not.{hint}")
             if (view := known[places[key]]) not in keys or key == view:
                 keys[view] = key
-        for row, view in zip(rows.tolist(), views, strict=True):
-            if view in keys:
+        for row, whole, last in zip(rows.tolist(), views, lasts, strict=True):
+            if (view := whole if whole in keys else last) in keys:
                 weights[layout.slots(row)] = mix_over(layout.action_labels(row), table[keys[view]], view)
                 seen[row] = True
     return Policy(layout, normalised(weights, layout.views.firsts), seen)

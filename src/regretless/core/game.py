@@ -8,6 +8,7 @@ from regretless.support.errors import RulesError
 
 CHANCE: Final = -1
 END: Final = -2
+ALL: Final = -3
 
 
 class Game:
@@ -15,7 +16,10 @@ class Game:
 
     A `state` is any value that the methods understand, such as a tuple. They must depend on their arguments alone, and
     change nothing: each random event is a turn of `rl.CHANCE`. Views and actions are labels: None, bool, int, float,
-    str or bytes, or tuples and frozensets of these. Players count from 0.
+    str or bytes, or tuples, lists, sets, dicts and dataclasses of these. Players count from 0.
+
+    Where everyone moves at once, `turn` gives `rl.ALL`. Then add a method `choices(state, player)`, which lists each
+    one's actions, and `play` gets a tuple with an action for each player.
 
     Attributes
     ----------
@@ -37,7 +41,7 @@ class Game:
         raise self._missing("start(self)")
 
     def turn(self, state: Any) -> int:
-        """Returns who moves in `state`: a player's index, `rl.CHANCE`, or `rl.END` if the game is over."""
+        """Returns who moves in `state`: a player's index, `rl.CHANCE`, `rl.ALL`, or `rl.END` if the game is over."""
         raise self._missing("turn(self, state)")
 
     def actions(self, state: Any) -> Sequence[Hashable]:

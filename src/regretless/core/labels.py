@@ -1,9 +1,10 @@
 """Labels: the values that name views and actions, and their forms as text and as JSON."""
 
 import ast
+import dataclasses
 import enum
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -29,9 +30,9 @@ def canonical(value: Any) -> Label:
     kind = type(value)
     if kind in _PLAIN or (kind is float and value == value):
         return value  # type: ignore[no-any-return]
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return tuple([canonical(item) for item in value])
-    if isinstance(value, frozenset):
+    if isinstance(value, frozenset | set):
         return frozenset([canonical(item) for item in value])
     if isinstance(value, enum.Enum):
         stands_for_its_value = isinstance(value, int | str | float | bytes | enum.Flag)
@@ -41,9 +42,14 @@ def canonical(value: Any) -> Label:
     for base in (int, str, bytes, float):
         if isinstance(value, base) and value == value:
             return base(value)  # type: ignore[arg-type]
+    if isinstance(value, Mapping):
+        return frozenset([canonical(pair) for pair in value.items()])
+    if dataclasses.is_dataclass(kind):  # its name tells Pass() from Call()
+        compared = [getattr(value, field.name) for field in dataclasses.fields(value) if field.compare]
+        return canonical([kind.__name__, *compared])
     raise KindError(
         f"{value!r} ({kind.__name__}) cannot be a view or an action, because it could not be saved. Use None,"
-        " bool, int, float (not NaN), str or bytes, or tuples and frozensets of these."
+        " bool, int, float (not NaN), str or bytes, or tuples, lists, sets, dicts and dataclasses of these."
     )
 
 

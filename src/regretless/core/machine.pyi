@@ -1,5 +1,6 @@
 from collections.abc import Hashable
 
+from regretless.core.memories import Memories
 from regretless.core.traits import Traits
 
 MAX_PLAYERS: int
@@ -14,6 +15,11 @@ class Machine:
     shared_views: bool
     _rl_traits: Traits
     _has_own_keys: bool
+    _remembers: bool
+    @property
+    def _memories(self) -> Memories | None: ...
+    @property
+    def _numbering(self) -> object: ...
     def _has_rules_of(self, other: Machine) -> bool: ...
     def view_label(self, key: tuple[int, ...]) -> Hashable: ...
     def action_label(self, action: int) -> Hashable: ...

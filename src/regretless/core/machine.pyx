@@ -11,6 +11,12 @@ MAX_MOVES = 1_000_000
 cdef class Machine:
     _rl_traits = Traits()
     _has_own_keys = True
+    _remembers = False
+    _memories = None
+
+    @property
+    def _numbering(self):
+        return self
 
     def _declare(self, version, players, state_size, view_words, max_moves, has_stacks, shared_views):
         if version != INTERFACE_VERSION:

@@ -1,10 +1,13 @@
 """The link between users' labels and the numbers that engines work with."""
 
 from itertools import chain
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from regretless.core.labels import Label, canonical, decode, encode
 from regretless.support.errors import FormatError
+
+if TYPE_CHECKING:
+    from regretless.core.memories import Memories
 
 Listed: TypeAlias = tuple[list[Label], list[Label]]  # views and actions, in the order of their numbers
 _NO_LABEL = "The game has no label for a view or action. The file that the table came from is damaged."
@@ -14,6 +17,17 @@ class Names(Protocol):
     """Whatever can turn keys and action numbers back into labels: a machine or a `LabelIndex`."""
 
     _has_own_keys: bool  # it is a machine whose keys come from compiled rules, not from the order of meeting labels
+    _remembers: bool = False  # its views are those of a remembering game
+
+    @property
+    def _memories(self) -> "Memories | None":
+        """How those are packed into keys, unless they are just numbered."""
+        return None
+
+    @property
+    def _numbering(self) -> object:
+        """Where this is equal for two of them, a key means the same to both."""
+        return self
 
     def view_label(self, key: tuple[int, ...]) -> Label: ...
     def action_label(self, action: int) -> Label: ...
@@ -45,7 +59,7 @@ class Numbering(dict[Any, int]):
         self.update((label, number) for number, label in enumerate(labels))
 
 
-class LabelIndex:
+class LabelIndex(Names):
     """The labels of a game that has no numbers of its own. A view's key is its number."""
 
     _has_own_keys = False
@@ -60,6 +74,11 @@ class LabelIndex:
     def action_label(self, action: int) -> Label:
         return self.actions.labels[action]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, LabelIndex):
+            return NotImplemented
+        return self is other or (self.views.labels, self.actions.labels) == (other.views.labels, other.actions.labels)
+
     def listed(self) -> Listed:
         return list(self.views.labels), list(self.actions.labels)
 
@@ -69,7 +88,7 @@ class LabelIndex:
         self.actions.reset(actions)
 
 
-class StoredNames:
+class StoredNames(Names):
     """The labels that a saved file holds for the rows of its tables."""
 
     _has_own_keys = False

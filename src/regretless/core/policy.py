@@ -16,6 +16,8 @@ from regretless.core.views import Views
 from regretless.support.arrays import Floats, Ints, normalised, spread
 from regretless.support.errors import Error, UncheckedFormatError
 
+_LABELS_AT_A_TIME = 1024
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -33,6 +35,11 @@ class Layout:
 
     def rows_of(self, player: int) -> Ints:
         return np.flatnonzero(self.views.seats == (0 if self.shared else player))
+
+    def row_of_memory(self, player: int, memory: object) -> int | None:
+        """Only where the names pack memories into keys."""
+        key = self.names._memories and self.names._memories.key_of(memory)
+        return self.views.row(0 if self.shared else player, key) if key else None
 
     def view_labels(self, rows: Ints) -> list[Label]:
         return _labelled(self.names.view_label, map(tuple, self.views.keys[rows].tolist()))
@@ -111,3 +118,23 @@ class PolicyRows(Mapping[Label, dict[Label, float]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Typed if self.is_typed else dict, (dict(self),)  # so that a pickle needs no game
+
+
+class MemoryRows(PolicyRows):
+    """Those of a remembering game, which can have many millions. A memory is found by its key, and none is kept."""
+
+    is_typed = True
+
+    def __getitem__(self, view: Label) -> dict[Label, float]:
+        if (row := self._policy.layout.row_of_memory(self._player, view)) is None:
+            raise KeyError(view)
+        return self._policy.mix(row)
+
+    def __contains__(self, view: object) -> bool:
+        return self._policy.layout.row_of_memory(self._player, view) is not None
+
+    def __iter__(self) -> Iterator[Label]:
+        layout = self._policy.layout
+        rows = layout.rows_of(self._player)
+        for first in range(0, len(rows), _LABELS_AT_A_TIME):
+            yield from layout.view_labels(rows[first : first + _LABELS_AT_A_TIME])

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from regretless.core.labels import Label, canonical, literal, texts
-from regretless.core.policy import Policy, PolicyRows
+from regretless.core.policy import MemoryRows, Policy, PolicyRows
 from regretless.core.spelling import as_read, key_for, like, positions
 from regretless.core.view_groups import Items, Values
 from regretless.support.checks import iterated, whole_number
@@ -63,10 +63,10 @@ class Strategy(Mapping[Any, Mix]):
 
     @classmethod
     def _of_policy(cls, policy: Policy) -> "Strategy":
-        players = policy.layout.players
+        players, rows = policy.layout.players, MemoryRows if policy.layout.names._memories else PolicyRows
         if policy.layout.shared:
-            return cls._of_tables([PolicyRows(policy, 0)] * players, policy)
-        return cls._of_tables([PolicyRows(policy, player) for player in range(players)], policy)
+            return cls._of_tables([rows(policy, 0)] * players, policy)
+        return cls._of_tables([rows(policy, player) for player in range(players)], policy)
 
     @property
     def players(self) -> int:
@@ -117,7 +117,7 @@ class Strategy(Mapping[Any, Mix]):
         if self._policy is not None:
             return Strategy._of_policy(self._policy.greedy())
         return Strategy._of_tables(
-            [like(table, ((view, _likeliest(mix)) for view, mix in table.items())) for table in self._tables]
+            [like(table, ((view, likeliest(mix)) for view, mix in table.items())) for table in self._tables]
         )
 
     def items(self) -> ItemsView[Any, Mix]:
@@ -144,10 +144,14 @@ class Strategy(Mapping[Any, Mix]):
 
     def __iter__(self) -> Iterator[Label]:
         tables = self._distinct_tables()
+        if self._policy and self._policy.layout.names._memories:  # too many to hold at once
+            return (view for at, own in enumerate(tables) for view in own if not any(view in t for t in tables[:at]))
         return iter(tables[0] if len(tables) == 1 else dict.fromkeys(chain(*tables)))
 
     def __len__(self) -> int:
         tables = self._distinct_tables()
+        if self._policy and self._policy.layout.names._memories:
+            return self._policy.layout.views.distinct_keys()
         return len(tables[0]) if len(tables) == 1 else sum(1 for _ in self)
 
     def __eq__(self, other: object) -> bool:
@@ -219,7 +223,7 @@ def look_up(table: Rows, view: Label, actions: Sequence[Label]) -> list[float] |
     return None
 
 
-def _likeliest(mix: Mapping[Label, float]) -> dict[Label, float]:
+def likeliest(mix: Mapping[Label, float]) -> dict[Label, float]:
     most = max(mix.values())
     ties = sum(share == most for share in mix.values())
     return like(mix, ((action, (share == most) / ties) for action, share in mix.items()))

@@ -9,6 +9,7 @@ import numpy as np
 from regretless.support.arrays import Floats, Ints, is_constant_sum
 
 if TYPE_CHECKING:
+    from regretless.core.game import Game
     from regretless.core.machine import Machine
 
 
@@ -59,6 +60,8 @@ class Traits:
     # How it is played.
     machine: "Machine | None" = None  # the rules, where they are compiled
     see: Callable[[Any], Hashable] | None = None  # a view in Python, which replaces the machine's own
+    wraps: "Game | None" = None  # the game that this one is made out of
+    remembers: bool = False  # it adds perfect recall to that
     keeps_history: bool = False  # no two lines of play reach equal states, so there is nothing to merge
     hides_chance: bool = False  # play() draws random numbers itself, so the game can be sampled but not enumerated
     perfect_information: bool = False  # players know every move so far, even where their views leave some out

@@ -125,6 +125,23 @@ cdef class Views:
             raise IndexError(row)
         return [self.menu(row)[index] for index in range(self.count(row))]
 
+    def row(self, int seat, key):
+        """The row of a key, which is a tuple of words, or None."""
+        cdef const uint64_t[::1] words = np.array(key, np.uint64)
+        cdef Py_ssize_t row = self.find(seat, &words[0]) if words.shape[0] == self.words else ABSENT
+        return None if row == ABSENT else row
+
+    def distinct_keys(self):
+        """How many there are, where one that several seats have counts once."""
+        cdef Py_ssize_t row, count = self.rows
+        cdef int seat
+        for row in range(self.rows):
+            for seat in range(self.seat(row)):
+                if self.find(seat, self.key(row)) != ABSENT:
+                    count -= 1
+                    break
+        return count
+
     def reordered(self, const Py_ssize_t[::1] rows):
         """A new table of these rows, in this order."""
         cdef Views result = Views(self.words)

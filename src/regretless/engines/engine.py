@@ -5,11 +5,13 @@ from operator import sub
 from typing import Any, NamedTuple, Protocol
 
 from regretless.core.alignment import StrategyLike
+from regretless.core.labels import literal
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.engines.payoff_sizes import ROUNDING, PayoffSizes, Reach, Scale
+from regretless.rules.nodes import Nodes
 from regretless.support.arrays import Arrays
-from regretless.support.run_loop import SlicedJob
+from regretless.support.run_loop import DEFAULT_SECONDS, SlicedJob
 
 
 class Engine(Protocol):
@@ -19,6 +21,7 @@ class Engine(Protocol):
     threads: int
     work: int = 0  # of one iteration, in the steps of Form.size, where only the engine can tell
     resolution: float = ROUNDING  # as a share of the largest payoff, the exploitability that it is sure to reach
+    default_seconds: float = DEFAULT_SECONDS  # of a run that is given no limit
 
     def advance(self, count: int) -> None:
         """Run more iterations. After an exception the tables are still sound."""
@@ -96,12 +99,10 @@ class Evaluation(NamedTuple):
         return max(0.0, (sum(self.best_values) - sum(self.value)) / len(self.value))
 
 
-class Form(Protocol):
-    """A game laid out for exact answers."""
+class Measurer(Protocol):
+    """Whatever gives a strategy's exact figures."""
 
     infosets: int
-    size: int  # roughly the steps of one evaluation
-    payoff_sizes: PayoffSizes
     constant_sum: bool
     hides_nothing: bool  # player and view pin down the state
     perfect_recall: bool
@@ -109,7 +110,23 @@ class Form(Protocol):
 
     def evaluate(self, strategy: StrategyLike) -> Evaluation: ...
 
+
+class Form(Measurer, Protocol):
+    """A game laid out for exact answers."""
+
+    size: int  # roughly the steps of one evaluation
+    payoff_sizes: PayoffSizes
+
     def in_play(self, strategy: StrategyLike) -> Scale:
         """The size of the payoffs that are in play under a strategy."""
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]: ...
+
+
+def forgetfulness_of(nodes: Nodes, row: int, one: str, other: str) -> str:
+    """Says how two histories with one view show imperfect recall."""
+    view = nodes.machine.view_label(tuple(nodes.views.keys[row].tolist()))
+    return (
+        f"Player {nodes.views.seats[row]}'s view {literal(view)} forgets what they once knew or did (imperfect "
+        f"recall): it is the same after [{one}] and after [{other}]. rl.remembering (--remember) adds perfect recall."
+    )

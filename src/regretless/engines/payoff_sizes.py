@@ -73,11 +73,11 @@ class PayoffSizes:
         return sizes
 
     @classmethod
-    def of_nodes(cls, nodes: Nodes) -> "PayoffSizes":
-        """A huge payoff that chance deals out, whatever anyone does, is not at stake."""
+    def of_nodes(cls, nodes: Nodes, influence_on: Callable[[int], float] | None = None) -> "PayoffSizes":
+        """A huge payoff that chance deals out, whatever anyone does, is not at stake. A graph gives `influence_on`."""
         sizes = cls.of_terminals(nodes.payoffs)
         if sizes.payoffs is not None:
-            influence = max(map(nodes.influence, range(nodes.machine.players)))
+            influence = max(map(influence_on or nodes.influence, range(nodes.machine.players)))
             if 0 < IN_PLAY * influence < sizes.widest.stake:
                 sizes.widest = sizes.widest._replace(stake=influence)
         return sizes
@@ -91,6 +91,10 @@ class PayoffSizes:
         sample = np.sort(self.payoffs[places.astype(int)], axis=0)
         distances = (np.abs(own[own != 0]) for own in (sample, sample - sample[len(sample) // 2]))
         return any(np.sum(IN_PLAY * own < self.widest.stake) > len(own) / 20 for own in distances)
+
+    def without_terminals(self) -> "PayoffSizes":
+        """For a form that cannot tell which payoffs are in play. It takes only the smallest to be at stake."""
+        return PayoffSizes(self.widest._replace(stake=min(self.widest.stake, self.least_magnitude())), self.offsets)
 
     def centred(self, payoffs: Floats) -> Floats:
         """Less the offsets, which lie along the last axis. That is exact, as each is near all of its payoffs."""

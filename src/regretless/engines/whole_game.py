@@ -37,6 +37,8 @@ class WholeGameEngine(Engine):
         for name, table in self._tables.items():
             if (arrays[name].shape, arrays[name].dtype) != (table.shape, table.dtype):
                 raise FormatError("its tables do not fit its views")
+        if "current" in self._tables and not all_between(arrays["current"], 0, 1 + 1e-9):
+            raise FormatError("its current strategy is out of range")
         self._tables = {name: arrays[name] for name in self._tables}
         self.iterations = iterations
 

@@ -14,9 +14,9 @@ from regretless.engines.vector.engine import VectorCfr
 from regretless.engines.vector.form import VectorForm
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.streets import Groups, Street, plain_hands
-from regretless.games.cache import cached
 from regretless.games.liars_dice import checked_dice, roll_probability
 from regretless.support.arrays import Arrays, Floats
+from regretless.support.cache import cached
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError
 from regretless.support.progress import ProgressBar

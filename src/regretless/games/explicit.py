@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from regretless.core.game import Game
+from regretless.core.traits import Traits
 
 
 @dataclass(eq=False)
@@ -26,6 +27,10 @@ class ExplicitGame(Game):
 
     def __init__(self, name: str, players: int, nodes: list[WrittenNode]) -> None:
         self.name, self.players, self._nodes = name, players, nodes
+
+    @property
+    def _rl_traits(self) -> Traits:
+        return Traits(keeps_history=True)
 
     def start(self) -> int:
         return 0

@@ -3,11 +3,10 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT32_MAX, int32_t
-from libc.string cimport memcpy
 
-from regretless.core.machine cimport CHANCE, END, Machine
-from regretless.core.views cimport ABSENT
-from regretless.rules.nodes cimport Node, Nodes
+from regretless.core.machine cimport CHANCE, END
+from regretless.rules.nodes cimport Node
+from regretless.rules.recorder cimport Recorder
 from regretless.rules.referee cimport Referee
 from regretless.support.column cimport Column
 from regretless.support.rng cimport Rng, stream
@@ -41,16 +40,13 @@ def enumerate_nodes(Referee referee not None, Py_ssize_t limit, bint with_stacks
 
 
 @cython.final
-cdef class TreeBuilder:
+cdef class TreeBuilder(Recorder):
     """A depth-first walk that can pause.
 
     Invariant: frames 0 to `referee.depth` are the path from the start to the referee's state, and in each the
     children before `next_child` are complete, or on that path.
     """
 
-    cdef Referee referee
-    cdef Machine machine
-    cdef Nodes tree
     cdef Column frames  # Frame [depth]
 
     # Only when merging.
@@ -58,15 +54,11 @@ cdef class TreeBuilder:
     cdef list states  # [row]: the state that the view stands for
     cdef list expansions  # [row]: its first child, once all below it is done, and until then None
 
-    def __cinit__(self, Referee referee not None, bint with_stacks, bint merge):
-        self.referee = referee
-        self.machine = referee.machine
-        self.tree = Nodes(self.machine, with_stacks and self.machine.has_stacks, merge)
+    def __init__(self, Referee referee not None, bint with_stacks, bint merge):
+        super().__init__(referee, with_stacks, merge)
         self.states = []
         self.expansions = []
         self.frames = Column(np.int64)
-        self.tree.size = 1
-        referee.start()
         self.expand(0)
 
     cdef int advance(self, int steps, Py_ssize_t limit) except -1 nogil:
@@ -94,13 +86,8 @@ cdef class TreeBuilder:
 
     cdef int expand(self, int32_t index) except -1 nogil:
         """Describe the referee's current state in a node, and make room for its children."""
-        cdef Node node = Node(self.referee.turn(), False, 0, <int32_t>self.tree.size, 0)
-        if node.turn == END:
-            self.record_terminal(&node)
-        elif node.turn == CHANCE:
-            self.record_chance(&node)
-        else:
-            self.record_decision(&node, index)
+        cdef Node node
+        self.record(&node, index)
         cdef bint repeated = node.turn >= 0 and self.tree.post_order is not None and self.merge(&node)
         if not repeated:
             self.tree.nodes.reserve(self.tree.size + node.count)
@@ -131,53 +118,6 @@ cdef class TreeBuilder:
         self.tree.post_order.reserve(self.finished_count + 1)
         (<int32_t*>self.tree.post_order.data)[self.finished_count] = index
         self.finished_count += 1
-        return 0
-
-    cdef int record_terminal(self, Node* node) except -1 nogil:
-        """Number the terminal, and store its payoffs and any final stacks."""
-        cdef int player, players = self.machine.players
-        cdef Py_ssize_t start = self.tree.terminals * players
-        self.referee.read_payoffs()
-        self.tree._payoffs.reserve(start + players)
-        memcpy(<double*>self.tree._payoffs.data + start, self.referee.payoffs, players * sizeof(double))
-        if self.tree.stacks is not None:
-            self.tree.final_stacks.reserve(start + players)
-            for player in range(players):
-                self.referee.stack(player, <double*>self.tree.final_stacks.data + start + player)
-        node.data = <int32_t>self.tree.terminals
-        self.tree.terminals += 1
-        return 0
-
-    cdef int record_chance(self, Node* node) except -1 nogil:
-        """Store the node's outcomes and their probabilities."""
-        cdef Py_ssize_t start = self.tree.branches
-        cdef int index
-        node.count = self.referee.list_chances()
-        node.data = <int32_t>start
-        node.uniform = True
-        self.tree.probabilities.reserve(start + node.count)
-        self.tree.outcomes.reserve(start + node.count)
-        for index in range(node.count):
-            (<double*>self.tree.probabilities.data)[start + index] = self.referee.probabilities[index]
-            (<int*>self.tree.outcomes.data)[start + index] = self.referee.moves[index]
-            node.uniform &= self.referee.probabilities[index] == self.referee.probabilities[0]
-        self.tree.branches += node.count
-        return 0
-
-    cdef int record_decision(self, Node* node, int32_t index) except -1 nogil:
-        """Find or add the row of the mover's view, and store their stack if stacks are kept."""
-        self.referee.read_view(node.turn)
-        node.count = self.referee.list_actions()
-        cdef Py_ssize_t row = self.tree.views.find(node.turn, self.referee.key)
-        if row == ABSENT:
-            self.referee.check_distinct(node.count)
-            row = self.tree.views.add(node.turn, self.referee.key, self.referee.moves, node.count)
-        else:
-            self.referee.check_offered(self.tree.views, row, node.count)
-        node.data = <int32_t>row
-        if self.tree.stacks is not None:
-            self.tree.stacks.reserve(self.tree.size)
-            self.referee.stack(node.turn, <double*>self.tree.stacks.data + index)
         return 0
 
 

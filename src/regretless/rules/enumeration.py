@@ -1,5 +1,7 @@
 """Decides whether a game's tree fits, and if so builds it."""
 
+import math
+
 from regretless.core.machine import Machine
 from regretless.rules.builder import MAX_NODES, HiddenState, enumerate_nodes, hides_state
 from regretless.rules.nodes import Nodes
@@ -29,10 +31,16 @@ def enumerate_states(machine: Machine, limit: int) -> Nodes | None:
         return None
 
 
-def enumerate_within(machine: Machine, limit: int, with_stacks: bool = False) -> Nodes:
+def enumerate_within(machine: Machine, limit: int, with_stacks: bool = False, size: float | None = None) -> Nodes:
+    """`size` is the tree's, where a graph of states has told it."""
+    if size == math.inf:
+        raise TooLargeError(
+            "The game can come back to an earlier state, so its tree has no end. Train it with backward if nothing is "
+            "hidden, or with a sampled algorithm such as 'outcome'."
+        )
     referee = Referee(machine)
-    estimate = estimate_nodes(referee)
-    if estimate <= _ESTIMATE_MARGIN * limit:
+    estimate = size or estimate_nodes(referee)
+    if estimate <= (1 if size else _ESTIMATE_MARGIN) * limit:
         if nodes := enumerate_nodes(referee, limit, with_stacks):
             return nodes
         estimate = max(estimate, limit)

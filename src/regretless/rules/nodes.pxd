@@ -40,3 +40,10 @@ cdef class Nodes:
         return <double*>self._payoffs.data + <Py_ssize_t>node.data * self.machine.players
 
     cdef int move(self, const Node* node, int child) noexcept nogil
+
+
+cdef class NodeMachine(Machine):
+    cdef Nodes tree
+
+    cdef inline const Node* node(self, const void* state) noexcept nogil:
+        return self.tree.at((<int32_t*>state)[0])

@@ -19,7 +19,7 @@ NODE = np.dtype([("turn", "i2"), ("uniform", "i2"), ("count", "i4"), ("first", "
 cdef class Nodes:
     """A whole game in flat arrays. Node 0 is the start, and a decision's children follow its row's actions.
 
-    Where equal states were merged, all the nodes of one view share their children.
+    Where equal states were merged, all the nodes of one state share their children.
     """
 
     def __cinit__(self, Machine machine not None, bint with_stacks, bint merged):
@@ -76,27 +76,8 @@ cdef class Nodes:
         return narrate(self.machine, moves[::-1])
 
     def influence(self, int player):
-        """How far all the choices together can move a player's expected payoff: its most, less its least."""
-        cdef double[:, ::1] bounds = np.zeros((self.size, 2))  # [node]: the least and the most from there on
-        cdef Py_ssize_t place, index, child
-        cdef const Node* node
-        # Invariant: a node's children come before it, in post-order, or in a plain tree backwards.
-        for place in range(self.size):
-            index = self.size - 1 - place if self.post_order is None else (<int32_t*>self.post_order.data)[place]
-            node = self.at(index)
-            if node.turn == END:
-                bounds[index, 0] = bounds[index, 1] = self.payoffs_at(node)[player]
-            elif node.turn == CHANCE:
-                for child in range(node.count):
-                    bounds[index, 0] += self.probabilities_at(node)[child] * bounds[node.first + child, 0]
-                    bounds[index, 1] += self.probabilities_at(node)[child] * bounds[node.first + child, 1]
-            else:
-                bounds[index, 0] = bounds[node.first, 0]
-                bounds[index, 1] = bounds[node.first, 1]
-                for child in range(node.first + 1, node.first + node.count):
-                    bounds[index, 0] = min(bounds[index, 0], bounds[child, 0])
-                    bounds[index, 1] = max(bounds[index, 1], bounds[child, 1])
-        return bounds[0, 1] - bounds[0, 0]
+        """How far all the choices in a tree can move a player's expected payoff: its most, less its least."""
+        return influence_over(self, self.array[::-1], np.arange(self.size, dtype=np.int32)[::-1], player)
 
     def merge_by_future(self):
         """Make a tree serve as a graph too, if all the nodes of each view have the same future. Says whether they do.
@@ -127,6 +108,26 @@ cdef class Nodes:
         return digest.hexdigest()
 
 
+def influence_over(Nodes game not None, const Node[:] states, const int32_t[:] targets, int player):
+    """`states` has each after its children, and `targets` gives each node's place there."""
+    cdef double[:, ::1] bounds = np.zeros((states.shape[0], 2))  # [state]: the least and the most from there on
+    cdef Py_ssize_t state, child, target
+    cdef const Node* node
+    for state in range(states.shape[0]):
+        node = &states[state]
+        if node.turn == END:
+            bounds[state, 0] = bounds[state, 1] = game.payoffs_at(node)[player]
+        for child in range(node.count):
+            target = targets[node.first + child]
+            if node.turn == CHANCE:
+                bounds[state, 0] += game.probabilities_at(node)[child] * bounds[target, 0]
+                bounds[state, 1] += game.probabilities_at(node)[child] * bounds[target, 1]
+            else:
+                bounds[state, 0] = min(bounds[state, 0], bounds[target, 0]) if child else bounds[target, 0]
+                bounds[state, 1] = max(bounds[state, 1], bounds[target, 1]) if child else bounds[target, 1]
+    return bounds[targets[0], 1] - bounds[targets[0], 0]
+
+
 cdef bint children_match(Nodes tree, const Node* one, const Node* other) noexcept:
     """Whether two nodes with as many children lead alike, as far as the next decision or the end."""
     cdef const Node* left
@@ -151,14 +152,11 @@ cdef bint children_match(Nodes tree, const Node* one, const Node* other) noexcep
     return True
 
 
-@cython.final
 cdef class NodeMachine(Machine):
     """An enumerated game behind the compiled interface, so that rules written in Python play at full speed.
 
     The state is a node's index. Views are known only to the player who is to move.
     """
-
-    cdef Nodes tree
 
     def __init__(self, Nodes tree not None):
         cdef Machine rules = tree.machine
@@ -171,9 +169,6 @@ cdef class NodeMachine(Machine):
 
     def action_label(self, action):
         return self.tree.machine.action_label(action)
-
-    cdef inline const Node* node(self, const void* state) noexcept nogil:
-        return self.tree.at((<int32_t*>state)[0])
 
     cdef int turn(self, const void* state) except -3 nogil:
         return self.node(state).turn

@@ -2,70 +2,88 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
-from weakref import WeakKeyDictionary
 
 from regretless.core.game import Game
 from regretless.core.machine import Machine
+from regretless.core.memories import MOST_WORDS, Memories
 from regretless.core.names import LabelIndex
+from regretless.core.policy import Layout
+from regretless.rules import graph_cache
+from regretless.rules.builder import hides_state
 from regretless.rules.enumeration import enumerate_states, enumerate_within, node_limit
+from regretless.rules.findings import Findings, keep, kept
+from regretless.rules.graphing import TooManyStates, graph_of
 from regretless.rules.nodes import NodeMachine, Nodes
 from regretless.rules.playouts import estimate_nodes, fingerprint
 from regretless.rules.purity import check_purity
 from regretless.rules.python_machine import OwnViewMachine, PythonMachine
+from regretless.rules.recall_machine import RecallMachine
 from regretless.rules.referee import Referee
+from regretless.rules.signature import changed, signature
+from regretless.rules.state_graph import GraphMachine, StateGraph
+from regretless.rules.wrappers import in_turns, name_of, unwrapped
 from regretless.support.errors import TooLargeError
 
 WALKED_NODES = 2_000_000  # up to here, sampled learners and matches walk the enumerated game
 MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games go 10 times as far
 
 
-@dataclass
-class Findings:
-    """What is known of a game. A compiled one cannot change, so this lasts as long as the game does."""
-
-    graph: Nodes | None = None
-    graph_tried: int = 0  # the largest limit under which merging has failed
-    digest: str | None = None
-    forms: Any = None  # those that the layers above have built
-
-
-_findings: WeakKeyDictionary[Game, Findings] = WeakKeyDictionary()
+def played_as(game: Game, label_index: LabelIndex | None = None, is_packed: bool | None = None) -> "PlayedGame":
+    """The last two are those of an earlier run: its labels, and whether its keys were a RecallMachine's."""
+    game = in_turns(game)
+    traits = game._rl_traits
+    if traits.remembers and traits.wraps:
+        plain = played_as(traits.wraps, label_index if is_packed else None)
+        states = plain.states(required=bool(is_packed))
+        if states and not states.graph.cyclic and is_packed is not False:
+            memories = Memories.for_turns(states.label_index, states.graph.most_turns())
+            memories.plain_layout = Layout(states.graph.nodes.views, states, states.players)
+            if memories.words <= MOST_WORDS:
+                return PlayedWithRecall(game, plain, RecallMachine(states, memories))
+        return PlayedAsWrapped(game, None if is_packed else label_index, plain)
+    has_graph = not (traits.machine or traits.keeps_history or traits.hides_chance)
+    return (PlayedOnGraph if has_graph else PlayedGame)(game, label_index)
 
 
 class PlayedGame:
     """A game behind the compiled interface. One in Python serves one thread at a time."""
 
+    plain: "PlayedGame | None" = None  # the game on whose graph this one is played, with perfect recall
+    recall: RecallMachine | None = None  # which is then its machine
+
     def __init__(self, game: Game, label_index: LabelIndex | None = None) -> None:
-        """`label_index` holds the labels that a Python game had in an earlier run."""
         traits = game._rl_traits
-        name = getattr(game, "name", None)
-        self.game = game
-        self.traits = traits
-        self.name = name if isinstance(name, str) else type(game).__name__
+        self.game, self.traits, self.name = game, traits, name_of(game)
         self.machine: Machine
         self.label_index: LabelIndex | None = None  # where the keys are not the game's own
-        if traits.machine and traits.compiled:
-            self._merged_nodes = 10 * MERGED_NODES
-            self.machine = traits.machine
-            self.findings = _findings.get(game) or _findings.setdefault(game, Findings())
-        else:
-            self._merged_nodes = MERGED_NODES
-            self.label_index = label_index or LabelIndex()
-            self.machine = (OwnViewMachine if traits.see else PythonMachine)(game, self.label_index)
-            self.findings = Findings()
-            if not traits.hides_chance:
-                _ = self.fingerprint  # its games are refereed, so plain mistakes are explained before the next check
-                check_purity(game)
-        self.players = self.machine.players
         self._refusal = 0, ""  # the largest limit that the tree has not fitted, and what was said then
+        self._set_up(label_index)
+        self.players: int = self.machine.players
 
-    @cached_property
+    def _set_up(self, label_index: LabelIndex | None) -> None:
+        if self.traits.machine and self.traits.compiled:
+            self.machine = self.traits.machine
+            self.findings = kept(self.game, True) or keep(self.game, True, Findings())
+        else:
+            self.findings = Findings()
+            self._play_in_python(label_index or LabelIndex())
+
+    def _play_in_python(self, label_index: LabelIndex) -> None:
+        self.label_index = label_index
+        self.machine = (OwnViewMachine if self.traits.see else PythonMachine)(self.game, label_index)
+        if not (self.traits.hides_chance or self.findings.fingerprint):
+            _ = self.fingerprint  # its games are refereed, so plain mistakes are explained before the next check
+            check_purity(self.game)
+
+    @property
     def fingerprint(self) -> str:
         """Tells this game from others. It is the name where games cannot be repeated, or are slow to start."""
-        return self.name if self.traits.hides_chance or self.traits.vector_only else fingerprint(self.machine)
+        if self.traits.hides_chance or self.traits.vector_only:
+            return self.name
+        self.findings.fingerprint = self.findings.fingerprint or fingerprint(self.machine)
+        return self.findings.fingerprint
 
     @property
     def digest(self) -> str | None:
@@ -74,20 +92,43 @@ class PlayedGame:
             self.findings.digest = hashlib.sha256(matrix.payoffs.astype("<f8", copy=False).data).hexdigest()
         return self.findings.digest
 
-    def graph(self, limit: int | None = None) -> Nodes | None:
+    @property
+    def graph_digest(self) -> str | None:
+        """A hash of the graph of states, if that has been built."""
+        states = (self.plain or self).findings.states
+        return states.graph.digest() if states else None
+
+    @property
+    def advice(self) -> str | None:
+        """Why a Python game lacks a form, or has a graph that is no smaller than its tree, and what to change."""
+        return " ".join(filter(None, [self.plain.advice if self.plain else None, self.findings.advice])) or None
+
+    def states(self, required: bool = False) -> GraphMachine | None:
+        """A Python game on its graph of states. If that is `required` but does not fit, TooLargeError says why."""
+        return None
+
+    def decide_on_states(self, has_them: bool) -> None:
+        """Follow another process's decision, which the memory here might not lead to."""
+        if has_them:
+            self.states(required=True)
+        elif self.findings.states is None:
+            self.findings.is_refused = True
+
+    def graph(self, limit: int | None = None) -> StateGraph | None:
         """The game with equal states merged, if player and view pin down the state and it has at most `limit` nodes."""
-        found, limit = self.findings, limit or self._merged_nodes
+        found, limit = self.findings, limit or MERGED_NODES * (10 if self.traits.compiled else 1)
         if found.graph is None and found.graph_tried < limit:
+            nodes = None
             if self._may_merge(limit):
                 nodes = enumerate_states(self.machine, min(limit, node_limit(self.players) // 2))
-                found.graph = nodes and self._digested(nodes)
-            found.graph = found.graph or self._merged_by_future()
+            if nodes := (nodes and self._digested(nodes)) or self._merged_by_future():
+                found.graph = StateGraph.of_merged(nodes)
             found.graph_tried = limit
         return found.graph
 
     def _may_merge(self, limit: int) -> bool:
         traits = self.traits
-        if traits.hides_chance or traits.one_shot or traits.vector_only:
+        if traits.hides_chance or traits.one_shot or traits.vector_only or traits.remembers:
             return False
         return not traits.keeps_history or estimate_nodes(Referee(self.machine)) < 2 * limit
 
@@ -105,7 +146,7 @@ class PlayedGame:
     def walked(self) -> Nodes | None:
         """The graph or the tree, where it is small enough to be walked in place of the rules."""
         with suppress(TooLargeError):
-            return self.graph() or self._small_tree
+            return graph.nodes if (graph := self.graph()) else self._small_tree
         return None
 
     @cached_property
@@ -115,8 +156,25 @@ class PlayedGame:
         return None
 
     @property
+    def sampled_machine(self) -> Machine:
+        """What a sampled learner plays where there are no nodes to walk."""
+        return self.states() or self.machine
+
+    @property
     def quickest_machine(self) -> Machine:
-        return self.machine if self.traits.compiled or self.walked is None else NodeMachine(self.walked)
+        if self.traits.compiled or self.states() or self.walked is None:
+            return self.sampled_machine
+        return NodeMachine(self.walked)
+
+    @property
+    def calls_python(self) -> bool:
+        """Whether it does so at every move that a learner makes."""
+        return not (self.traits.compiled or self.states() or self.walked)
+
+    @property
+    def adds_labels(self) -> bool:
+        """Whether sampled play can meet views that have no key yet."""
+        return not (self.traits.compiled or self.states())
 
     def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
         if self.traits.hides_chance:
@@ -128,12 +186,110 @@ class PlayedGame:
         if 0 < limit <= self._refusal[0]:
             raise TooLargeError(self._refusal[1])
         try:
-            return self._digested(enumerate_within(self.machine, limit, with_stacks))
+            return self._digested(self._tree_within(limit, with_stacks))
         except TooLargeError as error:
             self._refusal = limit, str(error)
             raise
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        return enumerate_within(self.machine, limit, with_stacks)
 
     def _digested(self, nodes: Nodes) -> Nodes:
         if self.digest is None and not self.traits.built_in:
             self.findings.digest = nodes.digest()
         return nodes
+
+
+class PlayedOnGraph(PlayedGame):
+    """A game in plain Python. Its rules are asked for the graph of states, and every other form is made from that.
+
+    A user can change the game between calls, so its findings hold only while its signature does.
+    """
+
+    machine: PythonMachine
+    label_index: LabelIndex
+
+    def _set_up(self, label_index: LabelIndex | None) -> None:
+        self._written = unwrapped(self.game)
+        self._signature = signature(self._written)
+        self.findings = Findings()
+        if (found := kept(self._written, False)) and found.hold_for(self._signature):
+            if found.states and label_index in (None, found.states.label_index):
+                self.findings, label_index = found, found.states.label_index
+            elif found.is_refused:
+                self.findings = Findings(advice=found.advice, is_refused=True)
+        self._play_in_python(label_index or LabelIndex())
+
+    def states(self, required: bool = False) -> GraphMachine | None:
+        found = self.findings
+        if found.states is None and (required or not found.is_refused):
+            try:
+                name = graph_cache.name_for(self._signature, self.fingerprint)
+                found.states, found.advice = graph_of(self.machine, name, required)
+            except TooManyStates as refusal:
+                found.advice, found.is_refused = str(refusal), True
+            self._keep_findings()
+        if required and found.states is None:
+            raise TooLargeError(f"{found.advice} A sampled algorithm such as 'outcome' can train it as it is.")
+        return found.states
+
+    def _keep_findings(self) -> None:
+        found = self.findings
+        found.signature = signature(self._written)
+        found.volatile = changed(self._signature, found.signature)
+        keep(self._written, False, found)
+
+    def graph(self, limit: int | None = None) -> StateGraph | None:
+        found = self.findings
+        if found.states is None and limit and not hides_state(Referee(self.machine)):
+            with suppress(TooLargeError):
+                self.states(required=True)
+        if found.graph is None and (states := self.states()) and states.graph.hides_nothing:
+            found.graph = states.graph
+            is_small = not states.graph.cyclic and states.graph.nodes.size <= MERGED_NODES
+            if is_small and (nodes := enumerate_states(states, MERGED_NODES)):
+                self._digested(nodes)  # runs of format 1 hold the digest of these
+        return found.graph
+
+    @property
+    def walked(self) -> Nodes | None:
+        """A walker counts no moves, so it could not leave a cycle."""
+        states = self.states()
+        return states.graph.nodes if states and not states.graph.cyclic else None
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        states = self.states(required=True)
+        assert states is not None
+        self.graph()  # so that the digest does not depend on which was asked for first
+        return enumerate_within(states, limit, with_stacks, states.graph.tree_size())
+
+
+class PlayedWithRecall(PlayedGame):
+    """A remembering game whose plain game has a graph without cycles. It is then as good as compiled."""
+
+    plain: PlayedGame
+    recall: RecallMachine
+
+    def __init__(self, game: Game, plain: PlayedGame, machine: RecallMachine) -> None:
+        self.plain, self.recall, self.machine = plain, machine, machine
+        super().__init__(game)
+
+    def _set_up(self, label_index: LabelIndex | None) -> None:
+        self.traits = replace(self.traits, machine=self.machine)
+        self.label_index = self.plain.label_index
+        self.findings = self.plain.findings.remembering = self.plain.findings.remembering or Findings()
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        return enumerate_within(self.machine, limit, with_stacks, self.recall.plain.graph.tree_size())
+
+
+class PlayedAsWrapped(PlayedGame):
+    """Any other remembering game. It is played through Python, where a view grows with every turn."""
+
+    def __init__(self, game: Game, label_index: LabelIndex | None, plain: PlayedGame) -> None:
+        super().__init__(game, label_index)
+        self._tree_size = states.graph.tree_size() if (states := plain.states()) else None
+        self.findings.advice = plain.advice
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        return enumerate_within(self.machine, limit, with_stacks, self._tree_size)

@@ -52,6 +52,45 @@ cdef int check_game(Referee referee, Views views, Rng* rng) except -1 nogil:
     return referee.read_payoffs()
 
 
+def first_difference(Machine one not None, Machine other not None, Py_ssize_t moves):
+    """Play the same random moves on two machines of one game. Returns the first after which they differ, in words."""
+    cdef Referee first = Referee(one), second = Referee(other)
+    cdef Rng rng = stream(0, 1)
+    first.start()
+    second.start()
+    while moves > 0:
+        seen, options = observe(first)
+        seen_too, same_options = observe(second)
+        if seen != seen_too or options.keys() != same_options.keys():
+            return first.history()
+        moves -= 1 + len(options) // 32
+        if options:
+            option = list(options)[below(&rng, len(options))]
+            first.play(options[option])
+            second.play(same_options[option])
+        else:
+            first.start()
+            second.start()
+    return None
+
+
+cdef tuple observe(Referee referee):
+    """What the rules say of the present state, and its moves by their labels or, for chance, their places."""
+    cdef int index, count, turn = referee.turn()
+    cdef Machine machine = referee.machine
+    if turn == END:
+        referee.read_payoffs()
+        return [turn, *[referee.payoffs[index] for index in range(machine.players)]], {}
+    if turn == CHANCE:
+        count = referee.list_chances()
+        odds = [referee.probabilities[index] for index in range(count)]
+        return [turn, *odds], {index: referee.moves[index] for index in range(count)}
+    referee.read_view(turn)
+    count = referee.list_actions()
+    view = machine.view_label(tuple([referee.key[index] for index in range(machine.view_words)]))
+    return [turn, view], {machine.action_label(referee.moves[index]): referee.moves[index] for index in range(count)}
+
+
 cdef int FINGERPRINTED_MOVES = 1000
 
 
@@ -81,9 +120,6 @@ def fingerprint(Machine machine not None):
         referee.play(referee.moves[below(&rng, count)])
     return hashlib.sha256(ascii(seen).encode()).hexdigest()
 
-
-cdef enum:  # kinds of probe, by the actions that they favour
-    UNIFORM, EARLY, LATE
 
 cdef int PROBES_OF_EACH_KIND = 100
 cdef int MOVES_ALLOWED = 30_000
@@ -124,20 +160,23 @@ cdef double probe(Referee referee, int kind, branching, Rng* rng) except -1:
             continue
         count = referee.list_chances() if turn == CHANCE else referee.list_actions()
         nodes += count / max((uniform_reach + early_reach + late_reach) / 3, 1 / ASTRONOMICAL)
-        if turn == CHANCE or kind == UNIFORM:
-            index = below(rng, count)
-        else:
-            index = 0
-            while index < count - 1 and next_bits(rng) & 1:
-                index += 1
-            if kind == LATE:
-                index = count - 1 - index
+        index = lean(UNIFORM if turn == CHANCE else kind, count, rng)
         uniform_reach /= count
         early_reach *= 1.0 / count if turn == CHANCE else halving(index, count)
         late_reach *= 1.0 / count if turn == CHANCE else halving(count - 1 - index, count)
         referee.play(referee.moves[index])
         turn = referee.turn()
     return nodes
+
+
+cdef int lean(int kind, int count, Rng* rng) noexcept:
+    """The index of the move that a probe of this kind makes."""
+    cdef int index = 0
+    if kind == UNIFORM:
+        return below(rng, count)
+    while index < count - 1 and next_bits(rng) & 1:
+        index += 1
+    return index if kind == EARLY else count - 1 - index
 
 
 cdef inline double halving(int index, int count) noexcept:

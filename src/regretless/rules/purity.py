@@ -34,7 +34,7 @@ def check_purity(game: Game, moves: int = _MOVES) -> None:
             state, twin, line = game.start(), game.start(), []
             continue
         index = draw.randrange(len(options))
-        move, twin_move = _moves(game, state, turn)[index], _moves(game, twin, turn)[index]
+        move, twin_move = moves_at(game, state, turn)[index], moves_at(game, twin, turn)[index]
         line.append(f"{'chance' if turn == CHANCE else f'player {turn}'} {move!r}")
         before, state = state, game.play(state, move)
         if _observe(game, before) != seen:
@@ -42,7 +42,7 @@ def check_purity(game: Game, moves: int = _MOVES) -> None:
         twin = game.play(twin, twin_move)
 
 
-def _moves(game: Game, state: Any, turn: int) -> list[Any]:
+def moves_at(game: Game, state: Any, turn: int) -> list[Any]:
     if turn == CHANCE:
         return [outcome for outcome, odds in game.chances(state).items() if odds]
     return list(game.actions(state))

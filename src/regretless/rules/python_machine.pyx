@@ -11,10 +11,11 @@ from collections.abc import Mapping
 
 from regretless.support.checks import whole_number
 from regretless.support.errors import KindError, RulesError
-from regretless.core.game import Game
+from regretless.core.game import ALL
 from regretless.core.labels import canonical, literal
 from regretless.core.machine import MAX_MOVES, MAX_PLAYERS
 from regretless.rules.referee import narrate
+from regretless.rules.wrappers import has_stacks
 
 cdef int WIDE = 100  # moves at one position, from which its list is worth keeping
 cdef Py_ssize_t MOST_KEPT = 500_000  # moves, over all the lists
@@ -59,8 +60,15 @@ cdef class PythonMachine(Machine):
         self.listings = {}
         self.room = 0 if game._rl_traits.hides_chance else MOST_KEPT  # then a path does not fix the position
         players = whole_number(f"{type(game).__name__}.players", game.players, 1, MAX_PLAYERS)
-        has_stacks = callable(game.stack) and getattr(game.stack, "__func__", None) is not Game.stack
-        declare(self, players, sizeof(int), 1, MAX_MOVES, has_stacks, bool(game.shared_views))
+        declare(self, players, sizeof(int), 1, MAX_MOVES, has_stacks(game), bool(game.shared_views))
+
+    @property
+    def _remembers(self):
+        return self.game._rl_traits.remembers
+
+    @property
+    def _numbering(self):
+        return self.label_index
 
     def view_label(self, key):
         return self.label_index.view_label(key)
@@ -87,6 +95,8 @@ cdef class PythonMachine(Machine):
                     return turn
             except TypeError:
                 pass
+            if type(turn) is int and turn == ALL:
+                self.fail(state, "turn() gave rl.ALL, so the game needs a method choices(self, state, player)")
             self.fail(state, f"turn() gave {turn!r}, not rl.CHANCE, rl.END or a player below {self.players}")
 
     cdef int actions(self, const void* state, int* actions) except -1 nogil:
@@ -212,6 +222,11 @@ cdef class PythonMachine(Machine):
             self.fail(state, f"{method}() gave {value!r} where a number belongs")
 
     cdef number(self, const void* state, numbering, label):
+        if is_canonical(label):
+            number = (<dict>numbering).setdefault(label, len(numbering.labels))
+            if number == len(numbering.labels):
+                numbering.labels.append(label)
+            return number
         try:
             return numbering.number(label)
         except KindError as error:
@@ -275,6 +290,16 @@ cdef Visited visited(state, move, uint64_t path):
     cdef Visited result = Visited.__new__(Visited)
     result.state, result.move, result.path = state, move, path
     return result
+
+
+cdef bint is_canonical(label) except -1:
+    """A quick test for the usual labels, which canonical() would leave as they are."""
+    if type(label) is tuple or type(label) is frozenset:
+        for item in label:
+            if not is_canonical(item):
+                return False
+        return True
+    return type(label) is int or type(label) is str or type(label) is bool or label is None
 
 
 def sort_key(action):

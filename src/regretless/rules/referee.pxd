@@ -11,6 +11,7 @@ from regretless.support.rng cimport Rng
 cdef class Referee:
     cdef readonly Machine machine
     cdef int depth  # moves made so far
+    cdef int longest  # the most that are allowed
     cdef Py_ssize_t state_words  # 64-bit words in a state
     cdef Py_ssize_t stride  # from one kept state to the next; 0 after play_in_place()
     cdef Column states  # uint64 [depth][word]

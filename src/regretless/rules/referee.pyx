@@ -13,7 +13,6 @@ from regretless.core.labels import literal
 from regretless.support.errors import RulesError
 
 LONGEST_GAME = 100_000
-cdef int longest_game = LONGEST_GAME
 cdef double CHANCE_TOLERANCE = 1e-6
 cdef double LARGEST_PAYOFF = 1e100  # leaves sums over any run far from overflow
 
@@ -30,6 +29,7 @@ cdef class Referee:
         if not machine.players:
             raise RulesError(f"{type(machine).__name__}.__init__ must call declare().")
         self.machine = machine
+        self.longest = LONGEST_GAME
         self.stride = self.state_words = (machine.state_size + 7) // 8
         self.states = Column(np.uint64, 64 * self.state_words)
         self.moves_played = Column(np.intc)
@@ -137,7 +137,7 @@ cdef class Referee:
     cdef int play(self, int move) except -1 nogil:
         """Copy the state one `stride` on, and make the move there."""
         cdef Py_ssize_t word, words = self.stride
-        if self.depth == longest_game:
+        if self.depth == self.longest:
             with gil:
                 self.fail(f"The game seems never to end: it is still going at move {LONGEST_GAME:,}")
         self.moves_played.reserve(self.depth + 1)

@@ -35,6 +35,13 @@ def spread(per_row: NDArray[Any], firsts: Ints) -> NDArray[Any]:
     return per_row.repeat(firsts[1:] - firsts[:-1])
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Ranges that count up from each of `starts`, end to end."""
+    result: Ints = (starts - np.cumsum(lengths, dtype=starts.dtype) + lengths).repeat(lengths)
+    result += np.arange(len(result), dtype=result.dtype)
+    return result
+
+
 def normalised(weights: Floats, firsts: Ints) -> Floats:
     """Each row scaled to add up to 1. A row of zeros becomes uniform."""
     counts = firsts[1:] - firsts[:-1]

@@ -19,7 +19,7 @@ from regretless.training.facts import Facts
 from regretless.training.forms import FormName
 from regretless.training.implementation import FORM_OPTIONS, Implementation, Settings
 from regretless.training.sampling import LinearPlay, MatrixPlay, Sampled, Traversing
-from regretless.training.solvers import BackwardInduction, CfrOnTree, CfrOnVectors, LinearProgram
+from regretless.training.solvers import BackwardInduction, CfrOnGraph, CfrOnTree, CfrOnVectors, LinearProgram
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def _cfr(
         return replace(in_format_1 if in_format_1 and settings.began_in == 1 else rule, **checked)
 
     options = {name: getattr(rule, name) for name in tunable} | FORM_OPTIONS
-    return Algorithm(summary, source, options, (CfrOnTree(tuned), CfrOnVectors(tuned, (16, 32, 64))), **more)
+    implementations = CfrOnTree(tuned), CfrOnVectors(tuned, (16, 32, 64)), CfrOnGraph(tuned)
+    return Algorithm(summary, source, options, implementations, **more)
 
 
 def _sampled(summary: str, source: str, options: dict[str, Any], method: Method, **more: Any) -> Algorithm:

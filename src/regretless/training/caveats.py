@@ -1,12 +1,12 @@
 """What can and cannot be claimed about an answer, in sentences."""
 
 from regretless.core.strategy import Strategy
-from regretless.engines.engine import Evaluation, Form
+from regretless.engines.engine import Evaluation, Form, Measurer
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 
 
-def lacks_guarantee(players: int, form: Form) -> str | None:
+def lacks_guarantee(players: int, form: Measurer) -> str | None:
     """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""
     return None if form.hides_nothing else hidden_game_lacks(players, form.constant_sum, form.perfect_recall)
 
@@ -43,15 +43,16 @@ def shortfall_note(form: Form, strategy: Strategy, evaluation: Evaluation) -> st
     )
 
 
-def unseen_note(form: Form, evaluation: Evaluation) -> str:
+def unseen_note(form: Measurer, evaluation: Evaluation) -> str:
     return f"{evaluation.unseen:,} of {form.infosets:,} views are unseen, and are played uniformly."
 
 
-def caveats(played: PlayedGame, form: Form | None, evaluation: Evaluation | None) -> list[str]:
+def caveats(played: PlayedGame, form: Measurer | None, evaluation: Evaluation | None) -> list[str]:
+    notes = [played.advice] if played.advice else []
     if form is None:
-        return ["The game is too large to measure exactly, so its exploitability is unknown."]
+        return [*notes, "The game is too large to measure exactly, so its exploitability is unknown."]
     vector = played.traits.vector
-    notes = [vector.caveat] if vector and vector.caveat else []
+    notes += [vector.caveat] if vector and vector.caveat else []
     if reason := lacks_guarantee(played.players, form):
         measured = "is unknown" if form.forgetfulness else "is still exact"
         notes.append(f"With {reason}, training need not approach an equilibrium. Exploitability {measured}.")

@@ -19,6 +19,7 @@ from regretless.training.solvers import graph_bytes, tree_bytes
 _SIZES = {
     "infosets": "{:,} information sets",
     "nodes": "{:,} nodes",
+    "rectangles": "{:,} rectangles",
     "lines": "{:,} betting lines",
     "estimated_nodes": "about {:.2g} nodes",
 }
@@ -41,7 +42,7 @@ class Plan:
     measured_on
         The form that would give exact figures, or None if the value would be estimated.
     sizes
-        Those that are known, of "infosets", "nodes", "lines" (in a vector form) and "estimated_nodes".
+        Those that are known, of "infosets", "nodes", "rectangles", "lines" (in a vector form) and "estimated_nodes".
     memory
         Roughly the bytes of the forms and tables, or None where a table grows with the run. A Python game's own
         states and labels are left out.
@@ -100,9 +101,9 @@ def _caveats(facts: Facts, choices: Choices) -> Iterator[str]:
     name, measured_on = choices.settings.algorithm, choices.measured_on
     if not ALGORITHMS[name].converges:
         yield f"{name} does not converge to an equilibrium in general."
-    elif measured_on == TREE:
-        tree = facts.tree()
-        if reason := hidden_game_lacks(facts.players, tree.constant_sum, tree.perfect_recall):
+    elif not (measured_on == GRAPH and facts.graph()):
+        size = _size_on(facts, {measured_on})
+        if reason := size and hidden_game_lacks(facts.players, size.constant_sum, size.perfect_recall):
             yield f"With {reason}, training need not approach an equilibrium."
     if measured_on and facts.traits.vector and facts.traits.vector.caveat:
         yield facts.traits.vector.caveat
@@ -115,7 +116,7 @@ def _bytes_to_measure(facts: Facts, form: FormName | None) -> int:
 
 
 def _size_on(facts: Facts, used: set[FormName | None]) -> Extent | None:
-    return facts.tree() if TREE in used else facts.graph() if GRAPH in used else None
+    return facts.tree() if TREE in used else facts.graph() or facts.state_graph() if GRAPH in used else None
 
 
 def _sizes(facts: Facts, used: set[FormName | None]) -> dict[str, float]:
@@ -123,5 +124,7 @@ def _sizes(facts: Facts, used: set[FormName | None]) -> dict[str, float]:
     if size is None and (VECTOR in used or facts.traits.vector_only):
         return {"infosets": facts.vector_infosets, "lines": facts.lines}
     if size := size or facts.walked:
+        if size.rectangles:
+            return {"infosets": size.infosets, "rectangles": size.rectangles}
         return {"infosets": size.infosets} | ({} if facts.traits.one_shot else {"nodes": size.nodes})
     return {} if facts.traits.hides_chance else {"estimated_nodes": float(f"{facts.estimated_nodes():.2g}")}

@@ -19,6 +19,8 @@ class Extent(NamedTuple):
     forgetfulness: str | None = None
     perfect_recall: bool = True
     is_lopsided: bool = False  # as in PayoffSizes
+    rectangles: int = 0  # in a sequence form that is made of them. `nodes` then counts additions
+    histories: float = 0  # of a Python game's graph: the nodes that its tree has, or infinity with cycles
 
 
 class Facts:
@@ -45,9 +47,25 @@ class Facts:
         form = self._forms.graph(limit)
         return _size_of(form) if form else None
 
+    def state_graph(self, required: bool = False) -> Extent | None:
+        """That of a Python game, whatever is hidden. If it is `required` but does not fit, TooLargeError says why."""
+        form = self._forms.state_graph(required)
+        return _size_of(form)._replace(histories=form.histories) if form else None
+
+    @property
+    def calls_python(self) -> bool:
+        """Whether a sampled learner would, at every move."""
+        return self._forms.played.calls_python
+
+    @property
+    def advice(self) -> str | None:
+        """On the forms that have been tried so far."""
+        return self._forms.played.advice
+
     def tree(self, limit: int | None = None) -> Extent:
         """TooLargeError if there are more than `limit` nodes, or than memory allows."""
-        return _size_of(self._forms.tree(limit))
+        form = self._forms.tree(limit)
+        return _size_of(form)._replace(rectangles=form.rectangles)
 
     @property
     def has_tree(self) -> bool:
@@ -62,11 +80,11 @@ class Facts:
 
     def estimated_nodes(self, branching: set[int] | None = None) -> float:
         """Of the whole tree, or of a traversal that tries every action of the `branching` players alone."""
-        return estimate_nodes(Referee(self._forms.played.machine), branching)
+        return estimate_nodes(Referee(self._forms.played.sampled_machine), branching)
 
     def payoff_sizes(self, name: FormName | None) -> PayoffSizes:
         """Of a form that the plan has chosen to measure on."""
-        form = self._forms.tree() if name == TREE else self._forms.graph() if name == GRAPH else None
+        form = self._forms.tree() if name == TREE else self._forms.built.graph if name == GRAPH else None
         return (form or self._forms.vector_game).payoff_sizes
 
     # The rest are of the vector form.

@@ -36,8 +36,8 @@ class DefaultGoal(Goal):
     So the target starts from all the payoffs, and each time that it is met, it is set again from the strategy in hand.
     """
 
-    def __init__(self, form: Form, strategy: Callable[[], Strategy], resolution: float) -> None:
-        self._form, self._strategy = form, strategy
+    def __init__(self, form: Form, strategy: Callable[[], Strategy], resolution: float, seconds: float = DEFAULT_SECONDS) -> None:
+        self._form, self._strategy, self._seconds = form, strategy, seconds
         self._digits = min(6, round(-math.log10(resolution)))
         self._is_settled = False
         super().__init__(self._limits_for(form.payoff_sizes.widest))
@@ -52,7 +52,7 @@ class DefaultGoal(Goal):
         if not self._is_settled:
             self._reconsider()
         target = self.limits.target
-        notes = [f"No limit was given, so the run was to stop at exploitability {target:g} or {DEFAULT_SECONDS:g} s."]
+        notes = [f"No limit was given, so the run was to stop at exploitability {target:g} or {self._seconds:g} s."]
         if not self._is_settled and self._form.constant_sum and self._form.payoff_sizes.is_lopsided:
             notes.append("Some payoffs dwarf the rest, which slows CFR. With two players, try the algorithm lp.")
         return notes
@@ -65,7 +65,7 @@ class DefaultGoal(Goal):
         """Coarse tables get fewer digits. The target is rounded down to a power of ten."""
         wanted = math.floor(math.log10(scale.stake or 1)) - self._digits
         finest = math.floor(math.log10(ROUNDING * scale.magnitude)) if ROUNDING * scale.magnitude else wanted
-        return Limits(None, DEFAULT_SECONDS, float(f"1e{max(wanted, finest, -300)}"))
+        return Limits(None, self._seconds, float(f"1e{max(wanted, finest, -300)}"))
 
 
 def goal_for(
@@ -92,8 +92,9 @@ def goal_for(
         note = f"The target may be out of reach, so the run was limited to {UNGUARANTEED_SECONDS:g} s."
         return Goal(replace(limits, seconds=UNGUARANTEED_SECONDS), note)
     if form and not form.forgetfulness:
-        return DefaultGoal(form, strategy, engine.resolution)
-    return Goal(Limits(None, DEFAULT_SECONDS), f"No limit was given, so the run was to stop at {DEFAULT_SECONDS:g} s.")
+        return DefaultGoal(form, strategy, engine.resolution, engine.default_seconds)
+    seconds = engine.default_seconds
+    return Goal(Limits(None, seconds), f"No limit was given, so the run was to stop at {seconds:g} s.")
 
 
 def must_end(limits: Limits, settings: Settings) -> bool:

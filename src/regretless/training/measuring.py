@@ -3,11 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
-from regretless.core.alignment import StrategyLike
+from regretless.core.alignment import StrategyLike, by_last_view
 from regretless.core.strategy import Strategy, view_count
-from regretless.engines.engine import Engine, Evaluation, Form
+from regretless.engines.engine import Engine, Evaluation, Form, Measurer
+from regretless.engines.graph.last_view_form import LastViewForm
 from regretless.engines.vector.strategy import average_of
+from regretless.support.errors import TooLargeError
 from regretless.support.progress import Measurement
 from regretless.support.run_loop import NEVER, Observer, Status
 from regretless.training.facts import Facts
@@ -19,13 +22,40 @@ _FIXED_COST = 1000  # of a measurement, in nodes
 _REPORTING_SHARE = 0.1
 
 
-def form_for(forms: Forms, strategy: StrategyLike) -> Form:
-    """The form that measures this strategy most quickly. TooLargeError if there is none."""
+def form_for(forms: Forms, strategy: StrategyLike, responds: bool = True) -> Measurer:
+    """The form that measures this strategy most quickly: with `responds`, its exploitability too.
+
+    TooLargeError if there is none.
+    """
+    plain, recall = forms.played.plain, forms.played.recall
+    if plain and recall and by_last_view(strategy, plain.players, recall._memories) is not None:
+        graph = Forms(plain).state_graph()
+        assert graph is not None
+        return LastViewForm(graph, recall._memories, responds)
+    return _planned_form(forms, strategy)
+
+
+def form_to_respond(forms: Forms, strategy: StrategyLike) -> Form:
+    """One that can give a best response as a strategy, if the game has such."""
+    form = _planned_form(forms, strategy)
+    is_by_beliefs = form is forms.built.graph and not (form.hides_nothing or form.forgetfulness)
+    return forms.tree() if is_by_beliefs else form
+
+
+def _planned_form(forms: Forms, strategy: StrategyLike) -> Form:
     facts = Facts(forms)
     views = view_count(strategy) if not facts.has_tree and isinstance(strategy, Strategy) else 0
     name = plan_strategy_measuring(facts, average_of(strategy) is not None, views).form
     assert name is not None
     return forms.to_measure(name)
+
+
+def remembering_exploitability(forms: Forms, strategy: Strategy) -> float | None:
+    """What rivals who forget nothing gain against a strategy whose views do forget, if a few seconds can tell."""
+    with suppress(TooLargeError):
+        if graph := forms.state_graph():
+            return graph.evaluate_remembering(strategy, cheaply=True).exploitability
+    return None
 
 
 def cheap_form(forms: Forms) -> Form | None:

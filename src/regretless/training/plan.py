@@ -4,6 +4,7 @@ Every such choice is made here, and the same facts and request always give the s
 `Facts` may build a form to answer them. The measurements behind the thresholds are in docs/algorithms.md.
 """
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -27,6 +28,8 @@ _MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just
 _MERGED_TO_MEASURE = 3_000_000  # nodes of the graph that are tried, to measure a strategy
 _NODES_PER_VIEW = 100  # or this many for each view that it lists, if that is more
 _WARM_UP = 8  # iterations
+_QUICK_TREE = 100_000  # nodes. Past this, a Python game's graph is used if the tree is
+_MERGING = 8  # this many times as large
 _FEW_LINES = 1000  # with no more, a game's tree is quicker than vectors over its few hands
 _LINES_FOR_A_TREE = 100_000  # likewise, for vectors of 64 bits and for one measurement
 
@@ -84,7 +87,7 @@ def make_plan(facts: Facts, request: Request) -> Choices:
     why = f"{why_algorithm} {why_form}"
     if request.resumes_at is not None:
         why = f"It goes on from iteration {request.resumes_at:,} of the saved run, with that run's settings."
-    return Choices(settings, implementation, measuring.form, f"{why} {measuring.why}".rstrip())
+    return Choices(settings, implementation, measuring.form, " ".join(filter(None, [why, measuring.why, facts.advice])))
 
 
 def unfit_for_cluster(algorithm: str) -> InputError:
@@ -110,12 +113,16 @@ def _choose_algorithm(facts: Facts, request: Request) -> tuple[str, str]:
     if _prefers_vectors(facts, 32) and (facts.traits.vector_only or facts.has_memory_for(32, 2)):
         return "dcfr", "dcfr is the default for a game that is solved in vector form."
     form = None
-    with suppress(TooLargeError):  # a large tree takes minutes through Python, so it is built only on request
+    with suppress(TooLargeError):  # a large form takes long through Python, so it is built only on request
         form = plan_measuring(facts, facts.traits.vector_only, required=facts.traits.compiled).form
     if form is None:
         return _best_sampled(facts, _why_no_tree(facts))
-    if form == GRAPH:
+    if form == GRAPH and facts.graph():
         return "backward", "Player and view pin down the state, so backward solves the game exactly."
+    if form == GRAPH and _is_cyclic(facts):
+        return "outcome", "The game can come back to an earlier state while something is hidden, so outcome is used."
+    if form == GRAPH:
+        return "dcfr", "dcfr is the default on a graph of states."
     if facts.tree().infosets < _SMALL_GAME:
         return "pdcfr+", (
             f"pdcfr+ is the default under {_SMALL_GAME:,} information sets, as it converges soonest there. "
@@ -129,13 +136,18 @@ def _why_no_tree(facts: Facts) -> str:
         return "The game does not list its chance events"
     if facts.traits.compiled:
         return "The tree does not fit in memory"
-    return "The tree is too large to build through Python unless a CFR rule is named"
+    return "The game is too large to list through Python unless a CFR rule is named"
+
+
+def _is_cyclic(facts: Facts) -> bool:
+    graph = facts.state_graph()
+    return graph is not None and graph.histories == math.inf
 
 
 def _best_sampled(facts: Facts, cause: str) -> tuple[str, str]:
-    if not (facts.traits.compiled or facts.walked):
+    if facts.calls_python:
         return "outcome", f"{cause}, so outcome is used, which calls the rules least."
-    if traversal_size(facts, samples_others=True) < _QUICK_TRAVERSAL:
+    if not _is_cyclic(facts) and traversal_size(facts, samples_others=True) < _QUICK_TRAVERSAL:
         return "external", f"{cause}, and a traversal is short, so external is used."
     return "outcome", f"{cause}, and a traversal is long, so outcome is used."
 
@@ -167,6 +179,12 @@ def _prefers_vectors(facts: Facts, bits: int) -> bool:
     return facts.traits.vector_only or facts.lines > (_LINES_FOR_A_TREE if bits == 64 else _FEW_LINES)
 
 
+def _prefers_graph(facts: Facts, required: bool) -> bool:
+    """To the tree, in a Python game."""
+    graph = facts.state_graph(required)
+    return graph is not None and graph.histories > min(max(_QUICK_TREE, _MERGING * graph.nodes), _MEASURED_NODES)
+
+
 def _choose_form(facts: Facts, settings: Settings) -> tuple[Settings, Implementation, str]:
     """The settings come back with the choice in their options, so that a saved run resumes on the same form."""
     algorithm = ALGORITHMS[settings.algorithm]
@@ -175,8 +193,14 @@ def _choose_form(facts: Facts, settings: Settings) -> tuple[Settings, Implementa
         return settings, usual, f"{_HOW[usual.form]}."
     other: FormName = SAMPLED if usual is on_vectors else usual.form
     asked = VECTOR if usual is on_vectors else settings.options["form"]
-    asked, bits = _checked_form(asked, settings.options["bits"], other, on_vectors.bit_choices)
+    others: list[FormName] = [one.form for one in algorithm.implementations if one.form != VECTOR] or [SAMPLED]
+    asked, bits = _checked_form(asked, settings.options["bits"], others, on_vectors.bit_choices)
 
+    on_graph = algorithm.on(GRAPH)
+    is_open = asked is None and bits in (None, 64) and settings.began_in > 1
+    if on_graph and (asked == GRAPH or (is_open and _prefers_graph(facts, required=True))):
+        why = "as the option form says" if asked else "with views as they are written"
+        return replace(settings, options=settings.options | {"form": GRAPH}), on_graph, f"{_HOW[GRAPH]}, {why}."
     if asked:
         wants_vectors, why = asked == VECTOR, "its only form" if usual is on_vectors else "as the option form says"
     elif facts.traits.vector_only:
@@ -196,20 +220,22 @@ def _choose_form(facts: Facts, settings: Settings) -> tuple[Settings, Implementa
     chosen = on_vectors if wants_vectors else usual
     noted = {"form": VECTOR, "bits": bits or 32} if wants_vectors else {"form": TREE} if other == TREE else {}
     sentence = f"{_HOW[chosen.form]}, {why}." if why else f"{_HOW[chosen.form]}."
+    if chosen.form == TREE and facts.traits.remembers and facts.tree().rectangles:
+        sentence = "It trains on the whole tree, which rectangles from the graph of states stand for."
     return replace(settings, options=settings.options | noted), chosen, sentence
 
 
 def _checked_form(
-    form: object, bits: object, other: FormName, bit_choices: tuple[int, ...]
+    form: object, bits: object, others: list[FormName], bit_choices: tuple[int, ...]
 ) -> tuple[str | None, int | None]:
     name = None if form is None else str(form)
     width = None if bits is None else whole_number("bits", bits, 0)
-    if name not in (None, VECTOR, other):
-        raise unknown("form", name, [other, VECTOR])
+    if name not in (None, VECTOR, *others):
+        raise unknown("form", name, [*others, VECTOR])
     if width is not None and width not in bit_choices:
         raise InputError(f"bits must be one of {', '.join(map(str, bit_choices))}, not {width!r}.")
-    if name == other and width not in (None, 64):
-        raise InputError(f"The {other} form has 64 bits. Only the vector form has a choice.")
+    if name in others and width not in (None, 64):
+        raise InputError(f"The {name} form has 64 bits. Only the vector form has a choice.")
     return name, width
 
 
@@ -219,6 +245,7 @@ _ON_VECTORS = Measuring(VECTOR, "Exploitability is exact, from the vector form."
 _ON_GRAPH = Measuring(GRAPH, "Exploitability is exact, from the graph of states.")
 _ON_TREE = Measuring(TREE, "Exploitability is exact, from the tree.")
 _VALUE_ON_TREE = Measuring(TREE, "The value is exact, but views forget the past, so exploitability is unknown.")
+_VALUE_ON_GRAPH = Measuring(GRAPH, _VALUE_ON_TREE.why)
 _ESTIMATED = Measuring(None, "The game is too large to measure cheaply, so the value is estimated by self-play.")
 
 
@@ -228,13 +255,16 @@ def plan_run_measuring(facts: Facts, settings: Settings, target: float | None, h
     on_vectors = named == VECTOR or (facts.traits.vector_only and named != TREE)
     any_size, purpose = ALGORITHMS[settings.algorithm].any_size, "A target" if target else "A history of exploitability"
     try:
-        measuring = plan_measuring(facts, on_vectors, required=is_watched or not any_size)
+        required = is_watched or not any_size
+        measuring = _on_nodes(facts, None, named) if named == TREE else plan_measuring(facts, on_vectors, required)
     except TooLargeError as error:
         if not any_size:
             raise
         raise TooLargeError(f"{purpose} needs exact measurements. Without one, the run can go ahead. {error}") from None
     if is_watched and measuring is _VALUE_ON_TREE:
         require_best_response(facts.tree().forgetfulness, purpose)
+    if is_watched and measuring is _VALUE_ON_GRAPH and (graph := facts.state_graph()):
+        require_best_response(graph.forgetfulness, purpose)
     return measuring
 
 
@@ -257,14 +287,17 @@ def plan_measuring(facts: Facts, on_vectors: bool, required: bool) -> Measuring:
     if on_vectors:
         return _ON_VECTORS if facts.has_memory_for(16, 1) else _ESTIMATED
     with suppress(TooLargeError):
-        if facts.has_tree or facts.traits.compiled or facts.walked:
+        if facts.has_tree or not facts.calls_python:
             return _on_nodes(facts, _MEASURED_NODES)
     return _ESTIMATED
 
 
-def _on_nodes(facts: Facts, limit: int | None) -> Measuring:
+def _on_nodes(facts: Facts, limit: int | None, named: str | None = None) -> Measuring:
+    graph = facts.state_graph(required=limit is None)
     if facts.graph():
         return _ON_GRAPH
+    if graph and named != TREE and _prefers_graph(facts, False):
+        return _VALUE_ON_GRAPH if graph.forgetfulness else _ON_GRAPH
     tree = facts.tree(limit)
     if not tree.forgetfulness:
         return _ON_TREE

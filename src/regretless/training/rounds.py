@@ -87,8 +87,8 @@ class Rounds(Job):
         self._engine = engine
         self._workers = workers
         self._lock = lock
-        self._label_index = None if engine.walks_tree else played.label_index
-        self._budget = _WALKED if engine.walks_tree else _COMPILED if played.traits.compiled else _THROUGH_PYTHON
+        self._label_index = played.label_index if played.adds_labels and not engine.walks_tree else None
+        self._budget = _WALKED if engine.walks_tree else _THROUGH_PYTHON if played.adds_labels else _COMPILED
         self._share = 1  # iterations for each worker
         self._rate = math.inf  # iterations a second, in the last round
         self._round: _Round | None = None

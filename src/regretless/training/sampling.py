@@ -48,7 +48,7 @@ class Sampled(Implementation):
         self.rule(facts.players, settings)
 
     def threads(self, facts: Facts, settings: Settings) -> int:
-        return settings.threads if self.method.largest_batch and (facts.traits.compiled or facts.walked) else 1
+        return settings.threads if self.method.largest_batch and not facts.calls_python else 1
 
     def memory(self, facts: Facts, settings: Settings) -> int | None:
         if facts.walked is None:
@@ -63,7 +63,7 @@ class Sampled(Implementation):
     def engine(self, played: PlayedGame, nodes: Nodes | None, settings: Settings, threads: int) -> SampledEngine:
         """It walks `nodes`, or without them plays the rules."""
         rule = self._rule_on(played, nodes, settings)
-        return SampledEngine(played.machine, nodes, self.method, rule, settings.seed, threads)
+        return SampledEngine(played.sampled_machine, nodes, self.method, rule, settings.seed, threads)
 
     def read(self, saved: SavedTables) -> Contents:
         rule, layout, counters = self.counters(saved)
@@ -93,7 +93,7 @@ class Traversing(Sampled):
 
     def check(self, facts: Facts, settings: Settings) -> None:
         super().check(facts, settings)
-        most = _longest_traversal(facts.traits.compiled or facts.walked is not None)
+        most = _longest_traversal(not facts.calls_python)
         if (nodes := traversal_size(facts, self.samples_others)) > most:
             raise TooLargeError(
                 f"One traversal of {facts.name} by {settings.algorithm} would visit about {nodes:.2g} nodes, and "
@@ -102,7 +102,7 @@ class Traversing(Sampled):
 
     def _rule_on(self, played: PlayedGame, nodes: Nodes | None, settings: Settings) -> Traversal:
         rule = self.rule(played.players, settings)
-        rule.most_decisions = _longest_traversal(played.traits.compiled or nodes is not None)
+        rule.most_decisions = _longest_traversal(nodes is not None or not played.adds_labels)
         return rule
 
 

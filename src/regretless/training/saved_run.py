@@ -8,12 +8,13 @@ import numpy as np
 
 from regretless.core.game import Game
 from regretless.core.machine import MAX_PLAYERS
+from regretless.core.memories import MOST_WORDS, Memories
 from regretless.core.names import Names, StoredNames
 from regretless.core.table import Table
 from regretless.engines.tree.cfr import LONGEST_WARM_UP
 from regretless.formats.archive import entry, read_archive, read_header, reading
 from regretless.games.registry import BuiltInGame, built_in
-from regretless.rules.played import PlayedGame
+from regretless.rules.played import PlayedGame, played_as
 from regretless.support.arrays import Arrays, all_between
 from regretless.support.backups import stamp_of
 from regretless.support.checks import between, whole_number
@@ -55,6 +56,7 @@ class SavedRun:
             self.history = _history(self.arrays)
             self._built_in = _built_in(game)
             self._stored_names = None if self._built_in else _stored_names(entry(game, "labels", dict))
+            self._memory_words = whole_number("memory_words", game.get("memory_words", 0), 0, MOST_WORDS)
 
     def reading(self) -> AbstractContextManager[None]:
         """Errors inside it name the file."""
@@ -78,7 +80,7 @@ class SavedRun:
         if self._stored_names and not game._rl_traits.compiled:
             with self.reading():
                 label_index = self._stored_names.to_index()
-        played = PlayedGame(game, label_index)
+        played = played_as(game, label_index, bool(self._memory_words))
         same_source = played.traits.built_in == bool(self._built_in)
         if not same_source or (self._built_in and played.name != self._built_in.name):
             raise self._other_game(played)
@@ -88,7 +90,9 @@ class SavedRun:
 
     def check_digest(self, played: PlayedGame) -> None:
         """Catches changes too rare for the fingerprint's random games to meet."""
-        if played.digest and self._game.get("tree_digest") not in (None, played.digest):
+        name = "graph_digest" if "graph_digest" in self._game else "tree_digest"
+        digest = played.graph_digest if name == "graph_digest" else played.digest
+        if digest and self._game.get(name) not in (None, digest):
             raise self._other_game(played)
 
     def _other_game(self, played: PlayedGame) -> InputError:
@@ -98,6 +102,8 @@ class SavedRun:
     def tables(self) -> SavedTables:
         names: Names | None = self._built_in.machine if self._built_in else self._stored_names
         assert names is not None
+        if self._stored_names and self._memory_words:
+            names = Memories(self._stored_names.to_index(), self._memory_words)
         vector_game = self._built_in.vector if self._built_in else None
         return SavedTables(self.arrays, self.settings, names, self.players, self.shared_views, vector_game)
 

@@ -67,6 +67,10 @@ def describe_game(played: PlayedGame, arrays: Arrays) -> dict[str, Any]:
     }
     if traits.built_in:
         return described | {"built_in": traits.family, "options": traits.options}
+    if played.digest is None and (digest := played.graph_digest):
+        described["graph_digest"] = digest
+    if played.recall:
+        described["memory_words"] = machine.view_words
     if played.label_index:
         return described | {"labels": StoredNames.from_index(played.label_index).to_json()}
     keys = {tuple(key) for name in arrays if name.endswith("/keys") for key in arrays[name].tolist()}

@@ -28,7 +28,7 @@ from regretless.training.facts import Facts
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
 from regretless.training.limits import Goal, goal_for
-from regretless.training.measuring import Record, Schedule, Watch
+from regretless.training.measuring import Record, Schedule, Watch, remembering_exploitability
 from regretless.training.plan import Request, make_plan, plan_run_measuring, unfit_for_cluster
 from regretless.training.rounds import rounds_on
 from regretless.training.saved_run import SavedRun
@@ -260,6 +260,11 @@ class Trainer:
         if not self._algorithm.converges:
             notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
         notes = [*notes, *caveats(played, form, evaluation)]
+        details = self._engine.details() | in_units(played, evaluation)
+        forgets = form and form.forgetfulness and stopped_by != "interrupt"
+        if forgets and (gain := remembering_exploitability(self._forms, strategy)) is not None:
+            details["remembering_exploitability"] = gain
+            notes.append(f"Against rivals who forget nothing, its exploitability is {gain:.3g}.")
         if evaluation is None:
             estimate = self_play(played, agent_for(played, strategy), _ESTIMATE_SECONDS)
             notes.append(estimate_note(estimate))
@@ -276,7 +281,7 @@ class Trainer:
             notes=tuple(notes),
             strategy=strategy,
             history=tuple(self._record.history),
-            details=self._engine.details() | in_units(played, evaluation),
+            details=details,
             _course=tuple(self._record.course),
         )
 

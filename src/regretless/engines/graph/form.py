@@ -1,32 +1,46 @@
-"""Exact answers for a game in which player and view pin down the whole state."""
+"""Exact answers from a game's graph of states."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from regretless.core.alignment import StrategyLike, aligned
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
-from regretless.engines.engine import Evaluation
-from regretless.engines.graph.induction import induce, terminal_reach
+from regretless.engines.engine import Evaluation, forgetfulness_of
+from regretless.engines.graph.components import components
+from regretless.engines.graph.induction import Induction, terminal_reach
+from regretless.engines.graph.recall import forgetting
+from regretless.engines.graph.responding import remembering_best_values
 from regretless.engines.payoff_sizes import PayoffSizes, Scale
-from regretless.rules.nodes import Nodes
-from regretless.support.arrays import Floats, is_constant_sum
+from regretless.rules.state_graph import StateGraph
+from regretless.support.arrays import Floats, Ints, is_constant_sum
+from regretless.support.errors import InputError, TooLargeError
+
+_CYCLIC = "The game can come back to an earlier state while something is hidden, so no exact best response is known."
 
 
 class GraphForm:
-    """Each state once. Values and best responses come by backward induction, in one pass each."""
+    """Each state once. A value takes one pass, or on cycles value iteration.
 
-    perfect_recall = True  # in effect, since the past cannot matter here
-    forgetfulness: str | None = None
-    hides_nothing = True
+    Where player and view pin down the state, so does a best response. Elsewhere it takes a walk through the responder's
+    beliefs, and is a strategy of this game only if their views forget nothing.
+    """
 
-    def __init__(self, nodes: Nodes) -> None:
-        self.nodes = nodes
-        self.layout = Layout(nodes.views, nodes.machine, nodes.machine.players)
-        self.infosets, self.size = nodes.views.rows, nodes.size
-        self.payoff_sizes, self.constant_sum = PayoffSizes.of_nodes(nodes), is_constant_sum(nodes.payoffs)
+    hides_nothing = False
+
+    def __init__(self, graph: StateGraph) -> None:
+        self.graph, nodes = graph, graph.nodes
+        self.layout = Layout(nodes.views, nodes.machine, graph.players)
+        self.infosets, self.size, self.histories = nodes.views.rows, nodes.size, graph.tree_size()
+        self.constant_sum, self.hides_nothing = is_constant_sum(nodes.payoffs), graph.hides_nothing
+        self.forgetfulness = None if self.hides_nothing else self._forgetfulness()  # there, the past cannot matter
+        self.perfect_recall = not self.forgetfulness
+        if graph.cyclic:  # endless play is one more terminal
+            self.payoff_sizes = PayoffSizes.of_terminals(np.vstack([nodes.payoffs, np.zeros(graph.players)]))
+        else:
+            self.payoff_sizes = PayoffSizes.of_nodes(nodes, graph.influence)
 
     def solve(self) -> Floats:
         """A subgame-perfect equilibrium, which shares each choice among the best actions."""
@@ -34,21 +48,70 @@ class GraphForm:
 
     def evaluate(self, strategy: StrategyLike) -> Evaluation:
         policy = aligned(strategy, self.layout)
-        best = [self._induce(policy.probabilities, [player])[1][player] for player in range(self.layout.players)]
-        value = self._induce(policy.probabilities, [])[1]
-        reach = partial(terminal_reach, self.nodes, policy.probabilities)
-        return Evaluation.of_centred(value, best, policy.unseen, self.payoff_sizes, reach)
+        if self.hides_nothing:
+            players = range(self.layout.players)
+            return self._evaluation(policy, [self._values(policy, [player])[player] for player in players])
+        return self._evaluation(policy, None) if self.forgetfulness else self.evaluate_remembering(strategy)
+
+    def value(self, strategy: StrategyLike) -> Evaluation:
+        """Without best responses."""
+        return self._evaluation(aligned(strategy, self.layout), None)
+
+    def evaluate_remembering(self, strategy: StrategyLike, cheaply: bool = False) -> Evaluation:
+        """Against responders who forget nothing. TooLargeError if they have too many memories."""
+        if self.hides_nothing:
+            return self.evaluate(strategy)
+        if self.graph.cyclic:
+            raise TooLargeError(_CYCLIC)
+        policy = aligned(strategy, self.layout)
+        best = remembering_best_values(self.graph, policy.probabilities, self.payoff_sizes.offsets, cheaply)
+        return self._evaluation(policy, best)
 
     def in_play(self, strategy: StrategyLike) -> Scale:
-        return self.payoff_sizes.in_play(
-            lambda: terminal_reach(self.nodes, aligned(strategy, self.layout).probabilities)
-        )
+        return self.payoff_sizes.in_play(lambda: self._terminal_reach(aligned(strategy, self.layout)))
 
     def best_response(self, strategy: StrategyLike, player: int) -> tuple[Strategy, float]:
-        choices, values = self._induce(aligned(strategy, self.layout).probabilities, [player])
-        return Strategy._of_policy(Policy(self.layout, choices)), values[player] + self.payoff_sizes.offsets[player]
+        """Only where player and view pin down the state."""
+        choices, induction = self._induce(aligned(strategy, self.layout).probabilities, [player])
+        value = _settled(induction)[player] + self.payoff_sizes.offsets[player]
+        return Strategy._of_policy(Policy(self.layout, choices)), value
 
-    def _induce(self, probabilities: Floats, choosers: Iterable[int]) -> tuple[Floats, tuple[float, ...]]:
+    def _forgetfulness(self) -> str | None:
+        if self.graph.cyclic:
+            return _CYCLIC
+        found = next(filter(None, (forgetting(self.graph, player) for player in range(self.graph.players))), None)
+        return found and forgetfulness_of(self.graph.nodes, *found)
+
+    def _evaluation(self, policy: Policy, best: list[float] | None) -> Evaluation:
+        reach = partial(self._terminal_reach, policy)
+        return Evaluation.of_centred(self._values(policy, []), best, policy.unseen, self.payoff_sizes, reach)
+
+    def _terminal_reach(self, policy: Policy) -> Floats:
+        reach = terminal_reach(self.graph, policy.probabilities)
+        return np.append(reach, max(1 - reach.sum(), 0)) if self.graph.cyclic else reach
+
+    def _values(self, policy: Policy, choosers: Iterable[int]) -> tuple[float, ...]:
+        return _settled(self._induce(policy.probabilities, choosers)[1])
+
+    def _induce(self, probabilities: Floats, choosers: Iterable[int]) -> tuple[Floats, Induction]:
         choices = probabilities.copy()
         choosing = np.isin(range(self.layout.players), list(choosers))
-        return choices, induce(self.nodes, np.array(self.payoff_sizes.offsets), choices, choosing)
+        induction = Induction(self.graph, np.array(self.payoff_sizes.offsets), choices, choosing)
+        if self.graph.cyclic:
+            induction.run_on_cycles(*self._components)
+        else:
+            induction.run()
+        return choices, induction
+
+    @cached_property
+    def _components(self) -> tuple[Ints, Ints]:
+        return components(self.graph)
+
+
+def _settled(induction: Induction) -> tuple[float, ...]:
+    if not induction.has_settled:
+        raise InputError(
+            "Value iteration did not settle: under this strategy, play stays on a cycle for millions of moves before "
+            "it ends. Give the game a limit on its length."
+        )
+    return induction.at_start

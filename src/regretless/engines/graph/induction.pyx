@@ -1,73 +1,200 @@
-"""Backward induction over a game whose equal states have been merged."""
+"""Backward induction over a graph of states, and value iteration where it has cycles."""
 
-from libc.math cimport INFINITY
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
 from regretless.core.machine cimport CHANCE, END
-from regretless.rules.nodes cimport Node, Nodes
+from regretless.rules.nodes cimport Node
+from regretless.rules.state_graph cimport StateGraph
 
 import numpy as np
 
 cdef double ROUNDING = 4e-15  # as a share of their size, values that differ by less are tied
 
+# On a cycle, as shares of the largest payoff.
+cdef double SETTLED = 1e-14  # the most that a last sweep changes a value
+cdef double TIED = 1e-11  # values are only about this near their limits
 
-def induce(Nodes game not None, const double[::1] offsets, double[::1] policy, const unsigned char[::1] choosing):
-    """Each player's value, less their offset. Those marked in `choosing` play their best, which goes into `policy`.
+cdef Py_ssize_t MOST_UPDATES = 500_000_000  # of states in one component, though each may have FEWEST_SWEEPS
+cdef Py_ssize_t FEWEST_SWEEPS = 2000
+cdef Py_ssize_t LEAKS = 1000  # sweeps in which reach flows out of cycles
 
-    A terminal's values are its payoffs. Any other node's are the sum over its children of probability * values,
-    where the probabilities are chance's, or those that `policy` has for the node's slots. A chooser's own value is the
-    very largest, so that a tie which was none cannot hide from a best response.
+
+@cython.final
+cdef class Induction:
+    """Each player's value in every state, less their offset. Those marked in `choosing` play their best.
+
+    A terminal's values are its payoffs. Any other state's are the sum over its moves of probability * values, where the
+    probabilities are chance's, or those that `policy` has for the state's slots. A chooser's go into `policy`. Their
+    own value is the very largest, so that a tie which was none cannot hide from a best response.
     """
-    cdef Py_ssize_t place, index, player, players = game.machine.players
-    result = np.zeros((game.size, players))
-    cdef double[:, ::1] values = result  # [node][player]
-    cdef const Node* node
-    cdef const double* probabilities
-    cdef double best = 0
-    cdef bint chooses
-    with nogil:
-        # Invariant: the values of all earlier nodes in post-order are final, and those include the next's children.
-        for place in range(game.size):
-            index = (<int32_t*>game.post_order.data)[place]
-            node = game.at(index)
-            if node.turn == END:
-                for player in range(players):
-                    values[index, player] = game.payoffs_at(node)[player] - offsets[player]
-                continue
-            probabilities = game.probabilities_at(node) if node.turn == CHANCE else &policy[game.views.first(node.data)]
-            chooses = node.turn != CHANCE and choosing[node.turn]
+
+    cdef readonly bint has_settled  # false if value iteration gave up somewhere
+    cdef StateGraph graph
+    cdef const double[::1] offsets
+    cdef double[::1] policy
+    cdef const unsigned char[::1] choosing
+    cdef double[:, ::1] values  # [state][player]
+    cdef double[::1] scratch  # [player]
+    cdef unsigned char[::1] trapped  # [state]; see deflate()
+    cdef double scale
+
+    def __cinit__(self, StateGraph graph not None, offsets, policy, choosing):
+        self.graph = graph
+        self.offsets = offsets
+        self.policy = policy
+        self.choosing = choosing
+        self.values = np.zeros((graph.size, graph.players))
+        self.scratch = np.zeros(graph.players)
+        self.has_settled = True
+
+    @property
+    def at_start(self):
+        return tuple(self.values[self.graph.root])
+
+    def run(self):
+        """For a graph without cycles."""
+        cdef int32_t state
+        with nogil:
+            # Invariant: the values of all earlier states are final, and those include the next one's children.
+            for state in range(self.graph.size):
+                self.back_up(state, 0)
+
+    def run_on_cycles(self, const int32_t[::1] order, const int32_t[::1] starts):
+        """Takes what components() gives. Endless play pays 0, so the offsets must be 0 too."""
+        cdef Py_ssize_t component
+        self.scale = np.abs(self.graph.nodes.payoffs).max()
+        self.trapped = np.zeros(self.graph.size, np.uint8)
+        with nogil:
+            for component in range(starts.shape[0] - 1):
+                self.settle(&order[starts[component]], starts[component + 1] - starts[component])
+
+    cdef int settle(self, const int32_t* states, Py_ssize_t count) except -1 nogil:
+        """Sweep one component, from values of 0, until they stay as they are and none of them is a false promise.
+
+        Shapley 1953, "Stochastic Games". The last sweep shares each choice among all the actions that may be best, so
+        that a player who is winning does not just wait, which is as good as moving on until one does it for ever.
+        """
+        cdef Py_ssize_t sweep
+        for sweep in range(max(MOST_UPDATES // count, FEWEST_SWEEPS)):
+            if self.sweep(states, count, 0) <= SETTLED * self.scale:
+                self.sweep(states, count, TIED * self.scale)
+                if not self.deflate(states, count):
+                    return 0
+            if sweep * count % (1 << 22) < count and sweep:
+                with gil:
+                    PyErr_CheckSignals()
+        self.has_settled = False
+        return 0
+
+    cdef double sweep(self, const int32_t* states, Py_ssize_t count, double tie) noexcept nogil:
+        """Returns the largest change."""
+        cdef double change = 0
+        cdef Py_ssize_t index
+        for index in range(count):
+            change = max(change, self.back_up(states[index], tie))
+        return change
+
+    cdef bint deflate(self, const int32_t* states, Py_ssize_t count) noexcept nogil:
+        """Put back to 0 the values of states from which play need never end, and say whether there were any.
+
+        A cycle that a player can stay on passes any value round unchanged, such as one that an early sweep overrated.
+        Values that have settled are true if there is no such trap (Everett 1957, "Recursive Games").
+        """
+        cdef Py_ssize_t index, player, trapped = 0, before = -1
+        cdef int32_t state
+        for index in range(count):
+            state = states[index]
+            for player in range(self.graph.players):
+                self.trapped[state] |= fabs(self.values[state, player]) > TIED * self.scale
+        # Invariant: every state of every trap is still marked.
+        while trapped != before:
+            before = trapped
+            trapped = 0
+            for index in range(count):
+                state = states[index]
+                self.trapped[state] = self.trapped[state] and self.stays_trapped(state)
+                trapped += self.trapped[state]
+        for index in range(count):
+            state = states[index]
+            for player in range(self.graph.players if self.trapped[state] else 0):
+                self.values[state, player] = 0
+            self.trapped[state] = False
+        return trapped > 0
+
+    cdef bint stays_trapped(self, int32_t state) noexcept nogil:
+        """Whether all the moves that are played do. For a chooser who is losing, and so would stay, one is enough."""
+        cdef const Node* node = &self.graph.states[state]
+        cdef int child, played = 0, staying = 0
+        if node.turn == END:
+            return False
+        for child in range(node.count):
+            if self.graph.odds(node, &self.policy[0])[child] > 0:
+                played += 1
+                staying += self.trapped[self.graph.children(node)[child]]
+        if node.turn != CHANCE and self.choosing[node.turn] and self.values[state, node.turn] < 0:
+            return staying > 0
+        return staying == played
+
+    cdef double back_up(self, int32_t state, double tie) noexcept nogil:
+        """Set a state's values from its children's. Returns the largest change."""
+        cdef const Node* node = &self.graph.states[state]
+        cdef const int32_t* children = self.graph.children(node)
+        cdef Py_ssize_t player, players = self.graph.players
+        cdef double* values = &self.values[0, 0]
+        cdef double* probabilities
+        cdef double best = 0, change = 0
+        cdef bint chooses = node.turn >= 0 and self.choosing[node.turn]
+        if node.turn == END:
+            for player in range(players):
+                self.scratch[player] = self.graph.nodes.payoffs_at(node)[player] - self.offsets[player]
+        else:
+            probabilities = <double*>self.graph.odds(node, &self.policy[0])
             if chooses:
-                best = share_among_best(&values[node.first, node.turn], players, node.count, <double*>probabilities)
-            expect(&values[node.first, 0], players, node.count, probabilities, &values[index, 0])
+                best = share_among_best(values + node.turn, children, players, node.count, tie, probabilities)
+            expect(values, children, players, node.count, probabilities, &self.scratch[0])
             if chooses:
-                values[index, node.turn] = best
-    return tuple(result[0].tolist())
+                self.scratch[node.turn] = best
+        for player in range(players):
+            change = max(change, fabs(self.scratch[player] - self.values[state, player]))
+            self.values[state, player] = self.scratch[player]
+        return change
 
 
-def terminal_reach(Nodes game not None, const double[::1] policy):
-    """The probability of each terminal."""
-    result = np.zeros(game.terminals)
-    cdef double[::1] at_terminals = result, reach = np.zeros(game.size)
-    cdef Py_ssize_t place, index, child
+def terminal_reach(StateGraph graph not None, const double[::1] policy):
+    """The probability of each terminal. Where there are cycles, that of reaching it within many rounds."""
+    result = np.zeros(graph.nodes.terminals)
+    cdef double[::1] at_terminals = result, reach = np.zeros(graph.size)
+    cdef Py_ssize_t state, child
     cdef const Node* node
-    cdef const double* probabilities
-    reach[0] = 1
+    cdef double arrived, left = 1
+    reach[graph.root] = 1
     with nogil:
-        # Invariant: the next node's reach is final, since all its parents come later in post-order.
-        for place in range(game.size - 1, -1, -1):
-            index = (<int32_t*>game.post_order.data)[place]
-            node = game.at(index)
-            if node.turn == END:
-                at_terminals[node.data] = reach[index]
-                continue
-            probabilities = game.probabilities_at(node) if node.turn == CHANCE else &policy[game.views.first(node.data)]
-            for child in range(node.count):
-                reach[node.first + child] += reach[index] * probabilities[child]
+        for _ in range(LEAKS):
+            # Invariant: the next state's reach has all that comes from higher ones. What goes back up waits a sweep.
+            for state in range(graph.size - 1, -1, -1):
+                node = &graph.states[state]
+                arrived = reach[state]
+                reach[state] = 0
+                if node.turn == END:
+                    at_terminals[node.data] += arrived
+                    left -= arrived
+                for child in range(node.count if arrived else 0):
+                    reach[graph.children(node)[child]] += arrived * graph.odds(node, &policy[0])[child]
+            if left < 1e-6 or not graph.cyclic:
+                break
     return result
 
 
 cdef inline void expect(
-    const double* children, Py_ssize_t players, int count, const double* probabilities, double* values
+    const double* values,
+    const int32_t* children,
+    Py_ssize_t players,
+    int count,
+    const double* probabilities,
+    double* expected,
 ) noexcept nogil:
     """The sum of p * v, as a + the sum of p * (v - a), where a is the likeliest child's v. Equal v then stay exact."""
     cdef Py_ssize_t child, player, likeliest = 0
@@ -76,22 +203,24 @@ cdef inline void expect(
         if probabilities[child] > probabilities[likeliest]:
             likeliest = child
     for player in range(players):
-        anchor = children[likeliest * players + player]
+        anchor = values[children[likeliest] * players + player]
         total = 0
         for child in range(count):
-            total += probabilities[child] * (children[child * players + player] - anchor)
-        values[player] = anchor + total
+            total += probabilities[child] * (values[children[child] * players + player] - anchor)
+        expected[player] = anchor + total
 
 
-cdef double share_among_best(const double* values, Py_ssize_t stride, int count, double* policy) noexcept nogil:
-    """Play uniformly among the actions whose values are the largest, to within rounding. Returns the largest."""
-    cdef double best = -INFINITY, rounding
+cdef double share_among_best(
+    const double* values, const int32_t* children, Py_ssize_t stride, int count, double tie, double* policy
+) noexcept nogil:
+    """Play uniformly among the actions whose values are the largest, to within rounding and `tie`. Returns that."""
+    cdef double least, best = -INFINITY
     cdef int action, ties = 0
     for action in range(count):
-        best = max(best, values[action * stride])
-    rounding = ROUNDING * abs(best)
+        best = max(best, values[children[action] * stride])
+    least = best - ROUNDING * fabs(best) - tie
     for action in range(count):
-        ties += values[action * stride] >= best - rounding
+        ties += values[children[action] * stride] >= least
     for action in range(count):
-        policy[action] = 1.0 / ties if values[action * stride] >= best - rounding else 0
+        policy[action] = 1.0 / ties if values[children[action] * stride] >= least else 0
     return best

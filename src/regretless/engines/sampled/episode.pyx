@@ -92,7 +92,9 @@ cdef class EpisodeTable:
         choice.view = view if type(view) is str else canonical(view)
         try:
             choice.menu = self.menus[actions]
-        except (KeyError, TypeError):
+        except TypeError:  # lists or dicts, which can change, so they are not remembered
+            choice.menu = Menu(choice.view, actions, self.label_index.actions)
+        except KeyError:
             choice.menu = Menu(choice.view, actions, self.label_index.actions)
             if len(self.menus) == MENUS_REMEMBERED:
                 self.menus.clear()

@@ -1,13 +1,17 @@
 """The CFR family on a whole tree. iteration.pxi has the iteration, and core/update.pxd the rules."""
 
+from typing import cast
+
 import numpy as np
 
 from regretless.core.update_rules import UpdateRule
 from regretless.engines.tree.form import SequenceForm
+from regretless.engines.tree.rectangle_matrix import RectangleMatrix
 from regretless.engines.tree.treeplex import AlternatingCfr
 from regretless.engines.whole_game import WholeGameEngine
-from regretless.support.arrays import Arrays, all_between, normalised
-from regretless.support.errors import FormatError
+from regretless.support.arrays import Arrays, normalised
+from regretless.support.stopping import uninterrupted
+from regretless.support.threads import thread_pool
 
 LONGEST_WARM_UP = 12  # iterations; after more, a regret could underflow
 _FORGOTTEN = 1e-12
@@ -26,13 +30,13 @@ class TreeCfr(WholeGameEngine):
         uniform = form.by_sequence(normalised(np.zeros(views.slots), views.firsts))
         tables = {"regrets": np.zeros(views.slots), "strategy_sums": np.zeros(views.slots), "current": uniform}
         super().__init__(form.layout, tables)
-        self._form, self._rule, self._warm_up = form, rule, warm_up
+        self._form, self._seats, self._rule, self._warm_up = form, form.own_seats(), rule, warm_up
         self._bind()
 
     def _bind(self) -> None:
         """Hand the arrays to the kernel, which changes them in place."""
         rule, form = self._rule, self._form
-        self._cfr = AlternatingCfr(rule.fields(), rule.tie, form.seats, form.slots, *self._tables.values())
+        self._cfr = AlternatingCfr(rule.fields(), rule.tie, self._seats, form.slots, *self._tables.values())
 
     def advance(self, count: int) -> None:
         end = self.iterations + count
@@ -45,6 +49,22 @@ class TreeCfr(WholeGameEngine):
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)
-        if not all_between(self._tables["current"], 0, 1 + 1e-9):
-            raise FormatError("its current strategy is out of range")
         self._bind()
+
+
+class ThreadedCfr(TreeCfr):
+    """For a form of rectangles. Threads share the product with the payoff matrix, and the tables are as with one."""
+
+    def __init__(self, form: SequenceForm, rule: UpdateRule, threads: int) -> None:
+        super().__init__(form, rule)
+        self.threads = threads
+
+    def advance(self, count: int) -> None:
+        cfr = self._cfr
+        with thread_pool(self.threads - 1) as pool:
+            for _ in range(count):
+                with uninterrupted():
+                    for player, seat in enumerate(self._seats):
+                        cast(RectangleMatrix, seat.payoffs).multiply(cfr.reach, cfr.values, pool, self.threads)
+                        cfr.learn(player, self.iterations + 1)
+                    self.iterations += 1

@@ -37,6 +37,7 @@ class SequenceForm:
     seats: list[DecisionProblem]  # [player]
     sequences: int  # of all players, leaving out the empty ones
     slots: Ints | None = None
+    rectangles = 0  # where the payoffs are a sum of them
 
     # For each information set:
     owners: Ints  # its player
@@ -51,6 +52,10 @@ class SequenceForm:
         treeplex = Treeplex(self.counts[start:stop], self.parents[start:stop], int(self.firsts[start]), root)
         views = self.layout.views
         return DecisionProblem(treeplex, payoffs, *views.firsts[np.searchsorted(views.seats, [player, player + 1])])
+
+    def own_seats(self) -> list[DecisionProblem]:
+        """`seats`, for an engine to use while others use the form."""
+        return self.seats
 
     def vector(self) -> Floats:
         """Zeros, one for each sequence."""

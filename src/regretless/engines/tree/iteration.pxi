@@ -67,7 +67,8 @@ cdef class AlternatingCfr:
     cdef double tie  # see UpdateRule
     cdef tuple problems  # [player]: a DecisionProblem
     cdef double[::1] regrets, strategy_sums  # [slot]
-    cdef double[::1] policy, reach, values  # [sequence]
+    cdef double[::1] policy  # [sequence]
+    cdef readonly double[::1] reach, values  # [sequence]
 
     # Only with imperfect recall, where several sequences share a slot. Otherwise a sequence is its own slot.
     cdef const int32_t[::1] slots  # [sequence]
@@ -97,7 +98,14 @@ cdef class AlternatingCfr:
             for iteration in range(done + 1, done + count + 1):
                 step = step_at(&self.rule, iteration)
                 for player in range(players):
+                    (<DecisionProblem><void*>addresses[player]).terminal_values(&self.reach[0], &self.values[0])
                     self.update_player(<DecisionProblem><void*>addresses[player], step)
+
+    def learn(self, int player, int64_t iteration):
+        """One player's part of an iteration, for a caller who has put their terminal values into `values`."""
+        cdef DecisionProblem problem = self.problems[player]
+        with nogil:
+            self.update_player(problem, step_at(&self.rule, iteration))
 
     cdef void update_player(self, DecisionProblem problem, Step step) noexcept nogil:
         """Add the player's present policy to their average, add its regrets to theirs, and take the next policy."""
@@ -106,7 +114,6 @@ cdef class AlternatingCfr:
         cdef double* policy = &self.policy[0]
         cdef double* reach = &self.reach[0]
         cdef double* values = &self.values[0]
-        problem.terminal_values(reach, values)
         problem.treeplex.instantaneous_regrets(policy, values, self.tie)
         if size and self.slots is None:
             average(step, size, reach + start, &self.strategy_sums[start])

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from regretless.core.labels import literal
 from regretless.core.policy import Layout
+from regretless.engines.engine import forgetfulness_of
 from regretless.engines.payoff_sizes import PayoffSizes
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.panels import PanelMatrix
 from regretless.engines.tree.payoffs import Payoffs, TerminalList
 from regretless.engines.tree.sequences import Sequences
 from regretless.rules.nodes import Nodes
-from regretless.support.arrays import Floats, Ints, is_constant_sum, spread
+from regretless.support.arrays import Floats, Ints, is_constant_sum, ranges
 
 
 class TreeForm(SequenceForm):
@@ -33,7 +33,7 @@ class TreeForm(SequenceForm):
         self.sequences = infosets.slots
         # Each of `found`'s sequences in that order. Its -1, the empty sequence, reads the last entry.
         renumbered = np.empty(self.sequences + 1, np.int32)
-        renumbered[_expand(infosets.firsts[order], self.firsts)] = np.arange(self.sequences)
+        renumbered[ranges(infosets.firsts[order], self.counts)] = np.arange(self.sequences)
         rows, parents = infosets.keys[order, :2].astype(np.intp).T  # a key has the parent sequence plus 1
         self.parents = np.where(parents == 0, self.sequences + self.owners.astype(int), renumbered[parents - 1])
         self._lay_out(nodes, np.ascontiguousarray(rows))
@@ -63,7 +63,7 @@ class TreeForm(SequenceForm):
             views = nodes.views.reordered(distinct)
             first_slots = np.empty(views.rows, np.int32)
             first_slots[distinct] = views.firsts[:-1]
-            self.slots = _expand(first_slots[rows], self.firsts).astype(np.int32)
+            self.slots = ranges(first_slots[rows], self.counts).astype(np.int32)
         self.layout = Layout(views, nodes.machine, self.players)
         self.infosets = views.rows
 
@@ -74,16 +74,7 @@ class TreeForm(SequenceForm):
         return PanelMatrix(last_sequences[:, player], last_sequences[:, 1 - player], payoffs, self.sequences + 2)
 
 
-def _expand(starts: Ints, firsts: Ints) -> Ints:
-    """Ranges that count up from each of `starts`, with the lengths of the rows of `firsts`, end to end."""
-    return np.asarray(spread(starts - firsts[:-1], firsts) + np.arange(firsts[-1]))
-
-
 def _show_forgetting(nodes: Nodes, one: int, other: int) -> str:
     """Say how two nodes with one view show imperfect recall."""
-    node = nodes.array[one]
-    view = nodes.machine.view_label(tuple(nodes.views.keys[node["data"]].tolist()))
-    return (
-        f"Player {node['turn']}'s view {literal(view)} forgets what they once knew or did (imperfect recall): "
-        f"it is the same after [{nodes.history(one)}] and after [{nodes.history(other)}]."
-    )
+    row = nodes.array[one]["data"]
+    return forgetfulness_of(nodes, row, nodes.history(one), nodes.history(other))

@@ -20,6 +20,8 @@ class DecisionProblem:
     def evaluate(self, reach: Floats, values: Floats, response: Floats | None = None) -> tuple[float, float]: ...
 
 class AlternatingCfr:
+    reach: Floats
+    values: Floats
     def __init__(
         self,
         rule: dict[str, Any],
@@ -30,4 +32,5 @@ class AlternatingCfr:
         strategy_sums: Floats,
         policy: Floats,
     ) -> None: ...
+    def learn(self, player: int, iteration: int) -> None: ...
     def run(self, done: int, count: int) -> None: ...

@@ -13,12 +13,12 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from regretless.games.cache import Shapes, cached
 from regretless.games.holdem.board_tree import subsets
 from regretless.games.holdem.buckets import SCORE_LEVELS, Buckets, Scores, Survey
 from regretless.games.holdem.isomorphism import canonical, permutations_keeping
 from regretless.games.holdem.real_cards import any_hand
 from regretless.support.arrays import Arrays, Ints
+from regretless.support.cache import Shapes, cached
 from regretless.support.threads import thread_pool
 from regretless.support.waiting import tracked
 

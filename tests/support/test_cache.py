@@ -7,7 +7,7 @@ import platformdirs
 import pytest
 from platformdirs import windows
 
-from regretless.games import cache
+from regretless.support import cache
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,3 @@
+from regretless.rules.state_graph import StateGraph
+
+def forgetting(graph: StateGraph, player: int) -> tuple[int, str, str] | None: ...

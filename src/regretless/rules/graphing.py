@@ -1,0 +1,146 @@
+"""Decides whether a Python game's graph of states fits, and if so builds it."""
+
+import random
+from typing import Any
+
+from regretless.core.game import END, Game
+from regretless.core.names import LabelIndex
+from regretless.rules import graph_cache
+from regretless.rules.builder import MAX_NODES
+from regretless.rules.graph_builder import GraphBuilder
+from regretless.rules.graph_cache import Built
+from regretless.rules.playouts import estimate_nodes, first_difference
+from regretless.rules.purity import moves_at
+from regretless.rules.python_machine import PythonMachine
+from regretless.rules.referee import Referee
+from regretless.rules.state_graph import GraphMachine
+from regretless.rules.state_table import frozen_or_unique
+from regretless.support import memory
+from regretless.support.errors import RulesError
+from regretless.support.waiting import counting
+
+UNASKED_MOVES = 16_000_000  # a few minutes of Python. Up to here, the graph is built wherever it would be of use
+UNASKED_TREE = 2_000_000  # likewise, where no states merge
+BYTES_PER_MOVE = 200  # at the peak of building, with a user's states and views of usual size
+
+_STEPS = 4096  # between looks at the size and the bar
+_FIRST_ESTIMATE = 100_000  # moves built; each later estimate is at four times as many
+_PROBED_SHARE = 16  # an estimate plays one random move for this many that are built
+_ESTIMATE_MARGIN = 2  # a tree's estimate must be this far over the limit to be believed
+_COMPARED_MOVES = 30
+_CHECKED_MOVES = 2000
+
+_BY_IDENTITY = (
+    "Its states compare by identity, so no two ever merge. Make them tuples, named tuples or frozen dataclasses, with "
+    "parts of the same kinds."
+)
+_CARRIES_HISTORY = (
+    "No two lines of play were seen to reach equal states, so they probably carry their history. Keep in a state only "
+    "what matters from now on, sort hands, and let rl.remembering (--remember) supply what players recall."
+)
+_UNSOUND = (
+    "States that compare equal do not always play alike, as after [{}], so none were merged. Make == cover all that "
+    "the rules read."
+)
+_CUT = "Make it smaller, or keep less in a state: sort hands, and drop what can no longer matter."
+
+
+class TooManyStates(Exception):
+    """Its text gives the estimate, and what to change."""
+
+
+def move_limit() -> int:
+    return min(memory.budget() // BYTES_PER_MOVE, MAX_NODES)
+
+
+def graph_of(rules: PythonMachine, cached_as: str | None, is_required: bool) -> tuple[GraphMachine, str | None]:
+    """The game on its graph, and any advice. Unless it `is_required`, the graph must also be quick enough to build.
+
+    A failure leaves the labels as they were.
+    """
+    index, labels = rules.label_index, rules.label_index.listed()
+    try:
+        built = graph_cache.recall(cached_as, index) if cached_as else None
+        if built is None or _difference(machine := _machine(rules, built), rules.game):
+            index.reset(*labels)
+            machine = _machine(rules, built := _build(rules, is_required, merges=True))
+            if moves := built.merges and _difference(machine, rules.game):
+                index.reset(*labels)
+                return _machine(rules, _build(rules, is_required, merges=False)), _UNSOUND.format(moves)
+            if cached_as:
+                graph_cache.keep(cached_as, built, index)
+    except BaseException:
+        index.reset(*labels)
+        raise
+    return machine, _why_unmerged(rules.game, machine.graph.nodes.size, built.merges)
+
+
+def _build(rules: PythonMachine, is_required: bool, merges: bool) -> Built:
+    builder = GraphBuilder(Referee(rules), merges)
+    _finish(builder, rules.game, is_required)
+    return Built(*builder.arrays(), builder.merges)
+
+
+def _machine(rules: PythonMachine, built: Built) -> GraphMachine:
+    machine = GraphMachine(rules, built.arrays, built.outcome_texts)
+    if (state := machine.graph.dead_end()) is not None:
+        raise RulesError(
+            "The game can go on for ever: it comes to a state from which no moves lead to an end. Moves that lead "
+            f"there: {machine.graph.history(state)}."
+        )
+    return machine
+
+
+def _difference(machine: GraphMachine, game: Game) -> str | None:
+    """Some random moves after which the graph and the rules disagree, in words."""
+    moves = min(machine.graph.nodes.size, _CHECKED_MOVES)
+    return first_difference(PythonMachine(game, LabelIndex()), machine, moves)
+
+
+def _why_unmerged(game: Game, moves: int, merges: int) -> str | None:
+    """What the user could change, if states did not merge in a walk of that many moves."""
+    if merges:
+        return None
+    return _BY_IDENTITY if _compares_by_identity(game) else _CARRIES_HISTORY if moves >= _FIRST_ESTIMATE else None
+
+
+def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
+    prober = Referee(PythonMachine(game, LabelIndex()))
+    room, next_estimate = move_limit(), _FIRST_ESTIMATE
+    with counting("Building the graph", "states") as report:
+        while not builder.finished:
+            builder.advance(_STEPS)
+            report(builder.size)
+            limit = room if is_required else min(room, UNASKED_MOVES if builder.merges else UNASKED_TREE)
+            moves: float = builder.moves
+            if moves >= next_estimate and not builder.finished:
+                next_estimate *= 4
+                if builder.merges:
+                    moves = builder.estimate_moves(prober, builder.moves // _PROBED_SHARE)
+                elif (nodes := estimate_nodes(prober)) > _ESTIMATE_MARGIN * limit:
+                    moves = nodes
+            if moves > limit:
+                advice = _why_unmerged(game, builder.moves, builder.merges) or _CUT
+                raise TooManyStates(f"{_too_large(moves, limit, room)} {advice}")
+
+
+def _too_large(moves: float, limit: int, room: int) -> str:
+    size = f"The game's graph of states has about {moves:.2g} moves or more"
+    if limit < room:
+        return f"{size}, and at most {limit:,} are built unless an exact algorithm or measure is asked for."
+    needed = memory.format_size(moves * BYTES_PER_MOVE)
+    return f"{size} and would need {needed}, but there is room for {room:,} unless {memory.VARIABLE} is raised."
+
+
+def _compares_by_identity(game: Game) -> bool:
+    """Whether the same moves, played twice, lead to states that are not equal."""
+    draw = random.Random(0)
+    states: list[Any] = [game.start(), game.start()]
+    for _ in range(_COMPARED_MOVES):
+        if frozen_or_unique(states[0]) != frozen_or_unique(states[1]):
+            return True
+        if (turn := game.turn(states[0])) == END:
+            break
+        index = draw.randrange(len(moves_at(game, states[0], turn)))
+        states = [game.play(state, moves_at(game, state, turn)[index]) for state in states]
+    return False

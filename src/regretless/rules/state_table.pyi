@@ -1,0 +1,3 @@
+from collections.abc import Hashable
+
+def frozen_or_unique(state: object) -> Hashable: ...
