@@ -11,7 +11,7 @@ import page
 from harness import PeerMissing, Row
 
 SUITES = ["tree", "results", "sampled", "matrix", "poker", "multiplayer", "vector", "postflop", "cluster", "large"]
-SUITES += ["files", "build", "release"]
+SUITES += ["graph", "files", "build", "release"]
 FIGURES = ["figures", "multiplayer_figures", "paper"]
 
 
@@ -47,6 +47,7 @@ def main() -> int:
     parser.add_argument("--page", type=Path, default=page.PAGE, metavar="FILE", help="the Markdown file to write to")
     parser.add_argument("--liteefg", metavar="PYTHON", help="a Python that has LiteEFG installed")
     parser.add_argument("--postflop-solver", metavar="PROGRAM", help="see docs/benchmarks.md for what it must do")
+    parser.add_argument("--exp-a-spiel", metavar="FILE", help="what bench/exp_a_spiel.py has printed")
     parser.add_argument("--release", metavar="PYTHON", help="a Python that has an earlier release installed")
     options = parser.parse_args()
     suites = {name: importlib.import_module(f"bench_{name}") for name in SUITES}

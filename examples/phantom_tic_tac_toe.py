@@ -64,7 +64,11 @@ def heuristic(player, view, actions):
     return max(actions, key=lambda square: sum(4 ** len(line & own) for line in open_lines if square in line))
 
 
+def remembering_heuristic(player, memory, actions):
+    return heuristic(player, memory[-1], actions)
+
+
 if __name__ == "__main__":
     game = rl.remembering(PhantomTicTacToe())
     solution = rl.solve(game, threads=2, progress=True)
-    print(rl.match(game, [solution.strategy, lambda player, memory, actions: heuristic(player, memory[-1], actions)]))
+    print(rl.match(game, [solution.strategy, remembering_heuristic]))

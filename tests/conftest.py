@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from regretless.api.games import played_game
 from regretless.cli import main
 from regretless.games.registry import GAMES
+from regretless.games.user import import_place
 from regretless.training.algorithms import ALGORITHMS
 from regretless.training.forms import Forms
 
@@ -72,6 +73,11 @@ def cli(capsys, tmp_path, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+def example(name):
+    """A file of examples/, as a module."""
+    return import_place(str(ROOT / "examples" / f"{name}.py"))
 
 
 def forms_of(game):

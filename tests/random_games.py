@@ -77,3 +77,81 @@ def random_tables(game, seed):
             tables[turn][game.view(state, turn)] = {m: w / sum(weights) for m, w in zip(moves, weights, strict=True)}
         states += [game.play(state, move) for move in moves]
     return tables
+
+
+class SharedStates(rl.Game):
+    """A random graph of states. Moves may skip layers, and a view shows little, so views forget and chance is hidden.
+
+    With `back`, some moves return to an earlier layer. With `hidden=False` a view is the whole state.
+    """
+
+    def __init__(self, seed, players=2, layers=6, width=3, zero_sum=True, hidden=True, back=0.0):
+        self.seed, self.players, self.layers, self.width = seed, players, layers, width
+        self.zero_sum, self.hidden, self.back = zero_sum, hidden, back
+
+    draw = RandomGame.draw
+
+    def start(self):
+        return 0, 0
+
+    def turn(self, state):
+        draw = self.draw("turn", state)
+        if state[0] >= self.layers or (state[0] > 2 and draw < 0.1):
+            return rl.END
+        return rl.CHANCE if draw > 0.7 else int(draw * 1000) % self.players
+
+    def view(self, state, player):
+        return int(3 * self.draw("view", state, player)) if self.hidden else state
+
+    def actions(self, state):
+        about = self.view(state, self.turn(state)), self.turn(state)
+        return "abc"[: (1, 2, 2, 3)[int(4 * self.draw("actions", about))]]
+
+    def chances(self, state):
+        odds = (0.5, 0.5, 0.25, 0.1 + 0.8 * self.draw("odds", state))[int(4 * self.draw("chances", state))]
+        return {"a": odds, "b": 1 - odds}
+
+    def play(self, state, action):
+        """The move "a" always goes on, so an end can always be reached."""
+        layer = state[0] + 1 + (self.draw("skip", state, action) < 0.25)
+        if action != "a" and self.draw("back", state, action) < self.back:
+            layer = int((state[0] + 1) * self.draw("to", state, action))
+        return layer, int(self.width * self.draw("next", state, action))
+
+    def payoffs(self, state):
+        amounts = [int(7 * self.draw("payoffs", state, player)) - 3 for player in range(self.players)]
+        amounts = [amount * (1 if self.seed % 2 else 0.37) for amount in amounts]
+        return [*amounts[:-1], -sum(amounts[:-1])] if self.zero_sum and self.players > 1 else amounts
+
+
+class Recalled(rl.Game):
+    """The slow way to perfect recall: the state is the whole history, and nothing is shared."""
+
+    def __init__(self, game):
+        self.game, self.players = game, game.players
+
+    def start(self):
+        return self.game.start(), ()
+
+    def turn(self, state):
+        return self.game.turn(state[0])
+
+    def actions(self, state):
+        return self.game.actions(state[0])
+
+    def chances(self, state):
+        return self.game.chances(state[0])
+
+    def play(self, state, action):
+        return self.game.play(state[0], action), (*state[1], (state[0], action))
+
+    def view(self, state, player):
+        own = [(self.game.view(then, player), move) for then, move in state[1] if self.game.turn(then) == player]
+        return (*(part for pair in own for part in pair), self.game.view(state[0], player))
+
+    def payoffs(self, state):
+        return self.game.payoffs(state[0])
+
+
+shared_duels = st.builds(SharedStates, seeds, zero_sum=st.booleans())
+shared_games = st.builds(SharedStates, seeds, players=st.integers(1, 3), zero_sum=st.booleans())

@@ -256,11 +256,6 @@ def test_json_round_trips_labels_that_are_not_text(cli):
     assert cli("eval", "sticks", "run.json", "--json").json["exploitability"] == 0
 
 
-@pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.name)
-def test_examples_run(script):
-    assert "%" in run_python(f"import runpy; runpy.run_path({str(script)!r}, run_name='__main__')")
-
-
 def build_example(folder):
     shutil.copy(ROOT / "examples" / "cython_game" / "odd_one.pyx", folder)
     command = "from Cython.Build.Cythonize import main; main(['-i', 'odd_one.pyx'])"

@@ -6,7 +6,7 @@ from typing import Any
 from regretless.agents.agent import Agent, CompiledAgent, Uniform
 from regretless.agents.functions import Chooser, FunctionAgent
 from regretless.agents.matches import Seating, play_games
-from regretless.core.alignment import StrategyLike, aligned, by_last_view, check_recall, strategy_of, tables_of
+from regretless.core.alignment import NEEDS_RECALL, StrategyLike, aligned, by_last_view, strategy_of, tables_of
 from regretless.core.bot import Bot, PolicyBot
 from regretless.core.labels import Label
 from regretless.core.machine import Machine
@@ -53,7 +53,6 @@ def agent_for(played: PlayedGame, strategy: StrategyLike | Chooser, greedy: bool
         return Uniform() if strategy == "uniform" else _rule_based(played)
     strategy = strategy if isinstance(strategy, Strategy) else strategy_of(strategy, played.players)
     strategy = strategy.greedy() if flag("greedy", greedy) else strategy
-    check_recall(strategy, played.machine)
     if played.recall:
         return StrategyAgent(strategy, played.players, _bot_with_recall(played, played.recall, strategy), True)
     if played.traits.vector_only and (average := own_average(played.traits.vector, strategy)):
@@ -87,8 +86,11 @@ def _on_own_keys(played: PlayedGame, strategy: Strategy) -> Policy | None:
         return policy
     if nodes := states.graph.nodes if (states := played.states()) else played.walked:
         return aligned(strategy, Layout(nodes.views, played.machine, played.players))
-    if not played.traits.remembers and (maker := policy and policy.layout.machine):
-        _check_maker(played, maker)
+    if policy and not played.traits.remembers:
+        if policy.layout.names._remembers:
+            raise InputError(NEEDS_RECALL)
+        if maker := policy.layout.machine:
+            _check_maker(played, maker)
     return None
 
 

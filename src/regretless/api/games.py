@@ -14,7 +14,7 @@ from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
 from regretless.rules.compiled import CompiledGame
 from regretless.rules.played import PlayedGame, played_as
-from regretless.rules.wrappers import Remembering
+from regretless.rules.remembering import Remembering
 from regretless.support.errors import InputError, KindError
 
 GameLike: TypeAlias = Game | Machine | str | os.PathLike[str]

@@ -1,13 +1,13 @@
 """Lays any strategy out on a game's own table of views."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from regretless.core.labels import Label, literal, text
 from regretless.core.memories import Memories
-from regretless.core.names import Names
 from regretless.core.policy import Layout, Policy
 from regretless.core.recall import Parts, parts_of
 from regretless.core.spelling import positions
@@ -16,6 +16,7 @@ from regretless.support.arrays import normalised, ranges
 from regretless.support.errors import InputError, KindError, nearest
 
 StrategyLike: TypeAlias = Strategy | Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | str
+NEEDS_RECALL = "The strategy goes by all that a player remembers, so it needs rl.remembering (--remember)."
 
 
 def strategy_of(strategy: StrategyLike, players: int) -> Strategy:
@@ -57,16 +58,14 @@ def aligned(strategy: StrategyLike, layout: Layout) -> Policy:
         return _by_key(policy, layout)
     if isinstance(strategy, str) and strategy == "uniform":
         return Policy(layout, normalised(np.zeros(layout.views.slots), layout.views.firsts))
-    check_recall(strategy, layout.names)
     if memories := layout.names._memories:
         return _by_memory(strategy, layout, memories)
-    return _by_label(tables_of(strategy, layout.players), layout)
-
-
-def check_recall(strategy: StrategyLike, names: Names) -> None:
-    policy = strategy._policy if isinstance(strategy, Strategy) else None
-    if policy and policy.layout.names._remembers and not names._remembers:
-        raise InputError("The strategy goes by all that a player remembers, so it needs rl.remembering (--remember).")
+    tables = tables_of(strategy, layout.players)
+    if policy is not None and policy.layout.names._remembers and not layout.names._remembers:
+        own = {view for _, view in layout.seated_views()}  # a user's own views may be such memories
+        if not all(view in own for table in tables for view in islice(table, 1)):
+            raise InputError(NEEDS_RECALL)
+    return _by_label(tables, layout)
 
 
 def split_by_recall(strategy: StrategyLike, players: int, memories: Memories) -> Parts:

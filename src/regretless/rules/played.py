@@ -22,8 +22,9 @@ from regretless.rules.python_machine import OwnViewMachine, PythonMachine
 from regretless.rules.recall_machine import RecallMachine
 from regretless.rules.referee import Referee
 from regretless.rules.signature import changed, signature
+from regretless.rules.simultaneous import in_turns
 from regretless.rules.state_graph import GraphMachine, StateGraph
-from regretless.rules.wrappers import in_turns, name_of, unwrapped
+from regretless.rules.wrappers import name_of, unwrapped
 from regretless.support.errors import TooLargeError
 
 WALKED_NODES = 2_000_000  # up to here, sampled learners and matches walk the enumerated game

@@ -36,7 +36,9 @@ class DefaultGoal(Goal):
     So the target starts from all the payoffs, and each time that it is met, it is set again from the strategy in hand.
     """
 
-    def __init__(self, form: Form, strategy: Callable[[], Strategy], resolution: float, seconds: float = DEFAULT_SECONDS) -> None:
+    def __init__(
+        self, form: Form, strategy: Callable[[], Strategy], resolution: float, seconds: float = DEFAULT_SECONDS
+    ) -> None:
         self._form, self._strategy, self._seconds = form, strategy, seconds
         self._digits = min(6, round(-math.log10(resolution)))
         self._is_settled = False

@@ -16,7 +16,8 @@ from regretless.engines.graph.responding import remembering_best_values
 from regretless.engines.payoff_sizes import PayoffSizes, Scale
 from regretless.rules.state_graph import StateGraph
 from regretless.support.arrays import Floats, Ints, is_constant_sum
-from regretless.support.errors import InputError, TooLargeError
+from regretless.support.errors import TooLargeError
+from regretless.support.warning import warn_caller
 
 _CYCLIC = "The game can come back to an earlier state while something is hidden, so no exact best response is known."
 
@@ -110,8 +111,5 @@ class GraphForm:
 
 def _settled(induction: Induction) -> tuple[float, ...]:
     if not induction.has_settled:
-        raise InputError(
-            "Value iteration did not settle: under this strategy, play stays on a cycle for millions of moves before "
-            "it ends. Give the game a limit on its length."
-        )
+        warn_caller("Value iteration stopped before it settled, as play can circle for very long. Values are rough.")
     return induction.at_start

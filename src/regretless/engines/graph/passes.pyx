@@ -1,11 +1,13 @@
 """Counterfactual regret minimisation on a graph of states, with views as they are written.
 
-A state stands for all the histories that lead to it. They have one future, so one value v(s), and their counterfactual
-reach adds up to the state's own. So for a view I, over the states s that have it:
+A state stands for all the histories that lead to it. They have one future, so one value v(s), and their reach adds up
+to the state's own. For a view I, over the states s that have it:
 
-    r(I, a) = the sum of counterfactual_reach(s) * (v(the state after a) - v(s))
+    r(I, a) = counterfactual_reach(I) * the sum of belief(s) * (v(the state after a) - v(s))
 
-That is what CFR on the tree gives, in time linear in the graph's moves. Players take turns, as they do there.
+belief(s) is the share of I's reach that s has, where the player's own moves count too, with a small tremble. With
+perfect recall those cancel, and this is CFR, in time linear in the graph's moves. With views that forget, it keeps a
+player from planning for states that their own strategy avoids. Players take turns, as they do on the tree.
 Caveat: CFR's bound needs perfect recall, so with views that forget this need not approach an equilibrium.
 """
 
@@ -22,10 +24,14 @@ from regretless.rules.state_graph cimport StateGraph
 
 import numpy as np
 
+REACH = np.dtype([(name, float) for name in ("counterfactual", "joint", "own")])
+cdef double TREMBLE = 0.01  # the share of a player's own moves that their beliefs take to be random
+
 
 cdef struct Reach:
-    # Of a state, for one player: sums over the histories that lead to it.
+    # Of a state or a view, for one player: sums over the histories that lead to it.
     double counterfactual  # chance's and the others' probabilities
+    double joint  # everyone's, with the player's tremble
     double own  # chance's and the player's, against others who play uniformly
 
 
@@ -43,7 +49,7 @@ cdef class GraphPasses:
     cdef double tie  # see UpdateRule
     cdef const double[::1] offsets  # [player]
     cdef double[::1] regrets, strategy_sums, policy, instantaneous  # [slot]
-    cdef double[::1] own_reach  # [row]
+    cdef Reach[::1] view_reach  # [row]
     cdef Reach[::1] reach  # [state]
     cdef double[::1] values  # [state]
 
@@ -59,8 +65,8 @@ cdef class GraphPasses:
         self.strategy_sums = strategy_sums
         self.policy = policy
         self.instantaneous = np.zeros(len(policy))
-        self.own_reach = np.zeros(self.views.rows)
-        self.reach = np.zeros(graph.size, [("counterfactual", float), ("own", float)])
+        self.view_reach = np.zeros(self.views.rows, REACH)
+        self.reach = np.zeros(graph.size, REACH)
         self.values = np.zeros(graph.size)
 
     def run(self, int64_t done, int64_t count):
@@ -75,15 +81,16 @@ cdef class GraphPasses:
                     self.update_rows(player, step_at(&self.rule, iteration))
 
     cdef void pass_down(self, int player) noexcept nogil:
-        """Set each state's reach, and add the player's to `own_reach`."""
+        """Set the reach of each state, and of each of the player's views."""
         cdef Reach* reach = &self.reach[0]
         cdef Reach here
+        cdef double even
         cdef Py_ssize_t state, child
         cdef const Node* node
         cdef const int32_t* children
         cdef const double* odds
         memset(reach, 0, self.graph.size * sizeof(Reach))
-        reach[self.graph.root] = Reach(1, 1)
+        reach[self.graph.root] = Reach(1, 1, 1)
         # Invariant: the next state's reach is final, since all its parents have higher numbers.
         for state in range(self.graph.size - 1, -1, -1):
             node = &self.graph.states[state]
@@ -92,20 +99,17 @@ cdef class GraphPasses:
                 continue
             children = self.graph.children(node)
             odds = self.graph.odds(node, &self.policy[0])
+            even = 1.0 / node.count
             if node.turn == player:
-                self.own_reach[node.data] += here.own
+                add(&self.view_reach[node.data], here, 1, 1, 1)
                 for child in range(node.count):
-                    reach[children[child]].counterfactual += here.counterfactual
-                    reach[children[child]].own += here.own * odds[child]
+                    add(&reach[children[child]], here, 1, odds[child] + TREMBLE * (even - odds[child]), odds[child])
             elif node.turn >= 0:
-                here.own /= node.count
                 for child in range(node.count):
-                    reach[children[child]].counterfactual += here.counterfactual * odds[child]
-                    reach[children[child]].own += here.own
+                    add(&reach[children[child]], here, odds[child], odds[child], even)
             else:
                 for child in range(node.count):
-                    reach[children[child]].counterfactual += here.counterfactual * odds[child]
-                    reach[children[child]].own += here.own * odds[child]
+                    add(&reach[children[child]], here, odds[child], odds[child], odds[child])
 
     cdef void pass_up(self, int player) noexcept nogil:
         """Set the player's value in each state, and add to their instantaneous regrets.
@@ -114,14 +118,14 @@ cdef class GraphPasses:
         """
         cdef double* values = &self.values[0]
         cdef double* regrets
+        cdef const Reach* view
         cdef double value, regret, weight
         cdef Py_ssize_t state, child
         cdef const Node* node
         cdef const int32_t* children
         cdef const double* odds
         for state in range(self.graph.size):
-            weight = self.reach[state].counterfactual
-            if not weight:
+            if not self.reach[state].counterfactual:
                 continue
             node = &self.graph.states[state]
             if node.turn == END:
@@ -134,6 +138,10 @@ cdef class GraphPasses:
                 value += odds[child] * values[children[child]]
             values[state] = value
             if node.turn == player:
+                view = &self.view_reach[node.data]
+                weight = self.reach[state].counterfactual
+                if view.joint > 1e-290:  # a hundred trembles in a row underflow
+                    weight = self.reach[state].joint / view.joint * view.counterfactual
                 regrets = &self.instantaneous[self.views.first(node.data)]
                 for child in range(node.count):
                     regret = values[children[child]] - value
@@ -150,11 +158,19 @@ cdef class GraphPasses:
             stop = self.views.first(row + 1)
             for slot in range(first, stop):
                 self.strategy_sums[slot] *= step.keep_average
-                self.strategy_sums[slot] += self.own_reach[row] * self.policy[slot]
+                self.strategy_sums[slot] += self.view_reach[row].own * self.policy[slot]
             update(step, stop - first, &self.instantaneous[first], &self.regrets[first], &self.policy[first])
-            self.own_reach[row] = total = 0
+            self.view_reach[row] = Reach(0, 0, 0)
+            total = 0
             for slot in range(first, stop):
                 self.instantaneous[slot] = 0
                 total += self.policy[slot]
             for slot in range(first, stop):
                 self.policy[slot] = self.policy[slot] / total if total >= 1e-300 else 1.0 / (stop - first)
+
+
+cdef inline void add(Reach* total, Reach reach, double counterfactual, double joint, double own) noexcept nogil:
+    """Add each kind of reach, times its factor."""
+    total.counterfactual += reach.counterfactual * counterfactual
+    total.joint += reach.joint * joint
+    total.own += reach.own * own

@@ -1,0 +1,46 @@
+"""A game with perfect recall added."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+from regretless.core.game import CHANCE, Game
+from regretless.core.labels import Label, canonical
+from regretless.core.traits import Traits
+from regretless.rules.simultaneous import InTurns, in_turns
+from regretless.rules.wrappers import Wrapper, name_of
+
+
+class _Remembered(NamedTuple):
+    inner: Any
+    memories: tuple[tuple[Label, ...], ...]  # [player]: view, action, ..., view, action
+
+
+class Remembering(Wrapper):
+    """A game with perfect recall. These methods define it; where its graph fits, a RecallMachine plays it instead."""
+
+    def __init__(self, game: Game) -> None:
+        is_compiled = game._rl_traits.machine is not None  # then the wrapper has its graph built by labels too
+        super().__init__(InTurns(game) if is_compiled else in_turns(game), f"remembering({name_of(game)})")
+
+    @property
+    def _rl_traits(self) -> Traits:
+        hides_chance = self._game._rl_traits.hides_chance
+        return Traits(wraps=self._game, remembers=True, keeps_history=True, hides_chance=hides_chance)
+
+    def start(self) -> _Remembered:
+        return _Remembered(self._game.start(), ((),) * self.players)
+
+    def turn(self, state: _Remembered) -> int:
+        return self._game.turn(state.inner)
+
+    def actions(self, state: _Remembered) -> Sequence[Hashable]:
+        return self._game.actions(state.inner)
+
+    def view(self, state: _Remembered, player: int) -> Hashable:
+        return *state.memories[player], canonical(self._game.view(state.inner, player))
+
+    def play(self, state: _Remembered, action: Any) -> _Remembered:
+        player, memories = self.turn(state), list(state.memories)
+        if player != CHANCE:
+            memories[player] += canonical(self._game.view(state.inner, player)), canonical(action)
+        return _Remembered(self._game.play(state.inner, action), tuple(memories))

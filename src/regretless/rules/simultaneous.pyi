@@ -1,0 +1,7 @@
+from regretless.core.game import Game
+from regretless.rules.wrappers import Wrapper
+
+def in_turns(game: Game) -> Game: ...
+
+class InTurns(Wrapper):
+    def __init__(self, game: Game) -> None: ...
