@@ -137,7 +137,7 @@ def _solve_remembering(spec: str, limits: dict[str, float]) -> dict[str, Any]:
 
 def _bounds_row(what: str, bounds: tuple[float, float], value: float, margin: float, tighter: bool) -> Row:
     low, high = bounds
-    assert low <= value + margin and value - margin <= high, f"{what}: {bounds} leaves out the published value"
+    assert low - margin <= value <= high + margin, f"{what}: {bounds} leaves out the published value"
     ours, published = f"{(low + high) / 2:.6f} ± {(high - low) / 2:.6f}", f"published: {value} ± {margin:.5f}"
     return Row(f"{what}: its value's margin", ours, published, (high - low) / 2 / margin, None, 1 if tighter else None)
 

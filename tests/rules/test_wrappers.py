@@ -28,7 +28,9 @@ def test_a_remembering_game_is_an_ordinary_game(game, seed):
     assert rl.check(remembering).infosets == sum(map(len, tables))
 
 
-@pytest.mark.parametrize("plain_game", [dice(), "liars_dice(sides=3)", "openspiel:kuhn_poker"], ids=str)
+@pytest.mark.parametrize(
+    "plain_game", [dice(), "liars_dice(sides=3)", "openspiel:kuhn_poker"], ids=["python", "built in", "openspiel"]
+)
 def test_a_mapping_goes_by_the_whole_memory_and_then_by_the_last_view(plain_game, tmp_path):
     game = rl.remembering(plain_game)
     whole, last = random_tables(game, 1), random_tables(rl.game(plain_game), 2)

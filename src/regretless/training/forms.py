@@ -119,5 +119,6 @@ def _require_room(machine: RecallMachine, room: int) -> None:
         raise TooLargeError(
             f"With perfect recall the game has about {count.infosets:.2g} information sets, which would need "
             f"{memory.format_size(needed)} where {memory.format_size(room)} is allowed. Make it shorter or smaller, "
-            f"leave detail out of its views, solve it without remembering, or raise {memory.VARIABLE}."
+            f"leave detail out of its views, or raise {memory.VARIABLE}. Solving it without remembering usually gives "
+            "a stronger bot than sampling so many does."
         )

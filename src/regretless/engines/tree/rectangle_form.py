@@ -32,7 +32,7 @@ _PEAK = 1.5  # memory in all, as a multiple of what the finder holds
 
 def bytes_for(sequences: float, members: float) -> float:
     """Roughly the peak, of building or of training. `members` counts pairs of an information set and a state."""
-    return 120 * sequences + 30 * members
+    return 220 * sequences + 6 * members
 
 
 class _Share(NamedTuple):

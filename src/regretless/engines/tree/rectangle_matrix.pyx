@@ -7,8 +7,6 @@ from regretless.engines.tree.set_sums cimport Sums
 
 from concurrent.futures import wait
 
-import numpy as np
-
 
 @cython.final
 cdef class RectangleMatrix(Payoffs):
