@@ -14,6 +14,7 @@ from setuptools.command.build_py import build_py
 
 CHECKED = os.environ.get("REGRETLESS_CHECKED") == "1"
 SHARED_UTILITY = "regretless.support._cython"
+SUPPORT = Path("src/regretless/support")
 GENERATED = Path("build", "checked" if CHECKED else "cython")
 
 # The compiler may not fuse multiplies and adds, so that one seed and kernel give the same tables on every CPU.
@@ -32,7 +33,7 @@ def only_for_x86() -> bool:
 def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
     flags = FLAGS + (AVX2_FLAGS if source.stem == "avx2" else [])
-    headers = [str(header) for folder in source.parents[:2] for header in folder.glob("*.h")]
+    headers = [str(header) for folder in (*source.parents[:2], SUPPORT) for header in folder.glob("*.h")]
     return Extension(name, [str(source)], include_dirs=["src"], extra_compile_args=flags, depends=headers)
 
 

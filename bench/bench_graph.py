@@ -87,7 +87,7 @@ def _build(spec: str) -> tuple[float, int]:
     return seconds(lambda: played_game(game).states()), peak_memory() - before
 
 
-def building(_: Namespace) -> Iterator[Row]:
+def graphs(_: Namespace) -> Iterator[Row]:
     pairs = {
         "Pig": ("pig.py:Pig(36)", "pig.py:Pig(79)"),
         "Perudo": ("perudo.py:Perudo(3, 5)", "perudo.py:Perudo(3, 7)"),
@@ -201,4 +201,4 @@ def examples(_: Namespace) -> Iterator[Row]:
         )
 
 
-BENCHMARKS = [building, sampling, phantom, abrupt, liars_dice, examples]
+BENCHMARKS = [graphs, sampling, phantom, abrupt, liars_dice, examples]

@@ -166,13 +166,18 @@ cdef class GraphBuilder(Recorder):
         while moves > 0:
             referee.start()
             turn = referee.turn()
-            in_game = set()
+            in_game, name, is_new = set(), None, False
             while turn != END and moves > 0:
                 count = referee.list_chances() if turn == CHANCE else referee.list_actions()
-                if self.table.find(referee.identity()) < 0 and self.table.hash not in in_game:
-                    in_game.add(self.table.hash)
-                    met.setdefault(self.table.hash, [referee.depth, count, 0])[2] += 1
-                referee.play(referee.moves[lean(UNIFORM if turn == CHANCE else kind, count, &rng)])
+                number = self.table.find(referee.identity())
+                if self.table.key is not None:  # one that merges with none goes by its parent, and is as new
+                    name, is_new = self.table.hash, number < 0
+                if is_new and name not in in_game:
+                    in_game.add(name)
+                    met.setdefault(name, [referee.depth, count, 0])[2] += 1
+                move = referee.moves[lean(UNIFORM if turn == CHANCE else kind, count, &rng)]
+                referee.play(move)
+                name = hash((name, move))
                 turn = referee.turn()
                 moves -= 1 + count // 32
             kind = (kind + 1) % 3

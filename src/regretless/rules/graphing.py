@@ -1,6 +1,10 @@
 """Decides whether a Python game's graph of states fits, and if so builds it."""
 
+import gc
+import math
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from regretless.core.game import END, Game
@@ -25,7 +29,7 @@ BYTES_PER_MOVE = 200  # at the peak of building, with a user's states and views 
 
 _STEPS = 4096  # between looks at the size and the bar
 _FIRST_ESTIMATE = 100_000  # moves built; each later estimate is at four times as many
-_PROBED_SHARE = 16  # an estimate plays one random move for this many that are built
+_PROBING = 20  # an estimate's random moves are this many times the square root of those built
 _ESTIMATE_MARGIN = 2  # a tree's estimate must be this far over the limit to be believed
 _COMPARED_MOVES = 30
 _CHECKED_MOVES = 2000
@@ -107,21 +111,34 @@ def _why_unmerged(game: Game, moves: int, merges: int) -> str | None:
 def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
     prober = Referee(PythonMachine(game, LabelIndex()))
     room, next_estimate = move_limit(), _FIRST_ESTIMATE
-    with counting("Building the graph", "states") as report:
+    with counting("Building the graph", "states") as report, _collector_paused():
         while not builder.finished:
             builder.advance(_STEPS)
+            gc.collect(0)
             report(builder.size)
             limit = room if is_required else min(room, UNASKED_MOVES if builder.merges else UNASKED_TREE)
             moves: float = builder.moves
             if moves >= next_estimate and not builder.finished:
                 next_estimate *= 4
                 if builder.merges:
-                    moves = builder.estimate_moves(prober, builder.moves // _PROBED_SHARE)
+                    moves = builder.estimate_moves(prober, _PROBING * math.isqrt(builder.moves))
                 elif (nodes := estimate_nodes(prober)) > _ESTIMATE_MARGIN * limit:
                     moves = nodes
             if moves > limit:
                 advice = _why_unmerged(game, builder.moves, builder.merges) or _CUT
                 raise TooManyStates(f"{_too_large(moves, limit, room)} {advice}")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python's would go over all the states kept so far again and again. Only the youngest garbage is worth a look."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _too_large(moves: float, limit: int, room: int) -> str:

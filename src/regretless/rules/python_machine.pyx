@@ -1,12 +1,12 @@
 """Rules written in Python, behind the compiled interface."""
 
+cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from regretless.core.machine cimport END, Machine, declare
 from regretless.support.rng cimport scramble
 
-import operator
 from collections.abc import Mapping
 
 from regretless.support.checks import whole_number
@@ -15,12 +15,15 @@ from regretless.core.game import ALL
 from regretless.core.labels import canonical, literal
 from regretless.core.machine import MAX_MOVES, MAX_PLAYERS
 from regretless.rules.referee import narrate
+from regretless.rules.simultaneous import Choosing
 from regretless.rules.wrappers import has_stacks
 
 cdef int WIDE = 100  # moves at one position, from which its list is worth keeping
 cdef Py_ssize_t MOST_KEPT = 500_000  # moves, over all the lists
 
 
+@cython.final
+@cython.freelist(8)
 cdef class Visited:
     cdef object state
     cdef object move  # the number of the move that led here
@@ -80,7 +83,8 @@ cdef class PythonMachine(Machine):
         return self.latest.offered[outcome]
 
     def _identify(self, bytes state):
-        return self.at(<char*>state).state
+        held = self.at(<char*>state).state
+        return held.identity() if type(held) is Choosing else held
 
     cdef int start(self, void* state) except -1 nogil:
         with gil:
@@ -91,9 +95,9 @@ cdef class PythonMachine(Machine):
         with gil:
             turn = self.game.turn(self.at(state).state)
             try:
-                if END <= operator.index(turn) < self.players:
+                if END <= <Py_ssize_t>turn < self.players:
                     return turn
-            except TypeError:
+            except (TypeError, OverflowError):
                 pass
             if type(turn) is int and turn == ALL:
                 self.fail(state, "turn() gave rl.ALL, so the game needs a method choices(self, state, player)")
@@ -112,9 +116,9 @@ cdef class PythonMachine(Machine):
         actions = self.listed(state, "actions", given)
         if isinstance(given, (set, frozenset)):  # their order changes from process to process
             actions.sort(key=sort_key)
-        here.offered = {}
+        here.offered, numbering = {}, self.label_index.actions
         for index, action in enumerate(actions):
-            number = self.number(state, self.label_index.actions, action)
+            number = self.number(state, numbering, action)
             numbers[index] = number
             here.offered[number] = action
         return self.keep(here, len(actions), numbers, NULL)
@@ -162,16 +166,18 @@ cdef class PythonMachine(Machine):
         return listing.count
 
     cdef int play(self, void* state, int move) except -1 nogil:
-        cdef int* depth = <int*>state
-        cdef uint64_t path
         with gil:
-            after = self.game.play(self.at(state).state, self.at(state).offered[move])
-            if after is None or (after is self.at(state).state and type(after).__hash__ in (None, object.__hash__)):
-                self.fail(state, "play() must return a new state, and leave the old one as it was")
-            path = scramble(self.at(state).path + move + 1)
-            depth[0] += 1
-            del self.line[depth[0]:]
-            self.line.append(visited(after, move, path))
+            return self.extend_line(<int*>state, move)
+
+    cdef int extend_line(self, int* depth, move) except -1:
+        cdef Visited here = self.at(depth)
+        after = self.game.play(here.state, here.offered[move])
+        if after is None or (after is here.state and type(after).__hash__ in (None, object.__hash__)):
+            self.fail(depth, "play() must return a new state, and leave the old one as it was")
+        depth[0] += 1
+        while len(self.line) > depth[0]:
+            self.line.pop()
+        self.line.append(visited(after, move, scramble(here.path + <int>move + 1)))
         return 0
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
@@ -204,6 +210,8 @@ cdef class PythonMachine(Machine):
         return self.line[depth]
 
     cdef list listed(self, const void* state, str method, items):
+        if type(items) in (list, tuple) and len(items) <= self.max_moves:
+            return list(items)
         try:
             iterator = iter(items)
         except TypeError:
@@ -223,9 +231,11 @@ cdef class PythonMachine(Machine):
 
     cdef number(self, const void* state, numbering, label):
         if is_canonical(label):
-            number = (<dict>numbering).setdefault(label, len(numbering.labels))
-            if number == len(numbering.labels):
-                numbering.labels.append(label)
+            number = (<dict>numbering).get(label)
+            if number is None:
+                labels = <list>numbering.labels
+                number = (<dict>numbering)[label] = len(labels)
+                labels.append(label)
             return number
         try:
             return numbering.number(label)

@@ -25,7 +25,7 @@ cdef class Referee:
     cdef list buffers  # keeps their memory alive
     cdef char[128] padding  # so that threads' referees share no cache line
 
-    cdef void* buffer(self, dtype, Py_ssize_t items) except NULL
+    cdef void* buffer(self, array) except NULL
     cdef int start(self) except -1 nogil
     cdef int turn(self) except -3 nogil
     cdef int list_actions(self) except -1 nogil

@@ -13,6 +13,7 @@ from regretless.core.labels import literal
 from regretless.support.errors import RulesError
 
 LONGEST_GAME = 100_000
+cdef int PADDING = 64  # items after a buffer, so that threads share no cache line
 cdef double CHANCE_TOLERANCE = 1e-6
 cdef double LARGEST_PAYOFF = 1e100  # leaves sums over any run far from overflow
 
@@ -34,15 +35,14 @@ cdef class Referee:
         self.states = Column(np.uint64, 64 * self.state_words)
         self.moves_played = Column(np.intc)
         self.buffers = []
-        self.moves = <int*>self.buffer(np.intc, machine.max_moves)
-        self.probabilities = <double*>self.buffer(np.float64, machine.max_moves)
-        self.payoffs = <double*>self.buffer(np.float64, machine.players)
-        self.key = <uint64_t*>self.buffer(np.uint64, machine.view_words)
+        self.moves = <int*>self.buffer(np.empty(machine.max_moves + PADDING, np.intc))  # megabytes, seldom touched
+        self.probabilities = <double*>self.buffer(np.empty(machine.max_moves + PADDING))
+        self.payoffs = <double*>self.buffer(np.zeros(machine.players + PADDING))
+        self.key = <uint64_t*>self.buffer(np.zeros(machine.view_words + PADDING, np.uint64))
 
-    cdef void* buffer(self, dtype, Py_ssize_t items) except NULL:
-        cdef Column column = Column(dtype, items + 64)  # padded, so that threads share no cache line
-        self.buffers.append(column)
-        return column.data
+    cdef void* buffer(self, array) except NULL:
+        self.buffers.append(array)
+        return <void*><size_t>array.ctypes.data
 
     cdef int start(self) except -1 nogil:
         """Begin a new game."""

@@ -22,6 +22,7 @@ cdef class Round:
 
 
 @cython.final
+@cython.freelist(8)
 cdef class Choosing:
     """A state of the inner game. Where all move at once, the first few players have chosen."""
 
@@ -43,6 +44,10 @@ cdef class Choosing:
 
     def __reduce__(self):
         return Choosing, (self.inner, self.chosen)
+
+    def identity(self):
+        """What a graph knows it by. One where some have chosen has one parent, so it need equal no other."""
+        return object() if self.chosen else self.inner
 
     cdef Round asked(self, game):
         if self.round is None:

@@ -1,6 +1,7 @@
 """Numbers a user's states by value, in a third of the memory that a dict would take."""
 
 cimport cython
+from cpython.object cimport Py_TYPE, hashfunc
 
 from regretless.support.rng cimport scramble
 
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-cdef object by_identity = object.__hash__
+cdef hashfunc by_identity = Py_TYPE(object()).tp_hash
 
 
 @cython.final
@@ -24,7 +25,7 @@ cdef class StateTable:
 
     cdef int32_t find(self, state) except -2:
         """The state's number, or -1 if it is new."""
-        if not self.merges or (type(state) is not tuple and type(state).__hash__ is by_identity):
+        if not self.merges or Py_TYPE(state).tp_hash == by_identity:
             self.key = None
             return -1
         try:

@@ -7,7 +7,11 @@ from regretless.engines.sampled.counters cimport Counters
 from regretless.rules.nodes cimport Node, Nodes
 from regretless.rules.referee cimport Referee
 from regretless.support.column cimport Column
+from regretless.support.platform cimport prefetch
 from regretless.support.rng cimport Rng, below, uniform
+
+cdef enum:
+    PREFETCHED = 48  # of a node's children
 
 
 cdef struct Decision:
@@ -68,12 +72,15 @@ cdef class Walker:
 
     cdef inline int locate(self, int player, Decision* decision) except -1 nogil:
         """Describe the decision at hand. Meeting a new view may move the counters in memory."""
+        cdef int child
         decision.player = player
         decision.stack = 0
         if self.nodes == NULL:
             return self.locate_played(decision)
         decision.slot = self.first_slots[self.node.data]
         decision.count = self.node.count
+        for child in range(0, min(decision.count, PREFETCHED) + 3, 4):  # four to a cache line; they come while it chooses
+            prefetch(self.nodes + self.node.first + child)
         if self.with_stacks:
             decision.stack = (<double*>self.tree.stacks.data)[self.node - self.nodes]
         return 0

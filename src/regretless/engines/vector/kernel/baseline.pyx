@@ -1,6 +1,6 @@
 """The kernel in float32, for any CPU."""
 
-from regretless.engines.vector.platform cimport has_avx2
+from regretless.support.platform cimport has_avx2
 
 include "kernel.pxi"
 

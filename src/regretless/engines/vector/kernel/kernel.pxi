@@ -9,7 +9,7 @@ from regretless.support.rng cimport Rng, stream, uniform
 from regretless.core.update cimport Step, UpdateParameters, step_at
 from regretless.engines.vector.chance_sampler cimport ChanceSampler
 from regretless.engines.vector.flat_game cimport FlatGame, allocate
-from regretless.engines.vector.platform cimport flush_subnormals, restore_subnormals
+from regretless.support.platform cimport flush_subnormals, restore_subnormals
 
 import numpy as np
 

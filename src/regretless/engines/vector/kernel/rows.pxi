@@ -6,7 +6,7 @@ from regretless.engines.vector.flat_game cimport Side, block_of
 from regretless.engines.vector.lanes cimport (
     absolute, add, every, larger, mul, mul_add, of_shorts, signed_root, to_shorts
 )
-from regretless.engines.vector.platform cimport prefetch
+from regretless.support.platform cimport prefetch
 
 cdef Real LARGEST_SQUARE = 32766 * 32766  # one short of the largest int16_t, for the jitter
 cdef Real SMALLEST_ROW = 1e-28  # whose scale float32 can still hold

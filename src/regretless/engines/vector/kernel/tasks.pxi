@@ -3,7 +3,7 @@
 # The leader describes the tasks in the queue before it raises `posted`, and changes nothing there until `finished` has
 # caught up. So a thread that has claimed a task can read the queue without a lock. Tasks write to different rows.
 
-from regretless.engines.vector.platform cimport counter_add, counter_claim, counter_read, yield_thread
+from regretless.support.platform cimport counter_add, counter_claim, counter_read, yield_thread
 
 
 cdef void run_tasks(Worker* leader, int tasks) noexcept nogil:

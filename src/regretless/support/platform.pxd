@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-cdef extern from "regretless/engines/vector/platform.h" nogil:
+cdef extern from "regretless/support/platform.h" nogil:
     void yield_thread()
     int64_t counter_read(int64_t* counter)
     void counter_add(int64_t* counter, int64_t more)
