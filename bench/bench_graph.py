@@ -1,11 +1,11 @@
-"""Games in plain Python: their graphs of states, sampling on those, and perfect recall through rectangles.
+"""Games in plain Python: their graphs of states, sampling on those, and the examples' bots.
 
 Each measurement starts a new process with an empty cache.
 """
 
 import gc
-import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -17,12 +17,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from harness import PeerMissing, Result, Row, best_times, duration, faster, in_new_process, peak_memory, seconds
+from harness import PeerMissing, Result, Row, duration, faster, in_new_process, peak_memory, seconds
 
 import regretless as rl
 from regretless.api.games import played_game
 from regretless.games.user import import_place
-from regretless.rules import graphing
 
 PEERS: list[str] = []
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -106,74 +105,28 @@ def graphs(_: Namespace) -> Iterator[Row]:
             yield Row(f"{name}: {what} for each move, the larger over the smaller", "", "", growth, None, 1.5)
 
 
-def _sampling_rate(spec: str, algorithm: str, on_graph: bool) -> float:
-    """Without a graph, the rules are played through Python."""
-    if not on_graph:
-        graphing.UNASKED_MOVES = graphing.UNASKED_TREE = 0
-    trainer = rl.trainer(example(spec), algorithm)
-    solution = trainer.run(seconds=3)
-    return solution.iterations / solution.seconds
+_SAMPLING = """
+import sys
+import regretless as rl
+solution = rl.trainer(rl.game(sys.argv[1]), sys.argv[2], threads=int(sys.argv[3])).run(seconds=3)
+print(solution.seconds / solution.iterations)
+"""
 
 
-def sampling(_: Namespace) -> Iterator[Row]:
+def _time_for_a_game(python: str, spec: str, algorithm: str, threads: int = 1) -> float:
+    command = [python, "-W", "ignore", "-c", _SAMPLING, f"{EXAMPLES / spec}", algorithm, str(threads)]
+    return float(subprocess.check_output(command))
+
+
+def sampling(options: Namespace) -> Iterator[Row]:
+    """Release 0.1.0 plays these through Python, and so on one thread."""
+    if not options.release:
+        raise PeerMissing("give --release")
     for spec, algorithm in product((f"{PHANTOM}()", "perudo.py:Perudo()", "skull.py:Skull()"), ("outcome", "results")):
-        ours, before = (cold(_sampling_rate, spec, algorithm, on_graph) for on_graph in (True, False))
-        what = f"{spec.partition(':')[2]}, a game of {algorithm}"
-        yield faster(what, 1 / ours, "through Python", 1 / before, 100)
-
-
-def _solve_remembering(spec: str, limits: dict[str, float]) -> dict[str, Any]:
-    began, game = time.perf_counter(), rl.remembering(example(spec))
-    trainer = rl.trainer(game, threads=2)
-    found: dict[str, Any] = {"ready": time.perf_counter() - began, "ready_bytes": peak_memory()}
-    uniform = trainer.strategy()
-    solution = trainer.run(**limits)
-    found |= {"in_all": time.perf_counter() - began, "bytes": peak_memory(), "infosets": solution.infosets}
-    found["measuring"] = best_times(lambda: rl.exploitability(game, solution.strategy), rounds=3)[0]
-    form = trainer._forms.tree()
-    first, second = form.evaluate(solution.strategy).best_values or ()
-    return found | {"bounds": (-second, first), "to_uniform": form.evaluate(uniform).best_values}
-
-
-def _bounds_row(what: str, bounds: tuple[float, float], value: float, margin: float, tighter: bool) -> Row:
-    low, high = bounds
-    assert low - margin <= value <= high + margin, f"{what}: {bounds} leaves out the published value"
-    ours, published = f"{(low + high) / 2:.6f} ± {(high - low) / 2:.6f}", f"published: {value} ± {margin:.5f}"
-    return Row(f"{what}: its value's margin", ours, published, (high - low) / 2 / margin, None, 1 if tighter else None)
-
-
-def phantom(options: Namespace) -> Iterator[Row]:
-    found, name = cold(_solve_remembering, f"{PHANTOM}()", {"target": 0.001}), "Phantom tic-tac-toe, remembering"
-    assert found["infosets"] == 5_990_669
-    assert [round(best, 7) for best in found["to_uniform"]] == [0.9531250, 0.6243386]
-    yield Row(f"{name}: ready", "5,990,669 information sets", "", found["ready"], None, 90, " s")
-    yield Row(f"{name}: memory when ready", "", "", found["ready_bytes"] / 1e9, None, 4, " GB")
-    yield Row(f"{name}: exploitability 0.001 on two threads, set-up included", "", "", found["in_all"], None, 300, " s")
-    yield _bounds_row(name, found["bounds"], 0.66665, 0.00026, False)
-    if not options.exp_a_spiel:
-        raise PeerMissing("exp-a-spiel's times were not given")
-    peer = json.loads(Path(options.exp_a_spiel).read_text(encoding="utf-8"))
-    assert abs(sum(peer["gains"]) - sum(found["to_uniform"])) < 1e-7
-    yield faster(f"{name}: one exploitability", found["measuring"], "exp-a-spiel", peer["exploitability"], 3000)
-    yield faster(f"{name}: set-up", found["ready"], "exp-a-spiel", peer["set_up"])
-
-
-def _large(name: str, spec: str, target: float, published: tuple[float, float], infosets: int) -> Iterator[Row]:
-    found = cold(_solve_remembering, spec, {"target": target, "seconds": 3000})
-    assert found["infosets"] == infosets
-    size, ready = f"{infosets:,} information sets", f"ready in {duration(found['ready'])}"
-    yield Row(f"{name}: memory at the peak", size, "", found["bytes"] / 1e9, None, 20, " GB")
-    yield Row(f"{name}: exploitability {target:g} on two threads", ready, "", found["in_all"], None, 3600, " s")
-    yield _bounds_row(name, found["bounds"], *published, True)
-
-
-def abrupt(_: Namespace) -> Iterator[Row]:
-    yield from _large("The abrupt game, remembering", f"{PHANTOM}(True)", 1e-4, (0.55017, 0.00014), 23_310_269)
-
-
-def liars_dice(_: Namespace) -> Iterator[Row]:
-    name = "Liar's dice, two dice of five sides, remembering"
-    yield from _large(name, "perudo.py:Perudo(2, 5, 5)", 1.5e-4, (0.01770, 0.00018), 15 << 20)
+        before, what = _time_for_a_game(options.release, spec, algorithm), f"{spec.partition(':')[2]}, `{algorithm}`"
+        for threads, words in enumerate(("one thread", "two threads"), 1):
+            ours = _time_for_a_game(sys.executable, spec, algorithm, threads)
+            yield faster(f"{what}, a game on {words}", ours, "the release", before, 100)
 
 
 def _play_heuristic(spec: str, remembers: bool) -> tuple[float, rl.Solution, rl.Match]:
@@ -201,4 +154,4 @@ def examples(_: Namespace) -> Iterator[Row]:
         )
 
 
-BENCHMARKS = [graphs, sampling, phantom, abrupt, liars_dice, examples]
+BENCHMARKS = [graphs, sampling, examples]

@@ -66,7 +66,7 @@ cdef class Walker:
         # A binary search with no branch to mispredict. Invariant: the child is among the `left` from `low` on.
         while left > 1:
             half = left // 2
-            low += half * (before[low + half] <= point)
+            low += half & -<int>(before[low + half] <= point)
             left -= half
         return low
 
@@ -79,7 +79,7 @@ cdef class Walker:
             return self.locate_played(decision)
         decision.slot = self.first_slots[self.node.data]
         decision.count = self.node.count
-        for child in range(0, min(decision.count, PREFETCHED) + 3, 4):  # four to a cache line; they come while it chooses
+        for child in range(0, min(decision.count, PREFETCHED) + 3, 4):  # they arrive while it chooses, four to a line
             prefetch(self.nodes + self.node.first + child)
         if self.with_stacks:
             decision.stack = (<double*>self.tree.stacks.data)[self.node - self.nodes]
@@ -167,19 +167,26 @@ cdef inline int64_t game_number(int64_t iteration, int round_length, Rng* rng) n
 
 cdef inline void normalise(double* weights, int count) noexcept nogil:
     """Scale weights to add up to 1. Zeros become uniform."""
-    cdef double padding, scale, total = 0
+    cdef double total = 0
     cdef int action
     for action in range(count):
         total += weights[action]
-    padding = total < 1e-300  # with no weight anywhere, 1 for each action
-    scale = 1 / (total + padding * count)
+    divide_by_total(weights, count, total)
+
+
+cdef inline void divide_by_total(double* weights, int count, double total) noexcept nogil:
+    cdef double padding = total < 1e-300  # with no weight anywhere, 1 for each action
+    cdef double scale = 1 / (total + padding * count)
+    cdef int action
     for action in range(count):
         weights[action] = (weights[action] + padding) * scale
 
 
 cdef inline void match_regrets(const double* cells, int width, int count, double* policy) noexcept nogil:
     """Regret matching: play in proportion to positive regret, the first number of each cell. rounds.pyx cites it."""
+    cdef double total = 0
     cdef int action
     for action in range(count):
         policy[action] = positive_part(cells[action * width])
-    normalise(policy, count)
+        total += policy[action]
+    divide_by_total(policy, count, total)
