@@ -37,6 +37,11 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists()
 
 
+def test_the_guide_shows_the_example_as_it_is():
+    shown = (ROOT / "docs" / "own-game.md").read_text(encoding="utf-8").split("```python\n")[1].split("```")[0]
+    assert shown in (ROOT / "examples" / "perudo.py").read_text(encoding="utf-8")
+
+
 def test_the_stub_names_what_is_public():
     stub = Path(rl.__file__).with_suffix(".pyi").read_text()
     assert sorted(re.findall(r" as (\w+)", stub)) == rl.__all__

@@ -13,7 +13,8 @@ from regretless.games.spec import parse_spec
 from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
 from regretless.rules.compiled import CompiledGame
-from regretless.rules.played import PlayedGame, played_as
+from regretless.rules.played import PlayedGame
+from regretless.rules.played_python import played_as
 from regretless.rules.remembering import Remembering
 from regretless.support.errors import InputError, KindError
 
@@ -21,7 +22,7 @@ GameLike: TypeAlias = Game | Machine | str | os.PathLike[str]
 
 
 def game(name: GameLike, /, **options: Any) -> Game:
-    """Make a game from its name. A compiled one keeps its tree, so make it once if you use it often.
+    """Make a game from its name. It keeps its tree or its graph, so make it once if you use it often.
 
     Parameters
     ----------
@@ -69,11 +70,11 @@ def remembering(game: GameLike) -> Game:
     Game
         Its view is the tuple `(view, action, view, action, ..., view)` over the player's own turns.
     """
-    plain = _game(game)
+    plain = _made(game)
     return plain if plain._rl_traits.remembers else Remembering(plain)
 
 
-_game = game
+_made = game  # for the function above, whose argument hides the name
 
 
 def played_game(source: GameLike) -> PlayedGame:

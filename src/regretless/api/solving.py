@@ -39,8 +39,8 @@ def solve(
 ) -> Solution:
     """Find a strategy, and measure how far it is from equilibrium. This is `rl.trainer` and `run` in one call.
 
-    The first limit reached ends the run, and so does Ctrl-C. With no limit, it stops after 10 seconds or at a
-    millionth of the largest payoff.
+    The first limit reached ends the run, and so does Ctrl-C. With no limit, it stops at a millionth of the
+    payoffs in play, or after 10 seconds: up to 120 in a large game in Python.
 
     Parameters
     ----------
@@ -94,9 +94,8 @@ def solve(
 def plan(game: GameLike, algorithm: str | None = None, **options: Any) -> Plan:
     """Say what `rl.solve` would do with the same arguments, and why. It trains nothing, and reaches no cluster.
 
-    It does enumerate the game where the choice depends on its size. A compiled game keeps that work, so make it once
-    with `rl.game` if you mean to solve it next; one in Python is enumerated again.
-    A request that cannot be met raises the error that `rl.solve` would.
+    It does enumerate the game where the choice depends on its size. A game keeps that work, so make it once with
+    `rl.game` if you mean to solve it next. A request that cannot be met raises the error that `rl.solve` would.
 
     Parameters
     ----------
@@ -138,7 +137,7 @@ def trainer(
     seed
         For a sampled algorithm's random numbers.
     threads
-        The most to train on. The tree engine uses one.
+        The most to train on. The CFR rules use one, except on vectors and rectangles.
     **options
         The algorithm's own, which `regretless games` lists.
 

@@ -14,7 +14,8 @@ from regretless.core.table import Table
 from regretless.engines.tree.cfr import LONGEST_WARM_UP
 from regretless.formats.archive import entry, read_archive, read_header, reading
 from regretless.games.registry import BuiltInGame, built_in
-from regretless.rules.played import PlayedGame, played_as
+from regretless.rules.played import PlayedGame
+from regretless.rules.played_python import played_as
 from regretless.support.arrays import Arrays, all_between
 from regretless.support.backups import stamp_of
 from regretless.support.checks import between, whole_number

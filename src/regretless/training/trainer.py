@@ -153,7 +153,7 @@ class Trainer:
     ) -> Solution:
         """Train until the first limit is reached, or until Ctrl-C or `stop`.
 
-        With no limit, it stops after 10 seconds or at a millionth of the payoffs that are in play.
+        With no limit, it stops at a millionth of the payoffs in play, or after 10 seconds (a large Python game, 120).
 
         Parameters
         ----------

@@ -14,7 +14,8 @@ from regretless.core.game import Game
 from regretless.core.names import LabelIndex
 from regretless.core.policy import Policy
 from regretless.core.strategy import Strategy
-from regretless.rules.played import PlayedGame, played_as
+from regretless.rules.played import PlayedGame
+from regretless.rules.played_python import played_as
 from regretless.rules.wrappers import unwrapped
 from regretless.support.errors import InputError, import_extra
 

@@ -1,0 +1,136 @@
+"""Games in plain Python, played on their graphs of states, with or without perfect recall."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from regretless.core.game import Game
+from regretless.core.memories import MOST_WORDS, Memories
+from regretless.core.names import LabelIndex
+from regretless.core.policy import Layout
+from regretless.rules import graph_cache
+from regretless.rules.builder import hides_state
+from regretless.rules.enumeration import enumerate_states, enumerate_within
+from regretless.rules.findings import Findings, keep, kept
+from regretless.rules.graphing import TooManyStates, graph_of
+from regretless.rules.nodes import Nodes
+from regretless.rules.played import MERGED_NODES, PlayedGame
+from regretless.rules.python_machine import PythonMachine
+from regretless.rules.recall_machine import RecallMachine
+from regretless.rules.referee import Referee
+from regretless.rules.signature import changed, signature
+from regretless.rules.simultaneous import in_turns
+from regretless.rules.state_graph import GraphMachine, StateGraph
+from regretless.rules.wrappers import unwrapped
+from regretless.support.errors import TooLargeError
+
+
+def played_as(game: Game, label_index: LabelIndex | None = None, is_packed: bool | None = None) -> PlayedGame:
+    """The last two are those of an earlier run: its labels, and whether its keys were a RecallMachine's."""
+    game = in_turns(game)
+    traits = game._rl_traits
+    if traits.remembers and traits.wraps:
+        plain = played_as(traits.wraps, label_index if is_packed else None)
+        states = plain.states(required=bool(is_packed))
+        if states and not states.graph.cyclic and is_packed is not False:
+            memories = Memories.for_turns(states.label_index, states.graph.most_turns())
+            memories.plain_layout = Layout(states.graph.nodes.views, states, states.players)
+            if memories.words <= MOST_WORDS:
+                return PlayedWithRecall(game, plain, RecallMachine(states, memories))
+        return PlayedAsWrapped(game, None if is_packed else label_index, plain)
+    has_graph = not (traits.machine or traits.keeps_history or traits.hides_chance)
+    return (PlayedOnGraph if has_graph else PlayedGame)(game, label_index)
+
+
+class PlayedOnGraph(PlayedGame):
+    """A game in plain Python. Its rules are asked for the graph of states, and every other form is made from that.
+
+    A user can change the game between calls, so its findings hold only while its signature does.
+    """
+
+    machine: PythonMachine
+    label_index: LabelIndex
+
+    def _set_up(self, label_index: LabelIndex | None) -> None:
+        self._written = unwrapped(self.game)
+        self._signature = signature(self._written)
+        self.findings = Findings()
+        if (found := kept(self._written, False)) and found.hold_for(self._signature):
+            if found.states and label_index in (None, found.states.label_index):
+                self.findings, label_index = found, found.states.label_index
+            elif found.is_refused:
+                self.findings = Findings(advice=found.advice, is_refused=True)
+        self._play_in_python(label_index or LabelIndex())
+
+    def states(self, required: bool = False) -> GraphMachine | None:
+        found = self.findings
+        if found.states is None and (required or not found.is_refused):
+            try:
+                name = graph_cache.name_for(self._signature, self.fingerprint)
+                found.states, found.advice = graph_of(self.machine, name, required)
+            except TooManyStates as refusal:
+                found.advice, found.is_refused = str(refusal), True
+            self._keep_findings()
+        if required and found.states is None:
+            raise TooLargeError(f"{found.advice} A sampled algorithm such as 'outcome' can train it as it is.")
+        return found.states
+
+    def _keep_findings(self) -> None:
+        found = self.findings
+        found.signature = signature(self._written)
+        found.volatile = changed(self._signature, found.signature)
+        keep(self._written, False, found)
+
+    def graph(self, limit: int | None = None) -> StateGraph | None:
+        found = self.findings
+        if found.states is None and limit and not hides_state(Referee(self.machine)):
+            with suppress(TooLargeError):
+                self.states(required=True)
+        if found.graph is None and (states := self.states()) and states.graph.hides_nothing:
+            found.graph = states.graph
+            is_small = not states.graph.cyclic and states.graph.nodes.size <= MERGED_NODES
+            if is_small and (nodes := enumerate_states(states, MERGED_NODES)):
+                self._digested(nodes)  # runs of format 1 hold the digest of these
+        return found.graph
+
+    @property
+    def walked(self) -> Nodes | None:
+        """A walker counts no moves, so it could not leave a cycle."""
+        states = self.states()
+        return states.graph.nodes if states and not states.graph.cyclic else None
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        states = self.states(required=True)
+        assert states is not None
+        self.graph()  # so that the digest does not depend on which was asked for first
+        return enumerate_within(states, limit, with_stacks, states.graph.tree_size())
+
+
+class PlayedWithRecall(PlayedGame):
+    """A remembering game whose plain game has a graph without cycles. It is then as good as compiled."""
+
+    plain: PlayedGame
+    recall: RecallMachine
+
+    def __init__(self, game: Game, plain: PlayedGame, machine: RecallMachine) -> None:
+        self.plain, self.recall, self.machine = plain, machine, machine
+        super().__init__(game)
+
+    def _set_up(self, label_index: LabelIndex | None) -> None:
+        self.traits = replace(self.traits, machine=self.machine)
+        self.label_index = self.plain.label_index
+        self.findings = self.plain.findings.remembering = self.plain.findings.remembering or Findings()
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        return enumerate_within(self.machine, limit, with_stacks, self.recall.plain.graph.tree_size())
+
+
+class PlayedAsWrapped(PlayedGame):
+    """Any other remembering game. It is played through Python, where a view grows with every turn."""
+
+    def __init__(self, game: Game, label_index: LabelIndex | None, plain: PlayedGame) -> None:
+        super().__init__(game, label_index)
+        self._tree_size = states.graph.tree_size() if (states := plain.states()) else None
+        self.findings.advice = plain.advice
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        return enumerate_within(self.machine, limit, with_stacks, self._tree_size)
