@@ -3,9 +3,12 @@
 import copy
 import gc
 import signal
+import sys
+import threading
 import weakref
-from collections import Counter, deque, namedtuple
+from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -64,7 +67,7 @@ class Mutable(Box):
 
 
 def states_in(game):
-    return played_game(game).states().graph.size
+    return played_game(game).graph_machine().graph.size
 
 
 def test_each_rule_is_asked_once_about_each_state():
@@ -105,6 +108,26 @@ def test_a_game_that_is_changed_is_built_again(monkeypatch):
     assert rl.solve(game).value == (-5, 5)
     monkeypatch.setattr(Race, "actions", lambda self, state: (1, 2, 3))
     assert rl.solve(game).value == (5, -5)
+
+
+def test_a_change_is_seen_in_a_table_that_the_rules_fill_in_a_module_or_in_what_cannot_be_pickled(monkeypatch):
+    class Staked(Race):
+        def payoffs(self, state):
+            import house_rules
+
+            won = (1 + self.bonus[state[0]]) * house_rules.STAKE * self.shared["times"]
+            return won, -won
+
+    monkeypatch.setitem(sys.modules, "house_rules", house_rules := ModuleType("house_rules"))
+    game, house_rules.STAKE = Staked(1), 1
+    game.bonus, game.shared = defaultdict(int), {"times": 1, "lock": threading.Lock()}
+    assert rl.solve(game).value[0] == 1
+    game.bonus[2] = 6
+    assert rl.solve(game).value[0] == 7
+    house_rules.STAKE = 2
+    assert rl.solve(game).value[0] == 14
+    game.shared["times"] = 3
+    assert rl.solve(game).value[0] == 42
 
 
 def test_a_signature_sees_closures_helpers_and_slots_and_survives_what_cannot_be_pickled():
@@ -193,9 +216,47 @@ def test_states_that_carry_their_history_are_given_up_on_early(tmp_path):
 def test_a_graph_that_will_not_fit_is_given_up_on_early_and_leaves_no_labels():
     played = played_game(example("goofspiel").Goofspiel(11))
     labels = played.label_index.listed()
-    assert played.states() is None
+    assert played.graph_machine() is None
     assert "moves or more" in played.advice
     assert played.label_index.listed() == labels
+
+
+@pytest.mark.parametrize("actions", [(1, 0), (1, 2, 0)], ids=["no states merge", "they do"])
+def test_a_count_with_no_bound_is_pointed_out_and_sampled(actions):
+    game = Race(unpack=lambda state: (20 * (abs(state[0] - state[1]) > 1), sum(state) % 2))  # win by two
+    game.actions = lambda state: actions
+    game.play = lambda state, action: (state[0] + 1, state[1]) if action else (state[0], state[1] + 1)
+    solution = rl.solve(game, iterations=10)
+    assert solution.algorithm == "outcome"
+    assert "count that has no bound" in solution.notes[0]
+
+
+def test_a_refusal_is_not_found_twice(tmp_path, monkeypatch):
+    monkeypatch.setenv("REGRETLESS_CACHE", str(tmp_path))
+    monkeypatch.setenv("REGRETLESS_MEMORY", "100kB")
+    monkeypatch.setattr(graph_cache, "FEWEST_MOVES", 0)
+    tries, build = [], graphing._build
+    monkeypatch.setattr(graphing, "_build", lambda *given, **named: tries.append(1) or build(*given, **named))
+    for _ in range(2):
+        with pytest.raises(rl.Error, match="room for 500"):
+            rl.value(example("pig").Pig(20), "uniform")
+        assert rl.plan(example("pig").Pig(20)).algorithm == "outcome"
+    assert len(tries) == 1
+    monkeypatch.delenv("REGRETLESS_MEMORY")
+    assert rl.plan(example("pig").Pig(20)).algorithm == "backward"
+
+
+def test_a_strategy_for_other_menus_is_refused_though_the_labels_are_the_same():
+    def with_replies(replies):
+        game = Race(4)
+        game.actions = lambda state: replies if state[0] else (1, 2, 3)
+        game.view = lambda state, player: player + 2 * (state[0] > 0)
+        return game
+
+    strategy = rl.solve(with_replies((1, 2)), iterations=5).strategy
+    for measure in (rl.value, lambda game, strategy: rl.match(game, [strategy], 10)):
+        with pytest.raises(rl.Error, match="but the actions there are 2, 3"):
+            measure(with_replies((2, 3)), strategy)
 
 
 def test_a_graph_is_refused_where_memory_is_short(monkeypatch):

@@ -3,6 +3,7 @@
 import pickle
 import random
 from dataclasses import dataclass
+from fractions import Fraction
 
 import plain
 import pytest
@@ -105,6 +106,14 @@ def test_the_commands_take_remember(cli, monkeypatch):
     assert "You get" in cli("play", game, "--remember", "--strategy", "run.rgl", "--seat", "1", "--games", "2").out
     cli("eval", game, "run.rgl").refuses("--remember")
     cli("solve", "pettingzoo:tictactoe_v3", "--remember").refuses("--remember")
+
+
+def test_a_function_may_give_fractions():
+    def even(player, view, actions):
+        return dict.fromkeys(actions, Fraction(1, len(actions)))
+
+    low, high = rl.match("kuhn", [even, "uniform"], 2000).interval[0]
+    assert low < 0 < high
 
 
 def test_a_function_plays_in_a_match(cli):

@@ -48,7 +48,7 @@ class MadeUp:
     def calls_python(self):
         return not (self.traits.compiled or self.walked or self.moves)
 
-    def graph(self, limit=None):
+    def open_graph(self, limit=None):
         if self.states and self.states <= (limit or 300_000):
             self.built.append("graph")
         return Extent(self.states, self.infosets, 0) if self.built else None
@@ -60,7 +60,7 @@ class MadeUp:
 
     @property
     def walked(self):
-        return self.graph() or (self.tree() if self.nodes <= 2_000_000 else None)
+        return self.open_graph() or (self.tree() if self.nodes <= 2_000_000 else None)
 
     def estimated_nodes(self, branching):
         return self.traversal

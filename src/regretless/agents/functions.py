@@ -1,12 +1,13 @@
 """A user's function as an agent."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from regretless.agents.agent import Agent
 from regretless.core.labels import Label, canonical, literal
 from regretless.core.strategy import checked_rows, likeliest, mix_over
-from regretless.support.errors import InputError
+from regretless.support.errors import InputError, KindError
 
 Chooser: TypeAlias = Callable[[int, Any, list[Any]], Any]
 
@@ -19,8 +20,9 @@ class FunctionAgent(Agent):
 
     def mix(self, player: int, view: Label, actions: Sequence[Label]) -> Sequence[float]:
         answer = self._choose(player, view, list(actions))
-        if (label := canonical(answer)) in actions:
-            return [float(action == label) for action in actions]
+        with suppress(KindError):  # it is no label
+            if (label := canonical(answer)) in actions:
+                return [float(action == label) for action in actions]
         if not isinstance(answer, Mapping):
             name = getattr(self._choose, "__name__", "The function")
             raise InputError(

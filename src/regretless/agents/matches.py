@@ -108,7 +108,7 @@ def known_payoffs(played: PlayedGame) -> Floats | None:
     """All the game's payoffs, by [terminal][player], where a match has them at hand."""
     if matrix := played.traits.matrix:
         return matrix.payoffs.reshape(played.players, -1).T
-    if states := (played.plain or played).states():
+    if states := (played.plain or played).graph_machine():
         return states.graph.nodes.payoffs
     return None if played.traits.compiled or played.walked is None else played.walked.payoffs
 

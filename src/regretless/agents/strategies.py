@@ -82,10 +82,13 @@ def agent_by_label(strategy: StrategyLike, players: int, greedy: bool) -> Agent:
 def _on_own_keys(played: PlayedGame, strategy: Strategy) -> Policy | None:
     """None where the strategy has other keys, and the game is too large to list its own."""
     policy = strategy._policy
-    if policy and policy.layout.names._numbering == played.machine._numbering:
+    is_alike = policy is not None and policy.layout.names._numbering == played.machine._numbering
+    if is_alike and played.traits.compiled:
         return policy
-    if nodes := states.graph.nodes if (states := played.states()) else played.walked:
+    if nodes := states.graph.nodes if (states := played.graph_machine()) else played.walked:
         return aligned(strategy, Layout(nodes.views, played.machine, played.players))
+    if is_alike:
+        return policy
     if policy and not played.traits.remembers:
         if policy.layout.names._remembers:
             raise InputError(NEEDS_RECALL)

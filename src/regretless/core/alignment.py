@@ -12,7 +12,7 @@ from regretless.core.policy import Layout, Policy
 from regretless.core.recall import Parts, parts_of
 from regretless.core.spelling import positions
 from regretless.core.strategy import Rows, Strategy, checked_rows, mix_over
-from regretless.support.arrays import normalised, ranges
+from regretless.support.arrays import Ints, normalised, ranges
 from regretless.support.errors import InputError, KindError, nearest
 
 StrategyLike: TypeAlias = Strategy | Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | str
@@ -55,7 +55,9 @@ def aligned(strategy: StrategyLike, layout: Layout) -> Policy:
     if policy is not None and policy.layout.views is layout.views:
         return policy
     if policy is not None and policy.layout.names._numbering == layout.names._numbering:
-        return _by_key(policy, layout)
+        sources = layout.views.slots_in(policy.layout.views, policy.layout.shared)
+        if layout.names._has_own_keys or _uses_all(sources, policy):  # else labels are alike, but the games are not
+            return _by_key(policy, layout, sources)
     if isinstance(strategy, str) and strategy == "uniform":
         return Policy(layout, normalised(np.zeros(layout.views.slots), layout.views.firsts))
     if memories := layout.names._memories:
@@ -105,8 +107,13 @@ def _by_memory(strategy: StrategyLike, layout: Layout, memories: Memories) -> Po
     return Policy(layout, normalised(weights, views.firsts), seen)
 
 
-def _by_key(policy: Policy, layout: Layout) -> Policy:
-    sources = layout.views.slots_in(policy.layout.views, policy.layout.shared)
+def _uses_all(sources: Ints, policy: Policy) -> bool:
+    used = np.zeros(len(policy.probabilities) + 1, bool)  # the last takes the sources that are -1
+    used[sources] = True
+    return bool(used[:-1].all())
+
+
+def _by_key(policy: Policy, layout: Layout, sources: Ints) -> Policy:
     firsts = layout.views.firsts
     first_sources = sources[firsts[:-1]]
     seen = first_sources >= 0

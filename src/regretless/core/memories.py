@@ -61,7 +61,13 @@ class Memories(Names):
         return self.plain.action_label(action)
 
     def key_of(self, label: Any) -> tuple[int, ...] | None:
-        """None if the label is not made of the plain game's views and actions, or is too long."""
+        """None if the label is no memory, or is too long."""
+        if (number := self.number_of(label)) is None or number >> _WORD * self.words:
+            return None
+        return tuple(number >> _WORD * place & (1 << _WORD) - 1 for place in range(self.words))
+
+    def number_of(self, label: Any) -> int | None:
+        """None if the label is not made of the plain game's views and actions."""
         if not (isinstance(label, tuple) and len(label) % 2):
             return None
         number = 0
@@ -70,9 +76,7 @@ class Memories(Names):
             if (digit := (self.plain.views if is_view else self.plain.actions).get(part)) is None:
                 return None
             number = number << (self.view_bits if is_view else self.action_bits) | digit + is_view
-        if number >> _WORD * self.words:
-            return None
-        return tuple(number >> _WORD * place & (1 << _WORD) - 1 for place in range(self.words))
+        return number
 
     def last_views(self, keys: Ints) -> Ints:
         """The plain game's key for the present view in each of these."""

@@ -20,7 +20,7 @@ def parts_of(strategy: Strategy, tables: Sequence[Rows], memories: Memories) -> 
     if policy and policy.layout.names._numbering == memories.plain:
         return Parts(strategy, [{} for _ in tables])
     by_memory = [
-        {label: key for key in table for label in _readings(key) if memories.key_of(label)} for table in tables
+        {label: key for key in table for label in _readings(key) if memories.number_of(label)} for table in tables
     ]
     if not any(by_memory):
         return Parts(strategy, by_memory)

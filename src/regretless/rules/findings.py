@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regretless.core.game import Game
-from regretless.rules.signature import Signature, changed
+from regretless.rules.graph_cache import Refusal
+from regretless.rules.signature import Signature
 from regretless.rules.state_graph import GraphMachine, StateGraph
 
 
@@ -13,22 +14,19 @@ from regretless.rules.state_graph import GraphMachine, StateGraph
 class Findings:
     """Nothing here may refer to the game, or it would never be freed."""
 
-    graph: StateGraph | None = None  # only where player and view pin down the state
+    open_graph: StateGraph | None = None  # only where player and view pin down the state
     graph_tried: int = 0  # the largest limit under which merging has failed
     digest: str | None = None
     forms: Any = None  # those that the layers above have built
 
     # Of a game in Python.
-    states: GraphMachine | None = None
-    advice: str | None = None  # why there are no `states`, or why they do not merge
-    is_refused: bool = False  # they are too many to build unasked
+    graph_machine: GraphMachine | None = None
+    advice: str | None = None  # why a form is lacking, or why states do not merge
+    refusal: Refusal | None = None  # of the graph
     fingerprint: str | None = None
     remembering: "Findings | None" = None  # of the same game with perfect recall
     signature: Signature = field(default_factory=dict)
-    volatile: set[str] = field(default_factory=set)  # parts of it that the rules change themselves: counters, caches
-
-    def hold_for(self, signature: Signature) -> bool:
-        return changed(self.signature, signature) <= self.volatile
+    volatile: set[str] = field(default_factory=set)  # parts of it that change whenever the rules are asked: counters
 
 
 _kept: dict[tuple[int, bool], Findings] = {}  # by id, since a user's game need not be hashable

@@ -5,6 +5,8 @@ class GraphBuilder:
     size: int
     merges: int
     moves: int
+    depth: int
+    cyclic: bool
     finished: bool
     def __init__(self, referee: Referee, merges: bool) -> None: ...
     def advance(self, steps: int) -> None: ...

@@ -39,7 +39,7 @@ cdef class GraphBuilder(Recorder):
     cdef readonly Py_ssize_t size  # states so far. Terminals that pay the same count as one
     cdef readonly Py_ssize_t merges  # moves that led to a known state that is no terminal
     cdef readonly bint finished
-    cdef bint cyclic
+    cdef readonly bint cyclic
 
     cdef StateTable table
     cdef Column states  # Node [state]
@@ -52,6 +52,7 @@ cdef class GraphBuilder(Recorder):
 
     def __init__(self, Referee referee not None, bint merges):
         super().__init__(referee, True, False)
+        referee.longest = INT32_MAX  # on cycles, a path that shuns known states can wind through all of them
         self.table = StateTable(merges)
         self.states = Column(NODE)
         self.ranks = Column(np.int32)
@@ -65,6 +66,10 @@ cdef class GraphBuilder(Recorder):
     def moves(self):
         """Of the states so far."""
         return self.tree.size - 1
+
+    @property
+    def depth(self):
+        return self.referee.depth
 
     def advance(self, int steps):
         cdef Frame* frame
@@ -101,7 +106,6 @@ cdef class GraphBuilder(Recorder):
         self.merges += (<Node*>self.states.data)[number].turn != END
         if (<int32_t*>self.ranks.data)[number] == OPEN:
             self.cyclic = True
-            self.referee.longest = INT32_MAX  # a path that shuns known states can wind through all of them
         self.referee.depth -= 1
         return number
 

@@ -1,4 +1,4 @@
-"""Keeps large graphs on disk, so that another process with the same rules need not build them again."""
+"""Keeps large graphs on disk, and slow refusals, so that another process with the same rules need not try again."""
 
 import hashlib
 import marshal
@@ -26,6 +26,18 @@ class Built(NamedTuple):
     merges: int
 
 
+class Refusal(NamedTuple):
+    """A graph was found too large, with room for that many moves. `advice` has the estimate, and what to change."""
+
+    was_required: bool
+    room: int
+    advice: str
+
+    def covers(self, is_required: bool, room: int) -> bool:
+        """Whether such a try would fail too."""
+        return is_required <= self.was_required and room <= self.room
+
+
 def name_for(signature: Signature, fingerprint: str) -> str | None:
     """None for a game that cannot be recognised in another process."""
     code = lasting_hash(signature)
@@ -40,7 +52,7 @@ def keep(name: str, built: Built, label_index: LabelIndex) -> None:
         cache.trim(_PREFIX, _MOST_BYTES)
 
 
-def recall(name: str, label_index: LabelIndex) -> Built | None:
+def fetch(name: str, label_index: LabelIndex) -> Built | None:
     """The index takes on the graph's labels. If it has numbered any differently, the graph is of no use."""
     if (arrays := cache.fetch(name)) is None:
         return None
@@ -49,3 +61,13 @@ def recall(name: str, label_index: LabelIndex) -> Built | None:
         return None
     label_index.reset(views, actions)
     return Built(arrays, outcome_texts, merges)
+
+
+def keep_refusal(name: str, refusal: Refusal, moves_built: int) -> None:
+    if moves_built > FEWEST_MOVES:
+        cache.store(f"{name}-refused", {field: np.array(value) for field, value in refusal._asdict().items()})
+
+
+def fetch_refusal(name: str) -> Refusal | None:
+    arrays = cache.fetch(f"{name}-refused")
+    return Refusal(*(arrays[field].item() for field in Refusal._fields)) if arrays else None

@@ -5,18 +5,18 @@ import math
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from regretless.core.game import END, Game
-from regretless.core.names import LabelIndex
+from regretless.core.names import LabelIndex, Listed
 from regretless.rules import graph_cache
 from regretless.rules.builder import MAX_NODES
 from regretless.rules.graph_builder import GraphBuilder
-from regretless.rules.graph_cache import Built
+from regretless.rules.graph_cache import Built, Refusal
 from regretless.rules.playouts import estimate_nodes, first_difference
 from regretless.rules.purity import moves_at
 from regretless.rules.python_machine import PythonMachine
-from regretless.rules.referee import Referee
+from regretless.rules.referee import LONGEST_GAME, Referee
 from regretless.rules.state_graph import GraphMachine
 from regretless.rules.state_table import frozen_or_unique
 from regretless.support import memory
@@ -31,6 +31,7 @@ _STEPS = 4096  # between looks at the size and the bar
 _FIRST_ESTIMATE = 100_000  # moves built; each later estimate is at four times as many
 _PROBING = 20  # an estimate's random moves are this many times the square root of those built
 _ESTIMATE_MARGIN = 2  # a tree's estimate must be this far over the limit to be believed
+_DEEP = 10_000  # moves in one game
 _COMPARED_MOVES = 30
 _CHECKED_MOVES = 2000
 
@@ -46,37 +47,54 @@ _UNSOUND = (
     "States that compare equal do not always play alike, as after [{}], so none were merged. Make == cover all that "
     "the rules read."
 )
+_UNBOUNDED = "The states seem to hold a count that has no bound. Keep only what matters of it, such as the lead."
 _CUT = "Make it smaller, or keep less in a state: sort hands, and drop what can no longer matter."
 
 
-class TooManyStates(Exception):
-    """Its text gives the estimate, and what to change."""
+class _TooManyStates(Exception):
+    def __init__(self, advice: str, moves_built: int) -> None:
+        self.advice, self.moves_built = advice, moves_built
+
+
+class Graphed(NamedTuple):
+    machine: GraphMachine
+    advice: str | None  # why its states do not merge
 
 
 def move_limit() -> int:
     return min(memory.budget() // BYTES_PER_MOVE, MAX_NODES)
 
 
-def graph_of(rules: PythonMachine, cached_as: str | None, is_required: bool) -> tuple[GraphMachine, str | None]:
-    """The game on its graph, and any advice. Unless it `is_required`, the graph must also be quick enough to build.
-
-    A failure leaves the labels as they were.
-    """
-    index, labels = rules.label_index, rules.label_index.listed()
+def graph_of(rules: PythonMachine, cached_as: str | None, is_required: bool) -> Graphed | Refusal:
+    """Unless it `is_required`, the graph must also be quick to build. A failure leaves the labels as they were."""
+    refusal = graph_cache.fetch_refusal(cached_as) if cached_as else None
+    if refusal and refusal.covers(is_required, move_limit()):
+        return refusal
+    labels = rules.label_index.listed()
     try:
-        built = graph_cache.recall(cached_as, index) if cached_as else None
-        if built is None or _difference(machine := _machine(rules, built), rules.game):
-            index.reset(*labels)
-            machine = _machine(rules, built := _build(rules, is_required, merges=True))
-            if moves := built.merges and _difference(machine, rules.game):
-                index.reset(*labels)
-                return _machine(rules, _build(rules, is_required, merges=False)), _UNSOUND.format(moves)
-            if cached_as:
-                graph_cache.keep(cached_as, built, index)
-    except BaseException:
+        return _fetch_or_build(rules, labels, cached_as, is_required)
+    except BaseException as error:
+        rules.label_index.reset(*labels)
+        if not isinstance(error, _TooManyStates):
+            raise
+        refusal = Refusal(is_required, move_limit(), error.advice)
+        if cached_as:
+            graph_cache.keep_refusal(cached_as, refusal, error.moves_built)
+        return refusal
+
+
+def _fetch_or_build(rules: PythonMachine, labels: Listed, cached_as: str | None, is_required: bool) -> Graphed:
+    index = rules.label_index
+    built = graph_cache.fetch(cached_as, index) if cached_as else None
+    if built is None or difference(machine := _machine(rules, built), rules.game):
         index.reset(*labels)
-        raise
-    return machine, _why_unmerged(rules.game, machine.graph.nodes.size, built.merges)
+        machine = _machine(rules, built := _build(rules, is_required, merges=True))
+        if moves := built.merges and difference(machine, rules.game):
+            index.reset(*labels)
+            return Graphed(_machine(rules, _build(rules, is_required, merges=False)), _UNSOUND.format(moves))
+        if cached_as:
+            graph_cache.keep(cached_as, built, index)
+    return Graphed(machine, _why_unmerged(rules.game, machine.graph.nodes.size, built.merges))
 
 
 def _build(rules: PythonMachine, is_required: bool, merges: bool) -> Built:
@@ -95,7 +113,7 @@ def _machine(rules: PythonMachine, built: Built) -> GraphMachine:
     return machine
 
 
-def _difference(machine: GraphMachine, game: Game) -> str | None:
+def difference(machine: GraphMachine, game: Game) -> str | None:
     """Some random moves after which the graph and the rules disagree, in words."""
     moves = min(machine.graph.nodes.size, _CHECKED_MOVES)
     return first_difference(PythonMachine(game, LabelIndex()), machine, moves)
@@ -117,6 +135,9 @@ def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
             gc.collect(0)
             report(builder.size)
             limit = room if is_required else min(room, UNASKED_MOVES if builder.merges else UNASKED_TREE)
+            if builder.depth > LONGEST_GAME and not builder.cyclic:
+                estimate_nodes(prober)  # it raises if random games do not end either
+                raise _TooManyStates(f"A game can pass {LONGEST_GAME:,} states. {_UNBOUNDED}", builder.moves)
             moves: float = builder.moves
             if moves >= next_estimate and not builder.finished:
                 next_estimate *= 4
@@ -125,8 +146,9 @@ def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
                 elif (nodes := estimate_nodes(prober)) > _ESTIMATE_MARGIN * limit:
                     moves = nodes
             if moves > limit:
-                advice = _why_unmerged(game, builder.moves, builder.merges) or _CUT
-                raise TooManyStates(f"{_too_large(moves, limit, room)} {advice}")
+                is_deep = builder.depth > _DEEP and not builder.cyclic
+                advice = _UNBOUNDED if is_deep else _why_unmerged(game, builder.moves, builder.merges) or _CUT
+                raise _TooManyStates(f"{_too_large(moves, limit, room)} {advice}", builder.moves)
 
 
 @contextmanager

@@ -7,8 +7,10 @@ from functools import cached_property
 from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.core.names import LabelIndex
+from regretless.rules.builder import MAX_NODES
 from regretless.rules.enumeration import enumerate_states, enumerate_within, node_limit
 from regretless.rules.findings import Findings, keep, kept
+from regretless.rules.graph_cache import Refusal
 from regretless.rules.nodes import NodeMachine, Nodes
 from regretless.rules.playouts import estimate_nodes, fingerprint
 from regretless.rules.purity import check_purity
@@ -26,8 +28,8 @@ MERGED_NODES = 300_000  # how far to try merging states unasked; compiled games 
 class PlayedGame:
     """A game behind the compiled interface. One in Python serves one thread at a time."""
 
-    plain: "PlayedGame | None" = None  # the game on whose graph this one is played, with perfect recall
-    recall: RecallMachine | None = None  # which is then its machine
+    plain: "PlayedGame | None" = None  # the game to which this one adds perfect recall
+    recall: RecallMachine | None = None  # its machine, if it is played on that game's graph
 
     def __init__(self, game: Game, label_index: LabelIndex | None = None) -> None:
         traits = game._rl_traits
@@ -71,7 +73,7 @@ class PlayedGame:
     @property
     def graph_digest(self) -> str | None:
         """A hash of the graph of states, if that has been built."""
-        states = (self.plain or self).findings.states
+        states = (self.plain or self).findings.graph_machine
         return states.graph.digest() if states else None
 
     @property
@@ -79,28 +81,28 @@ class PlayedGame:
         """Why a Python game lacks a form, or has a graph that is no smaller than its tree, and what to change."""
         return " ".join(filter(None, [self.plain.advice if self.plain else None, self.findings.advice])) or None
 
-    def states(self, required: bool = False) -> GraphMachine | None:
+    def graph_machine(self, required: bool = False) -> GraphMachine | None:
         """A Python game on its graph of states. If that is `required` but does not fit, TooLargeError says why."""
         return None
 
-    def decide_on_states(self, has_them: bool) -> None:
+    def decide_on_graph(self, has_one: bool) -> None:
         """Follow another process's decision, which the memory here might not lead to."""
-        if has_them:
-            self.states(required=True)
-        elif self.findings.states is None:
-            self.findings.is_refused = True
+        if has_one:
+            self.graph_machine(required=True)
+        elif self.findings.graph_machine is None:
+            self.findings.refusal = Refusal(False, MAX_NODES, "")
 
-    def graph(self, limit: int | None = None) -> StateGraph | None:
+    def open_graph(self, limit: int | None = None) -> StateGraph | None:
         """The game with equal states merged, if player and view pin down the state and it has at most `limit` nodes."""
         found, limit = self.findings, limit or MERGED_NODES * (10 if self.traits.compiled else 1)
-        if found.graph is None and found.graph_tried < limit:
+        if found.open_graph is None and found.graph_tried < limit:
             nodes = None
             if self._may_merge(limit):
                 nodes = enumerate_states(self.machine, min(limit, node_limit(self.players) // 2))
             if nodes := (nodes and self._digested(nodes)) or self._merged_by_future():
-                found.graph = StateGraph.of_merged(nodes)
+                found.open_graph = StateGraph.of_merged(nodes)
             found.graph_tried = limit
-        return found.graph
+        return found.open_graph
 
     def _may_merge(self, limit: int) -> bool:
         traits = self.traits
@@ -122,7 +124,7 @@ class PlayedGame:
     def walked(self) -> Nodes | None:
         """The graph or the tree, where it is small enough to be walked in place of the rules."""
         with suppress(TooLargeError):
-            return graph.nodes if (graph := self.graph()) else self._small_tree
+            return graph.nodes if (graph := self.open_graph()) else self._small_tree
         return None
 
     @cached_property
@@ -134,23 +136,23 @@ class PlayedGame:
     @property
     def sampled_machine(self) -> Machine:
         """What a sampled learner plays where there are no nodes to walk."""
-        return self.states() or self.machine
+        return self.graph_machine() or self.machine
 
     @property
     def quickest_machine(self) -> Machine:
-        if self.traits.compiled or self.states() or self.walked is None:
+        if self.traits.compiled or self.graph_machine() or self.walked is None:
             return self.sampled_machine
         return NodeMachine(self.walked)
 
     @property
     def calls_python(self) -> bool:
         """Whether it does so at every move that a learner makes."""
-        return not (self.traits.compiled or self.states() or self.walked)
+        return not (self.traits.compiled or self.graph_machine() or self.walked)
 
     @property
     def adds_labels(self) -> bool:
         """Whether sampled play can meet views that have no key yet."""
-        return not (self.traits.compiled or self.states())
+        return not (self.traits.compiled or self.graph_machine())
 
     def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
         if self.traits.hides_chance:

@@ -11,13 +11,15 @@ from regretless.rules import graph_cache
 from regretless.rules.builder import hides_state
 from regretless.rules.enumeration import enumerate_states, enumerate_within
 from regretless.rules.findings import Findings, keep, kept
-from regretless.rules.graphing import TooManyStates, graph_of
+from regretless.rules.graph_cache import Refusal
+from regretless.rules.graphing import difference, graph_of, move_limit
 from regretless.rules.nodes import Nodes
 from regretless.rules.played import MERGED_NODES, PlayedGame
+from regretless.rules.playouts import fingerprint
 from regretless.rules.python_machine import PythonMachine
 from regretless.rules.recall_machine import RecallMachine
 from regretless.rules.referee import Referee
-from regretless.rules.signature import changed, signature
+from regretless.rules.signature import changed, has_ids, signature
 from regretless.rules.simultaneous import in_turns
 from regretless.rules.state_graph import GraphMachine, StateGraph
 from regretless.rules.wrappers import unwrapped
@@ -30,7 +32,7 @@ def played_as(game: Game, label_index: LabelIndex | None = None, is_packed: bool
     traits = game._rl_traits
     if traits.remembers and traits.wraps:
         plain = played_as(traits.wraps, label_index if is_packed else None)
-        states = plain.states(required=bool(is_packed))
+        states = plain.graph_machine(required=bool(is_packed))
         if states and not states.graph.cyclic and is_packed is not False:
             memories = Memories.for_turns(states.label_index, states.graph.most_turns())
             memories.plain_layout = Layout(states.graph.nodes.views, states, states.players)
@@ -54,54 +56,64 @@ class PlayedOnGraph(PlayedGame):
         self._written = unwrapped(self.game)
         self._signature = signature(self._written)
         self.findings = Findings()
-        if (found := kept(self._written, False)) and found.hold_for(self._signature):
-            if found.states and label_index in (None, found.states.label_index):
-                self.findings, label_index = found, found.states.label_index
-            elif found.is_refused:
-                self.findings = Findings(advice=found.advice, is_refused=True)
+        if (found := kept(self._written, False)) and self._still_hold(found):
+            if found.graph_machine and label_index in (None, found.graph_machine.label_index):
+                self.findings, label_index = found, found.graph_machine.label_index
+            elif found.refusal:
+                self.findings = Findings(advice=found.advice, refusal=found.refusal)
         self._play_in_python(label_index or LabelIndex())
 
-    def states(self, required: bool = False) -> GraphMachine | None:
+    def _still_hold(self, found: Findings) -> bool:
+        """A part that is signed by its id can change unseen, so then some random games are compared too."""
+        if not changed(found.signature, self._signature) <= found.volatile:
+            return False
+        return not (found.graph_machine and has_ids(self._signature) and difference(found.graph_machine, self.game))
+
+    def graph_machine(self, required: bool = False) -> GraphMachine | None:
         found = self.findings
-        if found.states is None and (required or not found.is_refused):
-            try:
-                name = graph_cache.name_for(self._signature, self.fingerprint)
-                found.states, found.advice = graph_of(self.machine, name, required)
-            except TooManyStates as refusal:
-                found.advice, found.is_refused = str(refusal), True
+        if found.graph_machine is None and not (found.refusal and found.refusal.covers(required, move_limit())):
+            result = graph_of(self.machine, graph_cache.name_for(self._signature, self.fingerprint), required)
+            if isinstance(result, Refusal):
+                found.refusal, found.advice = result, result.advice
+            else:
+                found.graph_machine, found.advice = result
             self._keep_findings()
-        if required and found.states is None:
+        if required and found.graph_machine is None:
             raise TooLargeError(f"{found.advice} A sampled algorithm such as 'outcome' can train it as it is.")
-        return found.states
+        return found.graph_machine
 
     def _keep_findings(self) -> None:
+        """Rules may change their own game. Asked the same again, they leave a memo as it is, but not a counter."""
         found = self.findings
         found.signature = signature(self._written)
-        found.volatile = changed(self._signature, found.signature)
+        if changed(self._signature, found.signature):
+            fingerprint(self.machine)
+            before, found.signature = found.signature, signature(self._written)
+            found.volatile = changed(before, found.signature)
         keep(self._written, False, found)
 
-    def graph(self, limit: int | None = None) -> StateGraph | None:
+    def open_graph(self, limit: int | None = None) -> StateGraph | None:
         found = self.findings
-        if found.states is None and limit and not hides_state(Referee(self.machine)):
+        if found.graph_machine is None and limit and not hides_state(Referee(self.machine)):
             with suppress(TooLargeError):
-                self.states(required=True)
-        if found.graph is None and (states := self.states()) and states.graph.hides_nothing:
-            found.graph = states.graph
+                self.graph_machine(required=True)
+        if found.open_graph is None and (states := self.graph_machine()) and states.graph.hides_nothing:
+            found.open_graph = states.graph
             is_small = not states.graph.cyclic and states.graph.nodes.size <= MERGED_NODES
             if is_small and (nodes := enumerate_states(states, MERGED_NODES)):
                 self._digested(nodes)  # runs of format 1 hold the digest of these
-        return found.graph
+        return found.open_graph
 
     @property
     def walked(self) -> Nodes | None:
         """A walker counts no moves, so it could not leave a cycle."""
-        states = self.states()
+        states = self.graph_machine()
         return states.graph.nodes if states and not states.graph.cyclic else None
 
     def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
-        states = self.states(required=True)
+        states = self.graph_machine(required=True)
         assert states is not None
-        self.graph()  # so that the digest does not depend on which was asked for first
+        self.open_graph()  # so that the digest does not depend on which was asked for first
         return enumerate_within(states, limit, with_stacks, states.graph.tree_size())
 
 
@@ -129,8 +141,8 @@ class PlayedAsWrapped(PlayedGame):
 
     def __init__(self, game: Game, label_index: LabelIndex | None, plain: PlayedGame) -> None:
         super().__init__(game, label_index)
-        self._tree_size = states.graph.tree_size() if (states := plain.states()) else None
-        self.findings.advice = plain.advice
+        self.plain = plain
+        self._tree_size = states.graph.tree_size() if (states := plain.graph_machine()) else None
 
     def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
         return enumerate_within(self.machine, limit, with_stacks, self._tree_size)

@@ -15,12 +15,16 @@ class _Remembered(NamedTuple):
     memories: tuple[tuple[Label, ...], ...]  # [player]: view, action, ..., view, action
 
 
+def _by_labels(game: Game) -> Game:
+    """Memories are made from a graph with labels. A wrapper hides a compiled game's machine, so it gets one too."""
+    return InTurns(game) if game._rl_traits.machine else in_turns(game)
+
+
 class Remembering(Wrapper):
     """A game with perfect recall. These methods define it; where its graph fits, a RecallMachine plays it instead."""
 
     def __init__(self, game: Game) -> None:
-        is_compiled = game._rl_traits.machine is not None  # then the wrapper has its graph built by labels too
-        super().__init__(InTurns(game) if is_compiled else in_turns(game), f"remembering({name_of(game)})")
+        super().__init__(_by_labels(game), f"remembering({name_of(game)})")
 
     @property
     def _rl_traits(self) -> Traits:

@@ -1,5 +1,6 @@
 """Tells whether a Python game may have changed, without playing it."""
 
+import dis
 import hashlib
 import io
 import pickle
@@ -14,6 +15,7 @@ Signature: TypeAlias = dict[str, bytes | int]  # a part's name -> a hash of it, 
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _IRRELEVANT = {"__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__", "__slotnames__", "_abc_impl"}
+_UNSIGNABLE = memoryview(b"")  # it cannot be pickled
 _WRAPPED = ("__func__", "__wrapped__", "fget", "func")  # in methods, caches, properties and cached properties
 
 
@@ -26,11 +28,13 @@ def changed(before: Signature, after: Signature) -> set[str]:
     return {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
 
 
+def has_ids(parts: Signature) -> bool:
+    return any(isinstance(part, int) for part in parts.values())
+
+
 def lasting_hash(parts: Signature) -> str | None:
     """One that holds in other processes too, if every part has one."""
-    if any(isinstance(part, int) for part in parts.values()):
-        return None
-    return hashlib.sha256(repr(sorted(parts.items())).encode()).hexdigest()
+    return None if has_ids(parts) else hashlib.sha256(repr(sorted(parts.items())).encode()).hexdigest()
 
 
 class _Signer:
@@ -109,6 +113,8 @@ def _parts(name: str, value: type | FunctionType | ModuleType) -> Iterator[tuple
                 yield f"{name}.{variable}", cell.cell_contents
         for variable in sorted(_names_in(value.__code__) & value.__globals__.keys()):
             yield f"{name}:{variable}", value.__globals__[variable]
+        for module in sorted(_imports_in(value.__code__)):
+            yield f"{name} imports {module}", sys.modules.get(module, _UNSIGNABLE)
     elif isinstance(value, type):
         yield name, value.__bases__
         own = vars(value).items()
@@ -123,6 +129,13 @@ def _is_generated(name: str) -> bool:
 
 def _names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def _imports_in(code: CodeType) -> set[str]:
+    """Beyond the standard library."""
+    names = {step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"}
+    inner = (_imports_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return {name for name in names if name.partition(".")[0] not in sys.stdlib_module_names}.union(*inner)
 
 
 def _ordered(value: object) -> object:

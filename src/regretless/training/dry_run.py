@@ -101,7 +101,7 @@ def _caveats(facts: Facts, choices: Choices) -> Iterator[str]:
     name, measured_on = choices.settings.algorithm, choices.measured_on
     if not ALGORITHMS[name].converges:
         yield f"{name} does not converge to an equilibrium in general."
-    elif not (measured_on == GRAPH and facts.graph()):
+    elif not (measured_on == GRAPH and facts.open_graph()):
         size = _size_on(facts, {measured_on})
         if reason := size and hidden_game_lacks(facts.players, size.constant_sum, size.perfect_recall):
             yield f"With {reason}, training need not approach an equilibrium."
@@ -116,7 +116,7 @@ def _bytes_to_measure(facts: Facts, form: FormName | None) -> int:
 
 
 def _size_on(facts: Facts, used: set[FormName | None]) -> Extent | None:
-    return facts.tree() if TREE in used else facts.graph() or facts.state_graph() if GRAPH in used else None
+    return facts.tree() if TREE in used else facts.any_graph() if GRAPH in used else None
 
 
 def _sizes(facts: Facts, used: set[FormName | None]) -> dict[str, float]:

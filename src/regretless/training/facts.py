@@ -42,15 +42,18 @@ class Facts:
     def players(self) -> int:
         return self._forms.played.players
 
-    def graph(self, limit: int | None = None) -> Extent | None:
+    def open_graph(self, limit: int | None = None) -> Extent | None:
         """None unless player and view pin down the state, and there are at most `limit` nodes."""
-        form = self._forms.graph(limit)
+        form = self._forms.open_graph(limit)
         return _size_of(form) if form else None
 
     def state_graph(self, required: bool = False) -> Extent | None:
         """That of a Python game, whatever is hidden. If it is `required` but does not fit, TooLargeError says why."""
         form = self._forms.state_graph(required)
         return _size_of(form)._replace(histories=form.histories) if form else None
+
+    def any_graph(self) -> Extent | None:
+        return self.state_graph() or self.open_graph()
 
     @property
     def calls_python(self) -> bool:

@@ -40,7 +40,10 @@ class _Built:
 
 
 class Forms:
-    """It chooses nothing. Which form to use is for the plan to say. A `limit` is on building, not on what is built."""
+    """Which form to use is for the plan to say. Only how the sequence form stores its payoffs is chosen here.
+
+    A `limit` is on building, not on what is built.
+    """
 
     def __init__(self, played: PlayedGame) -> None:
         self.played = played
@@ -48,19 +51,22 @@ class Forms:
         played.findings.forms = self.built
         self.built.has_warned &= played.traits.compiled  # the author of a Python game hears of it in every call
 
-    def graph(self, limit: int | None = None) -> GraphForm | None:
+    def open_graph(self, limit: int | None = None) -> GraphForm | None:
         """None unless player and view pin down the state, and there are at most `limit` nodes."""
-        graph = self.played.graph(limit)
+        graph = self.played.open_graph(limit)
         if graph and self.built.graph is None:
             self.built.graph = GraphForm(graph)
         return self.built.graph if graph else None
 
     def state_graph(self, required: bool = False) -> GraphForm | None:
         """That of a Python game, whatever is hidden. If it is `required` but does not fit, TooLargeError says why."""
-        states = self.played.states(required)
+        states = self.played.graph_machine(required)
         if states and self.built.graph is None:
             self.built.graph = GraphForm(states.graph)
         return self.built.graph if states else None
+
+    def any_graph(self) -> GraphForm | None:
+        return self.open_graph() or self.state_graph()
 
     def tree(self, limit: int | None = None) -> SequenceForm:
         """The sequence form. TooLargeError if it would take more than `limit` nodes, or than memory allows."""
@@ -100,7 +106,7 @@ class Forms:
 
     def to_measure(self, name: FormName) -> Form:
         """The form that a plan has chosen to measure on. Imperfect recall is warned of, once."""
-        form = self.vector() if name == VECTOR else self.tree() if name == TREE else self.graph() or self.state_graph()
+        form = self.vector() if name == VECTOR else self.tree() if name == TREE else self.any_graph()
         assert form is not None
         if form.forgetfulness and not self.built.has_warned:
             self.built.has_warned = True

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from regretless.core.alignment import StrategyLike, by_last_view
+from regretless.core.memories import Memories
 from regretless.core.strategy import Strategy, view_count
 from regretless.engines.engine import Engine, Evaluation, Form, Measurer
 from regretless.engines.graph.last_view_form import LastViewForm
@@ -27,11 +28,10 @@ def form_for(forms: Forms, strategy: StrategyLike, responds: bool = True) -> Mea
 
     TooLargeError if there is none.
     """
-    plain, recall = forms.played.plain, forms.played.recall
-    if plain and recall and by_last_view(strategy, plain.players, recall._memories) is not None:
-        graph = Forms(plain).state_graph()
-        assert graph is not None
-        return LastViewForm(graph, recall._memories, responds)
+    if (plain := forms.played.plain) and (graph := Forms(plain).state_graph()) and plain.label_index:
+        memories = Memories(plain.label_index, 1)
+        if by_last_view(strategy, plain.players, memories) is not None:
+            return LastViewForm(graph, memories, responds)
     return _planned_form(forms, strategy)
 
 

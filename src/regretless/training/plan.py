@@ -117,7 +117,7 @@ def _choose_algorithm(facts: Facts, request: Request) -> tuple[str, str]:
         form = plan_measuring(facts, facts.traits.vector_only, required=facts.traits.compiled).form
     if form is None:
         return _best_sampled(facts, _why_no_tree(facts))
-    if form == GRAPH and facts.graph():
+    if form == GRAPH and facts.open_graph():
         return "backward", "Player and view pin down the state, so backward solves the game exactly."
     if form == GRAPH and _is_cyclic(facts):
         return "outcome", "The game can come back to an earlier state while something is hidden, so outcome is used."
@@ -272,7 +272,7 @@ def plan_strategy_measuring(facts: Facts, is_vector_strategy: bool, views: int =
     """For one strategy, whatever made it. It lists that many `views`."""
     traits = facts.traits
     on_vectors = traits.vector and (is_vector_strategy or traits.vector_only or facts.lines > _LINES_FOR_A_TREE)
-    if not (on_vectors or facts.has_tree) and facts.graph(max(_MERGED_TO_MEASURE, _NODES_PER_VIEW * views)):
+    if not (on_vectors or facts.has_tree) and facts.open_graph(max(_MERGED_TO_MEASURE, _NODES_PER_VIEW * views)):
         return _ON_GRAPH
     return plan_measuring(facts, bool(on_vectors), required=True)
 
@@ -294,7 +294,7 @@ def plan_measuring(facts: Facts, on_vectors: bool, required: bool) -> Measuring:
 
 def _on_nodes(facts: Facts, limit: int | None, named: str | None = None) -> Measuring:
     graph = facts.state_graph(required=limit is None)
-    if facts.graph():
+    if facts.open_graph():
         return _ON_GRAPH
     if graph and named != TREE and _prefers_graph(facts, False):
         return _VALUE_ON_GRAPH if graph.forgetfulness else _ON_GRAPH
@@ -302,4 +302,4 @@ def _on_nodes(facts: Facts, limit: int | None, named: str | None = None) -> Meas
     if not tree.forgetfulness:
         return _ON_TREE
     # Views that forget may yet pin down the state, and the graph is no larger than the tree that has just fitted.
-    return _ON_GRAPH if facts.graph(tree.nodes) else _VALUE_ON_TREE
+    return _ON_GRAPH if facts.open_graph(tree.nodes) else _VALUE_ON_TREE

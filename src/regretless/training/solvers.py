@@ -39,7 +39,7 @@ def tree_bytes(facts: Facts) -> int:
 
 def graph_bytes(facts: Facts) -> int:
     """While a compiled game's states are merged, each is kept beside its node."""
-    size = facts.state_graph() or facts.graph()
+    size = facts.any_graph()
     return (1 if size.histories else 2) * size.nodes * bytes_per_node(facts.players) if size else 0
 
 
@@ -67,7 +67,8 @@ class CfrOnTree(Implementation):
 
     def start(self, forms: Forms, settings: Settings) -> Engine:
         form, rule, threads = forms.tree(), self.rule(settings), self.threads(Facts(forms), settings)
-        engine = ThreadedCfr(form, rule, threads) if threads > 1 else TreeCfr(form, rule, settings.warm_up)
+        warm_up = settings.warm_up
+        engine = ThreadedCfr(form, rule, warm_up, threads) if threads > 1 else TreeCfr(form, rule, warm_up)
         if form.rectangles:
             engine.default_seconds = _seconds_for(form.size)
         return engine
@@ -147,7 +148,7 @@ class BackwardInduction(Implementation):
     form = GRAPH
 
     def check(self, facts: Facts, settings: Settings) -> None:
-        if facts.graph(MAX_NODES) is None:
+        if facts.open_graph(MAX_NODES) is None:
             raise InputError(
                 f"backward needs a game in which player and view pin down the whole state, and whose states fit "
                 f"in memory. {facts.name} is not one."
@@ -157,7 +158,7 @@ class BackwardInduction(Implementation):
         return graph_bytes(facts)
 
     def start(self, forms: Forms, settings: Settings) -> Engine:
-        graph = forms.graph(MAX_NODES)
+        graph = forms.open_graph(MAX_NODES)
         assert graph is not None
         return ExactEngine(graph.layout, graph.solve)
 

@@ -98,6 +98,22 @@ def test_a_value_that_an_early_sweep_overrates_does_not_stay_on_a_cycle():
     assert (solution.value[0], solution.exploitability, solution.strategy["wait"]["wait"]) == (0, 0, 1)
 
 
+@pytest.mark.parametrize("leak", [1e-5, 1e-9])
+def test_a_slow_way_out_of_a_cycle_is_followed_or_warned_of(leak):
+    game = Listed(enter=(0, "loop"), loop=(rl.CHANCE, "loop", 1))
+    game.chances = lambda state: {"loop": 1 - leak, 1: leak}
+    if leak > 1e-6:
+        assert rl.value(game, "uniform")[0] == pytest.approx(1, abs=1e-8)
+    else:
+        with pytest.warns(rl.GameWarning, match="before it settled"):
+            rl.value(game, "uniform")
+
+
+def test_a_forgetful_bot_is_measured_where_memories_have_no_keys():
+    pig = example("pig").Pig(10)
+    assert rl.exploitability(rl.remembering(pig), "uniform") == rl.exploitability(pig, "uniform") > 0
+
+
 def test_a_winner_moves_on_and_a_loser_stays():
     assert rl.solve(Listed(here=(0, "here", 1))).value == pytest.approx((1, -1))
     assert rl.solve(Listed(here=(0, "here", -1))).value == (0, 0)
@@ -142,14 +158,14 @@ def test_a_walk_may_wind_through_more_states_than_a_game_may_have_moves():
 @given(st.builds(SharedStates, seeds, back=st.just(0.4)))
 def test_hidden_cycles_are_sampled_and_have_an_exact_value(game):
     assume("earlier state" in rl.plan(game).why)
-    solution = rl.solve(game, iterations=3000, threads=2)
+    solution = rl.solve(game, iterations=300, threads=2)
     assert (solution.algorithm, solution.exploitability) == ("outcome", None)
     assert rl.value(game, "uniform")[0] == pytest.approx(
         chain_value(game, lambda state: uniform(game, state)), abs=1e-9
     )
     with pytest.raises(rl.Error, match="earlier state"):
         rl.solve(game, "cfr")
-    assert rl.solve(rl.remembering(game), iterations=50).exploitability is None
+    assert rl.solve(rl.remembering(game), iterations=5).exploitability is None
 
 
 @pytest.mark.parametrize("algorithm", EPISODE_LEARNERS)

@@ -126,10 +126,10 @@ cdef class Beliefs:
             best = max(best, value + self.respond())
         known[0] = Known(check, best / total)
         if self.steps >= self.next_report:
-            self.look_up()
+            self.report_progress()
         return best
 
-    cdef int look_up(self) except -1 with gil:
+    cdef int report_progress(self) except -1 with gil:
         self.next_report = min(self.steps + STEPS_BETWEEN_REPORTS, self.most_steps)
         if self.steps >= self.most_steps:
             raise OutOfSteps

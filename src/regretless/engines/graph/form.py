@@ -29,17 +29,18 @@ class GraphForm:
     beliefs, and is a strategy of this game only if their views forget nothing.
     """
 
-    hides_nothing = False
-
     def __init__(self, graph: StateGraph) -> None:
         self.graph, nodes = graph, graph.nodes
         self.layout = Layout(nodes.views, nodes.machine, graph.players)
         self.infosets, self.size, self.histories = nodes.views.rows, nodes.size, graph.tree_size()
-        self.constant_sum, self.hides_nothing = is_constant_sum(nodes.payoffs), graph.hides_nothing
+        payoffs = nodes.payoffs
+        if graph.cyclic:  # endless play is one more terminal
+            payoffs = np.vstack([payoffs, np.zeros(graph.players)])
+        self.constant_sum, self.hides_nothing = is_constant_sum(payoffs), graph.hides_nothing
         self.forgetfulness = None if self.hides_nothing else self._forgetfulness()  # there, the past cannot matter
         self.perfect_recall = not self.forgetfulness
-        if graph.cyclic:  # endless play is one more terminal
-            self.payoff_sizes = PayoffSizes.of_terminals(np.vstack([nodes.payoffs, np.zeros(graph.players)]))
+        if graph.cyclic:
+            self.payoff_sizes = PayoffSizes.of_terminals(payoffs)
         else:
             self.payoff_sizes = PayoffSizes.of_nodes(nodes, graph.influence)
 

@@ -11,16 +11,17 @@ from regretless.rules.state_graph cimport StateGraph
 
 import numpy as np
 
-from regretless.rules.referee import LONGEST_GAME
-
 cdef double ROUNDING = 4e-15  # as a share of their size, values that differ by less are tied
 
 # On a cycle, as shares of the largest payoff.
 cdef double SETTLED = 1e-14  # the most that a last sweep changes a value
 cdef double TIED = 1e-11  # values are only about this near their limits
 
-cdef Py_ssize_t ENDLESS = LONGEST_GAME  # sweeps. Each follows play for a move or more, so what is left pays 0
-cdef Py_ssize_t MOST_UPDATES = 5_000_000_000  # of the states in one component: a minute or two
+# One component gets this many sweeps, but no fewer and no more updates of a state than these.
+cdef Py_ssize_t SWEEPS = 100_000
+cdef Py_ssize_t LEAST_UPDATES = 20_000_000  # half a second
+cdef Py_ssize_t MOST_UPDATES = 5_000_000_000  # a minute or two
+
 cdef Py_ssize_t LEAKS = 1000  # sweeps in which reach flows out of cycles
 
 
@@ -79,7 +80,7 @@ cdef class Induction:
         Shapley 1953, "Stochastic Games". The last sweep shares each choice among all the actions that may be best, so
         that a player who is winning does not just wait, which is as good as moving on until one does it for ever.
         """
-        cdef Py_ssize_t sweep, most = min(MOST_UPDATES // count, ENDLESS)
+        cdef Py_ssize_t sweep, most = min(max(SWEEPS, LEAST_UPDATES // count), MOST_UPDATES // count)
         for sweep in range(most):
             if self.sweep(states, count, 0) <= SETTLED * self.scale:
                 self.sweep(states, count, TIED * self.scale)
@@ -89,7 +90,7 @@ cdef class Induction:
                 with gil:
                     PyErr_CheckSignals()
         self.sweep(states, count, TIED * self.scale)
-        self.has_settled &= most == ENDLESS
+        self.has_settled = False
         return 0
 
     cdef double sweep(self, const int32_t* states, Py_ssize_t count, double tie) noexcept nogil:

@@ -41,11 +41,13 @@ class TreeCfr(WholeGameEngine):
     def advance(self, count: int) -> None:
         end = self.iterations + count
         while self.iterations < min(end, self._warm_up):
-            self._cfr.run(self.iterations, 1)
+            self._iterate(1)
             self._tables["regrets"] *= _FORGOTTEN
-            self.iterations += 1
-        self._cfr.run(self.iterations, end - self.iterations)
-        self.iterations = end
+        self._iterate(end - self.iterations)
+
+    def _iterate(self, count: int) -> None:
+        self._cfr.run(self.iterations, count)
+        self.iterations += count
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)
@@ -55,11 +57,11 @@ class TreeCfr(WholeGameEngine):
 class ThreadedCfr(TreeCfr):
     """For a form of rectangles. Threads share the product with the payoff matrix, and the tables are as with one."""
 
-    def __init__(self, form: SequenceForm, rule: UpdateRule, threads: int) -> None:
-        super().__init__(form, rule)
+    def __init__(self, form: SequenceForm, rule: UpdateRule, warm_up: int, threads: int) -> None:
+        super().__init__(form, rule, warm_up)
         self.threads = threads
 
-    def advance(self, count: int) -> None:
+    def _iterate(self, count: int) -> None:
         cfr = self._cfr
         with thread_pool(self.threads - 1) as pool:
             for _ in range(count):

@@ -49,7 +49,7 @@ def unpacked(payload: bytes) -> PlayedGame:
         label_index = LabelIndex()
         label_index.reset(*labels)
         _latest.played = played_as(game, label_index, is_packed)
-        _latest.played.decide_on_states(has_graph)
+        _latest.played.decide_on_graph(has_graph)
         _latest.payload = payload
     played: PlayedGame = _latest.played
     return played
