@@ -2,9 +2,12 @@
 
 import io
 import sys
+from dataclasses import make_dataclass
 
 import pytest
 from conftest import BUILT_IN
+
+from regretless.cli.terminal import ask
 
 
 @pytest.fixture
@@ -55,3 +58,12 @@ def test_a_learning_bot_can_start_from_a_trained_table(play, cli):
     cli("solve", "sticks(sticks=3, take=1)", "--algorithm", "hats", "--iterations", 10, "--out", "run.rgl")
     out = play("1\n1\n", "sticks(sticks=3, take=1)", "--learn", "--strategy", "run.rgl", "--seat", 0).out
     assert "2 | {1: 12}" in out
+
+
+@pytest.mark.parametrize(("typed", "chosen"), [("3 red", 0), ("Card(3, black)", 1), ("0,-1", 2), ("0 1", 3)])
+def test_a_move_may_be_typed_without_its_brackets(typed, chosen, monkeypatch):
+    card = make_dataclass("Card", ["rank", "suit"], frozen=True)
+    moves = [card(3, "red"), card(3, "black"), (0, -1), (0, 1)]
+    answers = iter([typed])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
+    assert ask({repr(move): move for move in moves}) == moves[chosen]

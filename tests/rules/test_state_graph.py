@@ -195,6 +195,21 @@ def test_an_equality_that_leaves_something_out_is_not_trusted():
     assert "do not always play alike" in rl.check(game).notes[0]
 
 
+def test_rules_that_keep_a_tally_of_their_own_are_a_slip():
+    class Tallying(Race):
+        total = 0
+
+        def play(self, state, action):
+            self.total += action
+            return super().play(state, action)
+
+        def payoffs(self, state):
+            return (1, -1) if self.total % 2 else (-1, 1)
+
+    with pytest.raises(rl.Error, match="keep a state of their own"):
+        rl.solve(Tallying(10))
+
+
 class Diary(Race):
     def start(self):
         return ()
@@ -209,7 +224,7 @@ def test_states_that_carry_their_history_are_given_up_on_early(tmp_path):
     assert solution.algorithm == "outcome"
     assert "carry their history" in solution.notes[0]
     assert game.calls < 200_000
-    with pytest.raises(rl.Error, match=r"e\+1\d moves or more and would need .* TB.*carry their history"):
+    with pytest.raises(rl.Error, match=r"e\+1\d moves or more.* would need .* TB.*carry their history"):
         rl.solve(game, "dcfr")
 
 

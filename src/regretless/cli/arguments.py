@@ -86,6 +86,8 @@ def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
 
 
 def strategy_argument(text: str) -> Strategy | str:
+    if ".py:" in text and not os.path.exists(text):
+        raise InputError(f"{text} is a function, and only the commands match and play take one.")
     return text.lower() if text.lower() in NAMED else load_strategy(text)
 
 

@@ -27,7 +27,7 @@ from regretless.support.errors import InputError, TooLargeError
 from regretless.support.run_loop import Limits
 from regretless.training.caveats import caveats, in_units
 from regretless.training.forms import Forms
-from regretless.training.measuring import cheap_form, form_for
+from regretless.training.measuring import cheap_form, form_for, remembering_exploitability
 
 _ESTIMATE_SECONDS = 0.5
 
@@ -53,11 +53,12 @@ def command(
     found = exploit_in(played, measured, limits, games, seed or 0, progress=True) if exploit else None
     forms = Forms(played)
     form = None if exploit and cheap_form(forms) is None else _exact_form(forms, measured)
-    facts = _measured(played, form, measured) if form else _estimated(played, measured)
+    facts = _measured(forms, form, measured) if form else _estimated(played, measured)
     if json:
         print_json({"game": played.name, **facts, **given(exploit=found and asdict(found))})
         return
-    rows = [["Game", f"{played.name}, {form.infosets:,} information sets" if form else played.name]]
+    counted = "last views" if played.plain and form is not forms.built.tree else "information sets"
+    rows = [["Game", f"{played.name}, {form.infosets:,} {counted}" if form else played.name]]
     rows += figures(facts["value"], facts["exploitability"], facts)
     if found:
         rows.append(["Exploiter's gain", gain_text(found)])
@@ -76,14 +77,16 @@ def _exact_form(forms: Forms, strategy: StrategyLike) -> Measurer:
         raise TooLargeError(f"{error} Or add --exploit, for a lower bound in a game of any size.") from None
 
 
-def _measured(played: PlayedGame, form: Measurer, strategy: StrategyLike) -> dict[str, Any]:
-    evaluation = form.evaluate(strategy)
+def _measured(forms: Forms, form: Measurer, strategy: StrategyLike) -> dict[str, Any]:
+    played, evaluation = forms.played, form.evaluate(strategy)
+    gain = remembering_exploitability(forms, strategy) if form.forgetfulness else None
     return {
         "infosets": form.infosets,
         "value": evaluation.value,
         "best_response_value": evaluation.best_values,
         "exploitability": evaluation.exploitability,
         **in_units(played, evaluation),
+        **given(remembering_exploitability=gain),
         "unseen": evaluation.unseen,
         "notes": caveats(played, form, evaluation),
     }

@@ -8,6 +8,7 @@ from regretless.agents.visits import has_rows, visit_shares
 from regretless.api.solving import load_strategy
 from regretless.cli.arguments import Json, number_option, print_json
 from regretless.cli.reporting import print_csv
+from regretless.core.labels import literal
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.display.counters import counters_text
@@ -64,7 +65,7 @@ def command(
     wanted, visits = view_filter(view or []), _visits(strategy, table) if order is Order.visits else None
     parts = listings(strategy, most, wanted, visits)
     if wanted and not any(part.mixes for part in parts):
-        example = next((f" One is {one!r}." for part in listings(strategy, 1) for one in part.mixes), "")
+        example = next((f" One is {literal(one)}." for part in listings(strategy, 1) for one in part.mixes), "")
         raise InputError(f"No view has {', '.join(view or [])!r}.{example}")
     if counters and table and most:
         print(counters_text(table(), most, wanted, visits))

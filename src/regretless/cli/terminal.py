@@ -7,7 +7,7 @@ from typing import Any
 
 from regretless.agents.agent import Agent
 from regretless.core.game import CHANCE, END, Game
-from regretless.core.labels import text
+from regretless.core.labels import canonical, text
 from regretless.games.narration import Narrator, seat_names
 from regretless.support.errors import nearest
 
@@ -76,6 +76,7 @@ def _matches(answer: str, menu: dict[str, Hashable]) -> Sequence[str]:
         lambda entry: typed in entry.lower().split(),
         lambda entry: _squeezed(entry).startswith(typed),
         lambda entry: _abbreviates(answer, entry),
+        lambda entry: _ends_with_words(answer, menu[entry]),
     ]
     return next((found for test in tests if typed and (found := list(filter(test, menu)))), [])
 
@@ -88,6 +89,12 @@ def _abbreviates(answer: str, entry: str) -> bool:
             return False
         words.remove(word)
     return len(words) < len(entry.split())
+
+
+def _ends_with_words(answer: str, action: Hashable) -> bool:
+    """Brackets, commas and the names of classes need not be typed: `3 red` finds Play(Card(3, Suit.RED))."""
+    typed, words = (re.findall(r"-?\w+", said.lower()) for said in (answer, text(canonical(action))))
+    return bool(typed) and not isinstance(action, str) and words[-len(typed) :] == typed
 
 
 def _squeezed(words: str) -> str:

@@ -1,8 +1,9 @@
 """The keys of a remembering game: all that a player has seen and done, packed into one long number."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from regretless.core.labels import Label
+from regretless.core.labels import Label, literal
 from regretless.core.names import LabelIndex, Names
 from regretless.support.arrays import Ints
 
@@ -77,6 +78,25 @@ class Memories(Names):
                 return None
             number = number << (self.view_bits if is_view else self.action_bits) | digit + is_view
         return number
+
+    def read(self, text: str) -> tuple[Label, ...]:
+        """The tuple of the plain game's labels whose literal this is, or nothing. It is far quicker than parsing.
+
+        The text is cut at every comma, and pieces are joined until they spell a label. No literal begins another so.
+        """
+        if not (text.startswith("(") and text.endswith(")")):
+            return ()
+        parts, part = [], ""
+        for piece in text[1:-1].removesuffix(",").split(", "):
+            part = f"{part}, {piece}" if part else piece
+            if part in self._by_literal:
+                parts.append(self._by_literal[part])
+                part = ""
+        return () if part or (len(parts) == 1) != text.endswith(",)") else (tuple(parts),)
+
+    @cached_property
+    def _by_literal(self) -> dict[str, Label]:
+        return {literal(label): label for label in (*self.plain.views.labels, *self.plain.actions.labels)}
 
     def last_views(self, keys: Ints) -> Ints:
         """The plain game's key for the present view in each of these."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from regretless.core.labels import Label, parsed
+from regretless.core.labels import Label
 from regretless.core.memories import Memories
 from regretless.core.spelling import like
 from regretless.core.strategy import Rows, Strategy
@@ -20,7 +20,8 @@ def parts_of(strategy: Strategy, tables: Sequence[Rows], memories: Memories) -> 
     if policy and policy.layout.names._numbering == memories.plain:
         return Parts(strategy, [{} for _ in tables])
     by_memory = [
-        {label: key for key in table for label in _readings(key) if memories.number_of(label)} for table in tables
+        {label: key for key in table for label in _readings(key, memories) if memories.number_of(label)}
+        for table in tables
     ]
     if not any(by_memory):
         return Parts(strategy, by_memory)
@@ -31,6 +32,6 @@ def parts_of(strategy: Strategy, tables: Sequence[Rows], memories: Memories) -> 
     return Parts(Strategy._of_tables(rest), by_memory)
 
 
-def _readings(key: Label) -> tuple[Label, ...]:
+def _readings(key: Label, memories: Memories) -> tuple[Label, ...]:
     """A memory is a tuple, so text can only be one from a file."""
-    return parsed(str(key)) if isinstance(key, str) else (key,)
+    return memories.read(str(key)) if isinstance(key, str) else (key,)

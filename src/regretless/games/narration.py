@@ -41,9 +41,9 @@ class Narrator:
 
     def situation(self, state: Any, player: int) -> str:
         """What the player knows, when it is their turn."""
-        view: Any = self.game.view(state, player)
-        if self.game._rl_traits.remembers:  # the person has seen the rest already
-            view = view[-1]
+        traits = self.game._rl_traits
+        plain = traits.wraps if traits.remembers else None  # the person has seen the earlier views already
+        view = plain.view(state.inner, player) if plain else self.game.view(state, player)
         has_twin = isinstance(view, str) and any(label in self.known_views for label in parsed(view))
         return f"You see: {literal(view) if has_twin else text(view)}"
 

@@ -13,7 +13,7 @@ from regretless.rules.state_table cimport StateTable
 from regretless.support.column cimport Column
 from regretless.support.rng cimport Rng, stream
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -163,10 +163,11 @@ cdef class GraphBuilder(Recorder):
         Of the states that are not built yet, let f1 be met in one game, and f2 in two. Then about f1² / (2 f2 + 2)
         more were not met at all (Chao 1984, "Nonparametric Estimation of the Number of Classes in a Population").
         That holds best among states that are about as likely, so it is taken for each depth and number of moves apart.
+        Games that lean to the first or last actions find long lines, but repeat, so the uniform ones count alone too.
         """
         cdef Rng rng = stream(0, 0)
         cdef int turn, count, kind = UNIFORM
-        met = {}  # a state's hash -> its depth, its number of moves, and the games that met it
+        met = {}  # a state's hash -> its depth, its number of moves, and the games that met it: all, and uniform
         while moves > 0:
             referee.start()
             turn = referee.turn()
@@ -178,7 +179,9 @@ cdef class GraphBuilder(Recorder):
                     name, is_new = self.table.hash, number < 0
                 if is_new and name not in in_game:
                     in_game.add(name)
-                    met.setdefault(name, [referee.depth, count, 0])[2] += 1
+                    seen = met.setdefault(name, [referee.depth, count, 0, 0])
+                    seen[2] += 1
+                    seen[3] += kind == UNIFORM
                 move = referee.moves[lean(UNIFORM if turn == CHANCE else kind, count, &rng)]
                 referee.play(move)
                 name = hash((name, move))
@@ -186,10 +189,14 @@ cdef class GraphBuilder(Recorder):
                 moves -= 1 + count // 32
             kind = (kind + 1) % 3
             PyErr_CheckSignals()
-        frequencies = defaultdict(lambda: [0, 0, 0])
-        for depth, count, games in met.values():
-            frequencies[depth, count][min(games, 3) - 1] += 1
-        return self.moves + sum([
-            count * (once + twice + often + once * (once - 1) / (2 * twice + 2))
-            for (_, count), (once, twice, often) in frequencies.items()
-        ])
+        strata = defaultdict(lambda: (Counter(), Counter()))
+        for depth, count, games, uniform_games in met.values():
+            strata[depth, count][0][games] += 1
+            strata[depth, count][1][uniform_games] += 1
+        return self.moves + sum([count * max(map(chao, both)) for (_, count), both in strata.items()])
+
+
+def chao(frequencies):
+    """The number of states, given how many were met in each number of games."""
+    once, twice = frequencies[1], frequencies[2]
+    return frequencies.total() - frequencies[0] + once * (once - 1) / (2 * twice + 2)

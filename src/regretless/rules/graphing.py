@@ -1,7 +1,6 @@
 """Decides whether a Python game's graph of states fits, and if so builds it."""
 
 import gc
-import math
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +12,9 @@ from regretless.rules import graph_cache
 from regretless.rules.builder import MAX_NODES
 from regretless.rules.graph_builder import GraphBuilder
 from regretless.rules.graph_cache import Built, Refusal
+from regretless.rules.graph_size import FIRST_ESTIMATE, SizeEstimate
 from regretless.rules.playouts import estimate_nodes, first_difference
-from regretless.rules.purity import moves_at
+from regretless.rules.purity import NOT_REPEATABLE, moves_at
 from regretless.rules.python_machine import PythonMachine
 from regretless.rules.referee import LONGEST_GAME, Referee
 from regretless.rules.state_graph import GraphMachine
@@ -23,14 +23,12 @@ from regretless.support import memory
 from regretless.support.errors import RulesError
 from regretless.support.waiting import counting
 
-UNASKED_MOVES = 16_000_000  # a few minutes of Python. Up to here, the graph is built wherever it would be of use
+UNASKED_MOVES = 16_000_000  # about a minute of Python. Up to here, the graph is built wherever it would be of use
 UNASKED_TREE = 2_000_000  # likewise, where no states merge
 BYTES_PER_MOVE = 200  # at the peak of building, with a user's states and views of usual size
 
 _STEPS = 4096  # between looks at the size and the bar
-_FIRST_ESTIMATE = 100_000  # moves built; each later estimate is at four times as many
-_PROBING = 20  # an estimate's random moves are this many times the square root of those built
-_ESTIMATE_MARGIN = 2  # a tree's estimate must be this far over the limit to be believed
+_UNDER_WAY = 1_000_000  # moves
 _DEEP = 10_000  # moves in one game
 _COMPARED_MOVES = 30
 _CHECKED_MOVES = 2000
@@ -91,7 +89,10 @@ def _fetch_or_build(rules: PythonMachine, labels: Listed, cached_as: str | None,
         machine = _machine(rules, built := _build(rules, is_required, merges=True))
         if moves := built.merges and difference(machine, rules.game):
             index.reset(*labels)
-            return Graphed(_machine(rules, _build(rules, is_required, merges=False)), _UNSOUND.format(moves))
+            machine = _machine(rules, _build(rules, is_required, merges=False))
+            if unrepeated := difference(machine, rules.game):
+                raise RulesError(f"{NOT_REPEATABLE}. Moves that lead there: {unrepeated}.")
+            return Graphed(machine, _UNSOUND.format(moves))
         if cached_as:
             graph_cache.keep(cached_as, built, index)
     return Graphed(machine, _why_unmerged(rules.game, machine.graph.nodes.size, built.merges))
@@ -123,32 +124,30 @@ def _why_unmerged(game: Game, moves: int, merges: int) -> str | None:
     """What the user could change, if states did not merge in a walk of that many moves."""
     if merges:
         return None
-    return _BY_IDENTITY if _compares_by_identity(game) else _CARRIES_HISTORY if moves >= _FIRST_ESTIMATE else None
+    return _BY_IDENTITY if _compares_by_identity(game) else _CARRIES_HISTORY if moves >= FIRST_ESTIMATE else None
 
 
 def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
     prober = Referee(PythonMachine(game, LabelIndex()))
-    room, next_estimate = move_limit(), _FIRST_ESTIMATE
-    with counting("Building the graph", "states") as report, _collector_paused():
+    estimate, room = SizeEstimate(builder, prober), move_limit()
+    with counting("Building the graph", "moves") as report, _collector_paused():
         while not builder.finished:
             builder.advance(_STEPS)
             gc.collect(0)
-            report(builder.size)
-            limit = room if is_required else min(room, UNASKED_MOVES if builder.merges else UNASKED_TREE)
+            report(builder.moves)
             if builder.depth > LONGEST_GAME and not builder.cyclic:
                 estimate_nodes(prober)  # it raises if random games do not end either
                 raise _TooManyStates(f"A game can pass {LONGEST_GAME:,} states. {_UNBOUNDED}", builder.moves)
-            moves: float = builder.moves
-            if moves >= next_estimate and not builder.finished:
-                next_estimate *= 4
-                if builder.merges:
-                    moves = builder.estimate_moves(prober, _PROBING * math.isqrt(builder.moves))
-                elif (nodes := estimate_nodes(prober)) > _ESTIMATE_MARGIN * limit:
-                    moves = nodes
-            if moves > limit:
+            limit = room if is_required else min(room, _unasked_limit(builder))
+            if (moves := estimate.moves(limit)) > limit:
                 is_deep = builder.depth > _DEEP and not builder.cyclic
                 advice = _UNBOUNDED if is_deep else _why_unmerged(game, builder.moves, builder.merges) or _CUT
                 raise _TooManyStates(f"{_too_large(moves, limit, room)} {advice}", builder.moves)
+
+
+def _unasked_limit(builder: GraphBuilder) -> int:
+    """Work that is well under way is worth finishing, even if there is more than was thought."""
+    return UNASKED_MOVES * (3 if builder.moves > _UNDER_WAY else 1) if builder.merges else UNASKED_TREE
 
 
 @contextmanager
@@ -164,7 +163,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _too_large(moves: float, limit: int, room: int) -> str:
-    size = f"The game's graph of states has about {moves:.2g} moves or more"
+    size = f"The game's graph of states has about {moves:.2g} moves or more (perhaps far more)"
     if limit < room:
         return f"{size}, and at most {limit:,} are built unless an exact algorithm or measure is asked for."
     needed = memory.format_size(moves * BYTES_PER_MOVE)

@@ -49,7 +49,7 @@ cdef class Nodes:
     @property
     def payoffs(self):
         """A row for each terminal, and a column for each player."""
-        return self._payoffs.storage[:self.terminals * self.machine.players].reshape(self.terminals, -1)
+        return self._payoffs.storage[:self.terminals * self.machine.players].reshape(-1, self.machine.players)
 
     def probabilities_before(self):
         """For each chance branch, the total probability of the branches before it at its node."""

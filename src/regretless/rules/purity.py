@@ -7,6 +7,10 @@ from regretless.core.game import CHANCE, END, Game
 from regretless.core.labels import canonical
 from regretless.support.errors import RulesError
 
+NOT_REPEATABLE = (
+    "The same moves led to different states. Rules may not draw random numbers or keep a state of their own: make each "
+    "random event a turn of rl.CHANCE"
+)
 _MOVES = 300
 _MOVES_SHOWN = 24
 _USUAL_WIDTH = 200  # a position with more options than this counts as several moves
@@ -25,11 +29,7 @@ def check_purity(game: Game, moves: int = _MOVES) -> None:
         seen = turn, options, _ = _observe(game, state)
         work += max(1, len(options) // _USUAL_WIDTH)
         if seen != _observe(game, twin):
-            raise _mistake(
-                "The same moves led to different states. Rules may not draw random numbers or keep a state of "
-                "their own: make each random event a turn of rl.CHANCE",
-                line,
-            )
+            raise _mistake(NOT_REPEATABLE, line)
         if not options:
             state, twin, line = game.start(), game.start(), []
             continue

@@ -15,7 +15,7 @@ from regretless.core.game import ALL
 from regretless.core.labels import canonical, literal
 from regretless.core.machine import MAX_MOVES, MAX_PLAYERS
 from regretless.rules.referee import narrate
-from regretless.rules.simultaneous import Choosing
+from regretless.rules.simultaneous import Choosing, NoMenu
 from regretless.rules.wrappers import has_stacks
 
 cdef int WIDE = 100  # moves at one position, from which its list is worth keeping
@@ -193,7 +193,7 @@ cdef class PythonMachine(Machine):
                 given = [given.get(player) for player in range(len(given))]
             amounts = self.listed(state, "payoffs", given)
             if len(amounts) != self.players:
-                self.fail(state, f"payoffs() gave {len(amounts)} numbers for {self.players} players")
+                self.fail(state, f"payoffs() gave {len(amounts)} numbers for {self.players} players (see `players`)")
             for player in range(self.players):
                 payoffs[player] = self.real(state, "payoffs", amounts[player])
         return 0
@@ -212,6 +212,8 @@ cdef class PythonMachine(Machine):
     cdef list listed(self, const void* state, str method, items):
         if type(items) in (list, tuple) and len(items) <= self.max_moves:
             return list(items)
+        if type(items) is NoMenu:
+            self.fail(state, items)
         try:
             iterator = iter(items)
         except TypeError:

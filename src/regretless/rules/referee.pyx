@@ -164,7 +164,9 @@ cdef class Referee:
         if min(actions) < 0:
             self.fail(f"Actions are numbered from 0, but one is {min(actions)}")
         if len(set(actions)) < count:
-            self.fail(f"An action is listed twice in {self.action_labels(actions)}")
+            labels = self.action_labels(actions)
+            hint = " (named tuples count as plain ones, but dataclasses keep their names)"
+            self.fail(f"An action is listed twice in {labels}{hint * any(type(label) is tuple for label in labels)}")
         return 0
 
     cdef int fail_other_actions(self, Views views, Py_ssize_t row, int count) except -1 with gil:

@@ -54,6 +54,8 @@ cdef class Choosing:
             turn, menus = game.turn(self.inner), None
             if isinstance(turn, int) and turn == ALL:
                 menus = [menu_of(game.choices(self.inner, player)) for player in range(game.players)]
+                if not any(menus):
+                    menus[0] = NoMenu("It is a turn of rl.ALL, but choices() gave no actions for anyone")
             self.round = Round.__new__(Round)
             self.round.turn, self.round.menus, self.round.views = turn, menus, {}
         return self.round
@@ -105,14 +107,8 @@ class InTurns(Wrapper):
         return None if after is None else Choosing.__new__(Choosing, after)  # the machine explains None
 
 
-class NoMenu:
-    """What choices() gave in place of one. The machine explains it, with the moves that lead there."""
-
-    def __init__(self, given):
-        self.given = given
-
-    def __repr__(self):
-        return f"{self.given!r}, which came from choices()"
+class NoMenu(str):
+    """What is wrong with choices(), in place of a menu. The machine says it, with the moves that lead there."""
 
 
 cdef menu_of(given):
@@ -121,17 +117,17 @@ cdef menu_of(given):
     try:
         iterator = iter(given)
     except TypeError:
-        return NoMenu(given)
+        return NoMenu(f"choices() must give a sequence, not {given!r}")
     return list(iterator)
 
 
 cdef Py_ssize_t next_to_choose(list menus, Py_ssize_t first) except -1:
-    """The number of players if all have chosen. If no one could, it is player 0, whose empty menu is then a slip."""
+    """The number of players if all have chosen."""
     cdef Py_ssize_t player
     for player in range(first, len(menus)):
         if menus[player]:
             return player
-    return len(menus) if first else 0
+    return len(menus)
 
 
 cdef tuple padded(tuple chosen, Py_ssize_t length):

@@ -2,6 +2,7 @@
 
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation, Form, Measurer
+from regretless.engines.graph.form import CYCLIC
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 
@@ -56,6 +57,8 @@ def caveats(played: PlayedGame, form: Measurer | None, evaluation: Evaluation | 
     if reason := lacks_guarantee(played.players, form):
         measured = "is unknown" if form.forgetfulness else "is still exact"
         notes.append(f"With {reason}, training need not approach an equilibrium. Exploitability {measured}.")
+    if form.forgetfulness == CYCLIC:
+        notes.append("The value is this strategy's, not the game's. rl.exploit (eval --exploit) shows how weak it is.")
     if evaluation and evaluation.unseen:
         notes.append(unseen_note(form, evaluation))
     return notes

@@ -50,7 +50,7 @@ def _planned_form(forms: Forms, strategy: StrategyLike) -> Form:
     return forms.to_measure(name)
 
 
-def remembering_exploitability(forms: Forms, strategy: Strategy) -> float | None:
+def remembering_exploitability(forms: Forms, strategy: StrategyLike) -> float | None:
     """What rivals who forget nothing gain against a strategy whose views do forget, if a few seconds can tell."""
     with suppress(TooLargeError):
         if graph := forms.state_graph():

@@ -28,6 +28,7 @@ _MEASURED_NODES = 30_000_000  # up to here, a compiled game's tree is built just
 _MERGED_TO_MEASURE = 3_000_000  # nodes of the graph that are tried, to measure a strategy
 _NODES_PER_VIEW = 100  # or this many for each view that it lists, if that is more
 _WARM_UP = 8  # iterations
+_ON_CYCLES = {"on_policy": True, "explore": 0.05}  # importance weights grow without bound as play goes round
 _QUICK_TREE = 100_000  # nodes. Past this, a Python game's graph is used if the tree is
 _MERGING = 8  # this many times as large
 _FEW_LINES = 1000  # with no more, a game's tree is quicker than vectors over its few hands
@@ -156,7 +157,7 @@ def _fitted_options(facts: Facts, name: str, request: Request) -> dict[str, Any]
     """Defaults that depend on the game and the target."""
     fitted = dict(facts.traits.tuning.get(name) or ALGORITHMS[name].fitted(facts))
     if request.algorithm is None:
-        fitted = ALGORITHMS[name].as_default | fitted
+        fitted = ALGORITHMS[name].as_default | (_ON_CYCLES if name == "outcome" and _is_cyclic(facts) else fitted)
     has_both_forms = ALGORITHMS[name].on(TREE) and ALGORITHMS[name].on(VECTOR)
     if request.target and has_both_forms and not request.options.keys() & FORM_OPTIONS and _prefers_vectors(facts, 32):
         facts.require_memory_for(32, 2)  # before anything costly is built

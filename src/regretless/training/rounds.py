@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
+from threading import Event
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -18,7 +19,7 @@ from regretless.interop.dask.payloads import packed, unpacked
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays
 from regretless.support.fair_lock import FairLock
-from regretless.support.run_loop import Job
+from regretless.support.run_loop import Job, Limits, run
 from regretless.training.algorithms import ALGORITHMS
 from regretless.training.implementation import Settings
 
@@ -58,11 +59,14 @@ class _Round:
 
 @contextmanager
 def rounds_on(
-    cluster: ClusterLike, played: PlayedGame, settings: Settings, engine: Engine, lock: FairLock
+    cluster: ClusterLike, played: PlayedGame, settings: Settings, engine: Engine, lock: FairLock, cancel: Event
 ) -> Iterator[Job]:
     """`engine` is that of a `Sampled`. The job takes `lock` itself, and never while it waits for the cluster."""
     game, sampled = packed(played), cast(SampledEngine, engine)
     with workers_of(cluster) as workers, closing(Rounds(played, game, settings, sampled, workers, lock)) as rounds:
+        if (played.plain or played).graph_machine():
+            with workers.gathering(_prepare, game, [()] * workers.slots, lambda *_: None) as preparing:
+                run(preparing, Limits(), cancel=cancel)
         yield rounds
 
 
@@ -147,6 +151,11 @@ class Rounds(Job):
             numbers = np.concatenate([np.arange(len(known)), np.fromiter(map(numbering.number, new), np.int64)])
             overlay[name] = numbers[overlay[name].astype(np.int64)].astype(overlay[name].dtype)
         return overlay
+
+
+def _prepare(game: bytes) -> None:
+    """A worker builds a Python game's graph, which is no part of training."""
+    unpacked(game)
 
 
 def _play_share(start: _Start, first: int, stop: int) -> _Share:

@@ -98,7 +98,8 @@ class SavedRun:
 
     def _other_game(self, played: PlayedGame) -> InputError:
         other = "but its rules have changed" if played.name == self.name else f"not {played.name}"
-        return InputError(f"{self.path} was trained on another game: {self.name}, {other}.")
+        hint = " Add rl.remembering (--remember)." if self.name == f"remembering({played.name})" else ""
+        return InputError(f"{self.path} was trained on another game: {self.name}, {other}.{hint}")
 
     def tables(self) -> SavedTables:
         names: Names | None = self._built_in.machine if self._built_in else self._stored_names

@@ -210,7 +210,7 @@ class Trainer:
         watches = self._watches(form, goal, history, on_progress is not None)
         reporter = _Reporter(self._progress, on_progress)
         lock = self._lock if cluster is None else None  # rounds take it themselves
-        with self._job_on(cluster) as job:  # first, so that failing to reach a cluster leaves `out` as it was
+        with self._job_on(cluster, cancel) as job:  # first, so that failing to reach a cluster leaves `out` alone
             checkpoints = Checkpoints(self._output, self.save, checkpoint)
             with ProgressBar(self.algorithm, limits, progress, self._record.history) as bar:
                 stopped_by = run(job, limits, [*watches, bar, reporter, checkpoints], cancel, lock, self._clock)
@@ -231,12 +231,12 @@ class Trainer:
         name = plan_run_measuring(Facts(self._forms), self._settings, target, history).form
         return name and self._forms.to_measure(name)
 
-    def _job_on(self, cluster: ClusterLike) -> AbstractContextManager[Job]:
+    def _job_on(self, cluster: ClusterLike, cancel: threading.Event) -> AbstractContextManager[Job]:
         if cluster is None:
             return nullcontext(self._job)
         if self._implementation is not self._algorithm.sampled:
             raise unfit_for_cluster(self.algorithm)
-        return rounds_on(cluster, self._played, self._settings, self._engine, self._lock)
+        return rounds_on(cluster, self._played, self._settings, self._engine, self._lock, cancel)
 
     def _watches(self, form: Form | None, goal: Goal, history: bool, reports: bool) -> list[Observer]:
         target = goal.limits.target
@@ -264,7 +264,6 @@ class Trainer:
         forgets = form and form.forgetfulness and stopped_by != "interrupt"
         if forgets and (gain := remembering_exploitability(self._forms, strategy)) is not None:
             details["remembering_exploitability"] = gain
-            notes.append(f"Against rivals who forget nothing, its exploitability is {gain:.3g}.")
         if evaluation is None:
             estimate = self_play(played, agent_for(played, strategy), _ESTIMATE_SECONDS)
             notes.append(estimate_note(estimate))

@@ -130,6 +130,11 @@ def test_a_state_without_a_way_out_is_a_slip():
         rl.check(Listed(edge=(0, 1, "pit"), pit=(1, "pit")))
 
 
+def test_so_is_a_game_with_no_end_at_all():
+    with pytest.raises(rl.Error, match="for ever"):
+        rl.solve(Listed(here=(0, "there"), there=(1, "here")))
+
+
 def test_pig():
     solution = rl.solve(example("pig").Pig(10))
     assert (solution.value[0] + 1) / 2 == pytest.approx(0.709424, abs=1e-6)
@@ -166,6 +171,17 @@ def test_hidden_cycles_are_sampled_and_have_an_exact_value(game):
     with pytest.raises(rl.Error, match="earlier state"):
         rl.solve(game, "cfr")
     assert rl.solve(rl.remembering(game), iterations=5).exploitability is None
+
+
+@pytest.mark.filterwarnings("ignore::regretless.GameWarning")
+def test_the_default_finds_the_equilibrium_of_a_game_that_is_replayed_on_a_tie():
+    game = Listed(throw=(rl.ALL,))
+    game.choices = lambda state, player: (0, 1, 2)
+    game.play = lambda state, hands: ("throw", 2, -1)[(hands[0] - hands[1]) % 3]
+    solution = rl.solve(game, iterations=10**6)
+    assert solution.value[0] == pytest.approx(0.5, abs=1e-3)
+    assert list(solution.strategy.player(0)["throw"].values()) == pytest.approx([1 / 3] * 3, abs=0.02)
+    assert any("rl.exploit" in note for note in solution.notes)
 
 
 @pytest.mark.parametrize("algorithm", EPISODE_LEARNERS)

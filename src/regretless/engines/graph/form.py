@@ -19,7 +19,7 @@ from regretless.support.arrays import Floats, Ints, is_constant_sum
 from regretless.support.errors import TooLargeError
 from regretless.support.warning import warn_caller
 
-_CYCLIC = "The game can come back to an earlier state while something is hidden, so no exact best response is known."
+CYCLIC = "The game can come back to an earlier state while something is hidden, so no exact best response is known."
 
 
 class GraphForm:
@@ -28,6 +28,8 @@ class GraphForm:
     Where player and view pin down the state, so does a best response. Elsewhere it takes a walk through the responder's
     beliefs, and is a strategy of this game only if their views forget nothing.
     """
+
+    hides_nothing = False  # until the graph says otherwise
 
     def __init__(self, graph: StateGraph) -> None:
         self.graph, nodes = graph, graph.nodes
@@ -64,7 +66,7 @@ class GraphForm:
         if self.hides_nothing:
             return self.evaluate(strategy)
         if self.graph.cyclic:
-            raise TooLargeError(_CYCLIC)
+            raise TooLargeError(CYCLIC)
         policy = aligned(strategy, self.layout)
         best = remembering_best_values(self.graph, policy.probabilities, self.payoff_sizes.offsets, cheaply)
         return self._evaluation(policy, best)
@@ -80,7 +82,7 @@ class GraphForm:
 
     def _forgetfulness(self) -> str | None:
         if self.graph.cyclic:
-            return _CYCLIC
+            return CYCLIC
         found = next(filter(None, (forgetting(self.graph, player) for player in range(self.graph.players))), None)
         return found and forgetfulness_of(self.graph.nodes, *found)
 
