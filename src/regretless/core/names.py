@@ -1,5 +1,6 @@
 """The link between users' labels and the numbers that engines work with."""
 
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
@@ -97,6 +98,13 @@ class StoredNames(Names):
         self.views = views
         self.actions = actions
 
+    @property
+    def _numbering(self) -> object:
+        """So a saved strategy is laid on its game by key, which is far quicker than by label."""
+        with suppress(FormatError):
+            return self.to_index()
+        return self
+
     def view_label(self, key: tuple[int, ...]) -> Label:
         if key not in self.views:
             raise FormatError(_NO_LABEL)
@@ -136,10 +144,7 @@ class StoredNames(Names):
         if not (all((key,) in self.views for key in views) and all(action in self.actions for action in actions)):
             raise FormatError("its labels are not numbered from 0")
         label_index = LabelIndex()
-        for number in views:
-            label_index.views.number(self.views[number,])
-        for number in actions:
-            label_index.actions.number(self.actions[number])
-        if (len(label_index.views.labels), len(label_index.actions.labels)) != (len(views), len(actions)):
+        label_index.reset([self.views[number,] for number in views], [self.actions[number] for number in actions])
+        if (len(label_index.views), len(label_index.actions)) != (len(views), len(actions)):
             raise FormatError("a label has two numbers")
         return label_index
