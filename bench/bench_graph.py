@@ -83,7 +83,7 @@ def _build(spec: str) -> tuple[float, int]:
     game = example(spec)
     gc.collect()
     before = peak_memory()
-    return seconds(lambda: played_game(game).graph_machine()), peak_memory() - before
+    return seconds(lambda: played_game(game).graph_machine(required=True)), peak_memory() - before
 
 
 def graphs(_: Namespace) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from random_games import SharedStates
 
 import regretless as rl
 from regretless.api.games import played_game
-from regretless.rules import graph_cache, graphing
+from regretless.rules import graph_cache, graph_size, graphing
 from regretless.rules.signature import changed, signature
 
 pytestmark = pytest.mark.filterwarnings("ignore::regretless.GameWarning")
@@ -272,6 +272,15 @@ def test_a_strategy_for_other_menus_is_refused_though_the_labels_are_the_same():
     for measure in (rl.value, lambda game, strategy: rl.match(game, [strategy], 10)):
         with pytest.raises(rl.Error, match="but the actions there are 2, 3"):
             measure(with_replies((2, 3)), strategy)
+
+
+@pytest.mark.parametrize("options", [(2, 6), (3, 4)])
+def test_an_estimate_does_not_refuse_a_graph_that_just_fits(options, monkeypatch):
+    monkeypatch.setattr(graph_size, "FIRST_ESTIMATE", 10_000)
+    monkeypatch.setattr(graph_cache, "FEWEST_MOVES", 10**9)
+    moves = played_game(example("perudo").Perudo(*options)).graph_machine().graph.nodes.size
+    monkeypatch.setattr(graphing, "UNASKED_MOVES", moves)
+    assert played_game(example("perudo").Perudo(*options)).graph_machine()
 
 
 def test_a_graph_is_refused_where_memory_is_short(monkeypatch):

@@ -158,7 +158,7 @@ cdef class GraphBuilder(Recorder):
         return arrays, list(map(repr, self.outcomes))
 
     def estimate_moves(self, Referee referee not None, Py_ssize_t moves):
-        """Of the whole graph, from about that many random `moves` by a referee of another machine. It errs low.
+        """Of the whole graph, from about that many random `moves` by a referee of another machine.
 
         Of the states that are not built yet, let f1 be met in one game, and f2 in two. Then about f1² / (2 f2 + 2)
         more were not met at all (Chao 1984, "Nonparametric Estimation of the Number of Classes in a Population").

@@ -8,8 +8,9 @@ from regretless.rules.referee import Referee
 
 FIRST_ESTIMATE = 100_000  # moves built; each later estimate is at four times as many
 _PROBING = 20  # an estimate begins with random moves this many times the square root of those built
-_PROBED_SHARE = 32  # and goes on to one for this many in the graph, as estimated
+_PROBED_SHARE = 20  # and goes on to one for this many in the graph, as estimated
 _MOST_PROBES = 500_000
+_GRAPH_MARGIN = 1.5  # with many probes, an estimate can come out up to 1.4 times too high
 _TREE_MARGIN = 2  # a tree's estimate must be this far over the limit to be believed
 
 
@@ -34,7 +35,7 @@ class SizeEstimate:
             return nodes if nodes > _TREE_MARGIN * limit else builder.moves
         probes = _PROBING * math.isqrt(builder.moves)
         while True:
-            moves = builder.estimate_moves(self._prober, probes)
+            moves = max(builder.estimate_moves(self._prober, probes) / _GRAPH_MARGIN, builder.moves)
             self._most_probes = max(self._most_probes, probes)
             probes = min(int(moves) // _PROBED_SHARE, _MOST_PROBES)
             if moves > limit or probes < 2 * self._most_probes:

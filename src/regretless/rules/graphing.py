@@ -147,7 +147,7 @@ def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
 
 def _unasked_limit(builder: GraphBuilder) -> int:
     """Work that is well under way is worth finishing, even if there is more than was thought."""
-    return UNASKED_MOVES * (3 if builder.moves > _UNDER_WAY else 1) if builder.merges else UNASKED_TREE
+    return UNASKED_MOVES * (4 if builder.moves > _UNDER_WAY else 1) if builder.merges else UNASKED_TREE
 
 
 @contextmanager
