@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from random_games import RandomGame, seeds
 
 import regretless as rl
+from regretless.engines.engine import Engine
 from regretless.engines.graph.form import GraphForm
 from regretless.engines.tree import lp
-from regretless.training import limits
 
 SMALL = np.array([[2.0, -1, -1], [-1, 1, 1]])  # whose value is 0.2
 units = st.sampled_from([1e-9, 1e-5, 1, 1e4, 1e9])
@@ -125,7 +125,7 @@ def test_only_the_default_warms_up_and_it_resumes_exactly(tmp_path):
     ],
 )
 def test_default_targets(game, target, monkeypatch):
-    monkeypatch.setattr(limits, "DEFAULT_SECONDS", 0.2)
+    monkeypatch.setattr(Engine, "default_seconds", 0.2)
     assert default_target(rl.solve(game)) == target
 
 
@@ -201,7 +201,7 @@ def test_values_are_printed_in_significant_digits(cli):
 
 
 def test_a_run_that_a_penalty_stalls_points_to_lp(monkeypatch):
-    monkeypatch.setattr(limits, "DEFAULT_SECONDS", 0.05)
+    monkeypatch.setattr(Engine, "default_seconds", 0.05)
     game = rl.matrix_game([[2, -1], [-1, 1], [5, -1e9]])
     stalled = rl.solve(game)
     assert stalled.stopped_by != "target"

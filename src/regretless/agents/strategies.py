@@ -82,12 +82,11 @@ def agent_by_label(strategy: StrategyLike, players: int, greedy: bool) -> Agent:
 def _on_own_keys(played: PlayedGame, strategy: Strategy) -> Policy | None:
     """None where the strategy has other keys, and the game is too large to list its own."""
     policy = strategy._policy
-    is_alike = policy is not None and policy.layout.names._numbering == played.machine._numbering
-    if is_alike and played.traits.compiled:
+    if played.traits.compiled and _has_keys_of(played, policy):
         return policy
     if nodes := states.graph.nodes if (states := played.graph_machine()) else played.walked:
         return aligned(strategy, Layout(nodes.views, played.machine, played.players))
-    if is_alike:
+    if _has_keys_of(played, policy):
         return policy
     if policy and not played.traits.remembers:
         if policy.layout.names._remembers:
@@ -95,6 +94,11 @@ def _on_own_keys(played: PlayedGame, strategy: Strategy) -> Policy | None:
         if maker := policy.layout.machine:
             _check_maker(played, maker)
     return None
+
+
+def _has_keys_of(played: PlayedGame, policy: Policy | None) -> bool:
+    """For a saved strategy this goes through all its labels."""
+    return policy is not None and policy.layout.names._numbering == played.machine._numbering
 
 
 def _bot_with_recall(played: PlayedGame, machine: RecallMachine, strategy: Strategy) -> Bot | None:

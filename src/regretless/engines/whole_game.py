@@ -6,7 +6,7 @@ from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.core.table import Table, as_ratios
 from regretless.engines.engine import Engine
-from regretless.support.arrays import LARGEST_SUM, Arrays, all_between, nested, normalised, under
+from regretless.support.arrays import LARGEST_SUM, Arrays, Floats, all_between, nested, normalised, under
 from regretless.support.errors import FormatError
 
 _LOWEST = {"regrets": -LARGEST_SUM, "strategy_sums": 0}
@@ -37,10 +37,27 @@ class WholeGameEngine(Engine):
         for name, table in self._tables.items():
             if (arrays[name].shape, arrays[name].dtype) != (table.shape, table.dtype):
                 raise FormatError("its tables do not fit its views")
-        if "current" in self._tables and not all_between(arrays["current"], 0, 1 + 1e-9):
-            raise FormatError("its current strategy is out of range")
         self._tables = {name: arrays[name] for name in self._tables}
         self.iterations = iterations
+
+
+class WholeGameCfr(WholeGameEngine):
+    """Owns a run's arrays: cumulative regrets and strategy sums by slot, and the `current` policy."""
+
+    def __init__(self, layout: Layout, current: Floats) -> None:
+        slots = layout.views.slots
+        super().__init__(layout, {"regrets": np.zeros(slots), "strategy_sums": np.zeros(slots), "current": current})
+        self._bind()
+
+    def _bind(self) -> None:
+        """Hand the arrays to the kernel, which changes them in place."""
+        raise NotImplementedError
+
+    def restore(self, arrays: Arrays, iterations: int) -> None:
+        super().restore(arrays, iterations)
+        if not all_between(self._tables["current"], 0, 1 + 1e-9):
+            raise FormatError("its current strategy is out of range")
+        self._bind()
 
 
 def average_strategy(layout: Layout, tables: Arrays) -> Strategy:

@@ -1,6 +1,5 @@
 """Game files, by their suffix."""
 
-import gc
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -14,6 +13,7 @@ from regretless.formats.spots import checked_spot, with_ranges_read
 from regretless.formats.text import read_text
 from regretless.support.errors import Error, FormatError, InputError, TooLargeError
 from regretless.support.files import PathLike, as_path
+from regretless.support.memory import collector_paused
 
 Parsed = TypeVar("Parsed")
 MATRIX_SUFFIXES = (".csv", ".tsv")
@@ -43,14 +43,10 @@ def read_spot_options(path: PathLike) -> dict[str, Any]:
 
 def _parsed(path: PathLike, parse: Callable[[str], Parsed]) -> Parsed:
     source = read_text(path)
-    collecting = gc.isenabled()
-    gc.disable()  # it would scan the growing tree again and again, and find nothing
     try:
-        return parse(source)
+        with collector_paused():
+            return parse(source)
     except TooLargeError:
         raise
     except Error as error:
         raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
-    finally:
-        if collecting:
-            gc.enable()

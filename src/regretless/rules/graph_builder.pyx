@@ -137,7 +137,7 @@ cdef class GraphBuilder(Recorder):
         return 0
 
     def arrays(self):
-        """The finished graph, as `graph_from` takes it, and the text of each chance outcome. This ends the builder."""
+        """The finished graph, as GraphMachine takes it, and the text of each chance outcome. This ends the builder."""
         self.table = None
         tree, ranks = self.tree, self.ranks.storage[:self.size]
         states = np.empty(self.size, NODE)

@@ -2,8 +2,6 @@
 
 import gc
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from regretless.core.game import END, Game
@@ -130,10 +128,10 @@ def _why_unmerged(game: Game, moves: int, merges: int) -> str | None:
 def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
     prober = Referee(PythonMachine(game, LabelIndex()))
     estimate, room = SizeEstimate(builder, prober), move_limit()
-    with counting("Building the graph", "moves") as report, _collector_paused():
+    with counting("Building the graph", "moves") as report, memory.collector_paused():
         while not builder.finished:
             builder.advance(_STEPS)
-            gc.collect(0)
+            gc.collect(0)  # the rules' own garbage, and none of the states kept so far
             report(builder.moves)
             if builder.depth > LONGEST_GAME and not builder.cyclic:
                 estimate_nodes(prober)  # it raises if random games do not end either
@@ -148,18 +146,6 @@ def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
 def _unasked_limit(builder: GraphBuilder) -> int:
     """Work that is well under way is worth finishing, even if there is more than was thought."""
     return UNASKED_MOVES * (4 if builder.moves > _UNDER_WAY else 1) if builder.merges else UNASKED_TREE
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Python's would go over all the states kept so far again and again. Only the youngest garbage is worth a look."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def _too_large(moves: float, limit: int, room: int) -> str:

@@ -117,10 +117,19 @@ class PlayedOnGraph(PlayedGame):
         return enumerate_within(states, limit, with_stacks, states.graph.tree_size())
 
 
-class PlayedWithRecall(PlayedGame):
-    """A remembering game whose plain game has a graph without cycles. It is then as good as compiled."""
+class _PlayedRemembering(PlayedGame):
+    """It has the plain game's histories, which that game's graph can count."""
 
     plain: PlayedGame
+
+    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        states = self.plain.graph_machine()
+        return enumerate_within(self.machine, limit, with_stacks, states.graph.tree_size() if states else None)
+
+
+class PlayedWithRecall(_PlayedRemembering):
+    """A remembering game whose plain game has a graph without cycles. It is then as good as compiled."""
+
     recall: RecallMachine
 
     def __init__(self, game: Game, plain: PlayedGame, machine: RecallMachine) -> None:
@@ -132,17 +141,10 @@ class PlayedWithRecall(PlayedGame):
         self.label_index = self.plain.label_index
         self.findings = self.plain.findings.remembering = self.plain.findings.remembering or Findings()
 
-    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
-        return enumerate_within(self.machine, limit, with_stacks, self.recall.plain.graph.tree_size())
 
-
-class PlayedAsWrapped(PlayedGame):
+class PlayedAsWrapped(_PlayedRemembering):
     """Any other remembering game. It is played through Python, where a view grows with every turn."""
 
     def __init__(self, game: Game, label_index: LabelIndex | None, plain: PlayedGame) -> None:
         super().__init__(game, label_index)
         self.plain = plain
-        self._tree_size = states.graph.tree_size() if (states := plain.graph_machine()) else None
-
-    def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
-        return enumerate_within(self.machine, limit, with_stacks, self._tree_size)

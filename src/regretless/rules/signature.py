@@ -39,7 +39,6 @@ def lasting_hash(parts: Signature) -> str | None:
 
 class _Signer:
     def __init__(self, game: object) -> None:
-        self._game = game
         self._packages = {kind.__module__.partition(".")[0] for kind in type(game).__mro__}
         self._packages -= {"regretless", *sys.stdlib_module_names}
         self._names: dict[int, tuple[str, object]] = {id(game): ("game", game)}  # of what has been taken apart

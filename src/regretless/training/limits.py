@@ -8,7 +8,7 @@ from regretless.core.strategy import Strategy
 from regretless.engines.engine import Engine, Form
 from regretless.engines.payoff_sizes import ROUNDING, PayoffSizes, Scale
 from regretless.support.errors import InputError
-from regretless.support.run_loop import DEFAULT_SECONDS, Limits
+from regretless.support.run_loop import Limits
 from regretless.training.algorithms import ALGORITHMS
 from regretless.training.caveats import lacks_guarantee
 from regretless.training.implementation import Settings
@@ -36,9 +36,7 @@ class DefaultGoal(Goal):
     So the target starts from all the payoffs, and each time that it is met, it is set again from the strategy in hand.
     """
 
-    def __init__(
-        self, form: Form, strategy: Callable[[], Strategy], resolution: float, seconds: float = DEFAULT_SECONDS
-    ) -> None:
+    def __init__(self, form: Form, strategy: Callable[[], Strategy], resolution: float, seconds: float) -> None:
         self._form, self._strategy, self._seconds = form, strategy, seconds
         self._digits = min(6, round(-math.log10(resolution)))
         self._is_settled = False

@@ -55,7 +55,7 @@ class GraphForm:
         if self.hides_nothing:
             players = range(self.layout.players)
             return self._evaluation(policy, [self._values(policy, [player])[player] for player in players])
-        return self._evaluation(policy, None) if self.forgetfulness else self.evaluate_remembering(strategy)
+        return self._evaluation(policy, None) if self.forgetfulness else self._against_recall(policy, False)
 
     def value(self, strategy: StrategyLike) -> Evaluation:
         """Without best responses."""
@@ -67,7 +67,9 @@ class GraphForm:
             return self.evaluate(strategy)
         if self.graph.cyclic:
             raise TooLargeError(CYCLIC)
-        policy = aligned(strategy, self.layout)
+        return self._against_recall(aligned(strategy, self.layout), cheaply)
+
+    def _against_recall(self, policy: Policy, cheaply: bool) -> Evaluation:
         best = remembering_best_values(self.graph, policy.probabilities, self.payoff_sizes.offsets, cheaply)
         return self._evaluation(policy, best)
 

@@ -1,6 +1,8 @@
 """What a player who forgets nothing can do on a graph of states, and how many memories that takes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -44,18 +46,16 @@ def remembering_best_values(graph: StateGraph, policy: Floats, offsets: Sequence
 
 
 def _best_value(graph: StateGraph, player: int, policy: Floats, offset: float, cheaply: bool) -> float:
-    try:
-        with counting(f"Player {player}'s best response", "steps") as report:
-            try:
-                return Beliefs(graph, player, policy, offset).best_value(_CHEAP, report)
-            except OutOfSteps:
-                memories, *_, steps = Beliefs(graph, player, policy, offset).estimate(_PROBES, _PROBED_STEPS)
-                if cheaply:
-                    raise
-            most = 4 * _LONGEST if steps < _LONGEST else _HOPEFUL
-            return Beliefs(graph, player, policy, offset).best_value(most, report)
-    except OutOfSteps:
-        raise TooLargeError(
-            f"Against this strategy player {player} has about {memories:.2g} memories, too many for an exact best "
-            "response. Make the game smaller or shorter, or get a lower bound from rl.exploit."
-        ) from None
+    beliefs = partial(Beliefs, graph, player, policy, offset)
+    with counting(f"Player {player}'s best response", "steps") as report:
+        with suppress(OutOfSteps):
+            return beliefs().best_value(_CHEAP, report)
+        if cheaply:
+            raise TooLargeError(f"Player {player}'s best response takes more than a few seconds.")
+        memories, *_, steps = beliefs().estimate(_PROBES, _PROBED_STEPS)
+        with suppress(OutOfSteps):
+            return beliefs().best_value(4 * _LONGEST if steps < _LONGEST else _HOPEFUL, report)
+    raise TooLargeError(
+        f"Against this strategy player {player} has about {memories:.2g} memories, too many for an exact best "
+        "response. Make the game smaller or shorter, or get a lower bound from rl.exploit."
+    )

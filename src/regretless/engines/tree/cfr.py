@@ -8,8 +8,8 @@ from regretless.core.update_rules import UpdateRule
 from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.rectangle_matrix import RectangleMatrix
 from regretless.engines.tree.treeplex import AlternatingCfr
-from regretless.engines.whole_game import WholeGameEngine
-from regretless.support.arrays import Arrays, normalised
+from regretless.engines.whole_game import WholeGameCfr
+from regretless.support.arrays import normalised
 from regretless.support.stopping import uninterrupted
 from regretless.support.threads import thread_pool
 
@@ -17,8 +17,8 @@ LONGEST_WARM_UP = 12  # iterations; after more, a regret could underflow
 _FORGOTTEN = 1e-12
 
 
-class TreeCfr(WholeGameEngine):
-    """Owns a run's arrays: cumulative regrets and strategy sums by slot, and the current policy by sequence.
+class TreeCfr(WholeGameCfr):
+    """The current policy is by sequence.
 
     The first policy is uniform, so it pays every penalty, and leaves regrets of that size. They would take millions of
     iterations to outweigh. So each iteration of a `warm_up` shrinks the regrets to next to nothing, which keeps the
@@ -27,14 +27,10 @@ class TreeCfr(WholeGameEngine):
 
     def __init__(self, form: SequenceForm, rule: UpdateRule, warm_up: int = 0) -> None:
         views = form.layout.views
-        uniform = form.by_sequence(normalised(np.zeros(views.slots), views.firsts))
-        tables = {"regrets": np.zeros(views.slots), "strategy_sums": np.zeros(views.slots), "current": uniform}
-        super().__init__(form.layout, tables)
         self._form, self._seats, self._rule, self._warm_up = form, form.own_seats(), rule, warm_up
-        self._bind()
+        super().__init__(form.layout, form.by_sequence(normalised(np.zeros(views.slots), views.firsts)))
 
     def _bind(self) -> None:
-        """Hand the arrays to the kernel, which changes them in place."""
         rule, form = self._rule, self._form
         self._cfr = AlternatingCfr(rule.fields(), rule.tie, self._seats, form.slots, *self._tables.values())
 
@@ -48,10 +44,6 @@ class TreeCfr(WholeGameEngine):
     def _iterate(self, count: int) -> None:
         self._cfr.run(self.iterations, count)
         self.iterations += count
-
-    def restore(self, arrays: Arrays, iterations: int) -> None:
-        super().restore(arrays, iterations)
-        self._bind()
 
 
 class ThreadedCfr(TreeCfr):

@@ -64,7 +64,7 @@ def packed_strategy(played: PlayedGame, strategy: StrategyLike | Callable[..., A
     if not isinstance(strategy, Strategy):
         return strategy_of(strategy, played.players)
     policy = strategy._policy
-    if policy and policy.layout.names._numbering == played.machine._numbering and played.traits.compiled:
+    if policy and played.traits.compiled and policy.layout.names._numbering == played.machine._numbering:
         return replace(policy, layout=replace(policy.layout, names=LabelIndex()))
     return strategy
 
