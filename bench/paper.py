@@ -8,7 +8,8 @@ from curves import curve
 from harness import in_new_process
 
 import regretless as rl
-from regretless.display.plots import figure, label_log_axes
+from regretless.display.figures import figure
+from regretless.display.plots import label_log_axes
 
 FIGURES = {
     "flop_holdem": ("[2-4] hold'em", "flop_holdem", ["cs", "opcs", "spcs", "pcs", "dcfr"]),

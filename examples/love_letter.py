@@ -15,6 +15,7 @@ from typing import NamedTuple
 import regretless as rl
 
 GUARD, PRIEST, BARON, HANDMAID, PRINCE, KING, COUNTESS, PRINCESS = range(1, 9)
+NAMES = dict(enumerate(["Guard", "Priest", "Baron", "Handmaid", "Prince", "King", "Countess", "Princess"], 1))
 CLASSIC = (GUARD,) * 5 + (PRIEST, BARON, HANDMAID, PRINCE) * 2 + (KING, COUNTESS, PRINCESS)
 
 
@@ -114,6 +115,22 @@ class LoveLetter(rl.Game):
         first, second = state.hands
         won = (first > second) - (first < second)
         return won, -won
+
+    def sample_state(self, state, player, rng):
+        """For rl.search: the rival holds the card that they have shown, or else any that is unseen."""
+        _, unseen, known, _, _ = self.view(state, player)
+        card = known or rng.choice(unseen)
+        return state._replace(deck=without(unseen, card), hands=put(state.hands, 1 - player, (card,)))
+
+    def render_for(self, state, player):
+        hand, unseen, known, _, protected = self.view(state, player)
+        rival = f" The rival holds the {NAMES[known]}." if known else ""
+        rival += " The rival is protected." if protected else ""
+        return f"You hold {' and '.join(NAMES[card] for card in hand) or 'nothing'}. Unseen: {unseen}.{rival}"
+
+    def action_text(self, action):
+        card, choice = action
+        return f"{NAMES[card]} {NAMES.get(choice, choice or '')}".strip()
 
 
 def heuristic(player, view, actions):

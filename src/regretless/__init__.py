@@ -12,8 +12,11 @@ sys.meta_path.append(MovedModules())
 
 # Each name is imported on first use, which keeps `import regretless` quick.
 _HOMES = {
+    "agents.balance": ["Balance"],
+    "agents.explanation": ["Explanation"],
     "agents.exploiting": ["Exploit"],
     "agents.matches": ["Match"],
+    "agents.search.public": ["Search"],
     "api.checking": ["Report", "check"],
     "api.environments": ["train_pettingzoo"],
     "api.evaluation": ["BestResponse", "best_response", "exploitability", "value"],
@@ -21,6 +24,10 @@ _HOMES = {
     "api.exporting": ["save_game", "save_strategy", "to_openspiel"],
     "api.games": ["game", "remembering"],
     "api.matches": ["match", "match_pettingzoo"],
+    "api.playing": ["play"],
+    "api.questioning": ["balance", "explain"],
+    "api.searching": ["search"],
+    "api.shipping": ["SavedBot", "save_bot"],
     "api.solving": ["load", "load_strategy", "plan", "solve", "trainer"],
     "core.game": ["ALL", "CHANCE", "END", "Game"],
     "core.strategy": ["Strategy"],

@@ -1,6 +1,9 @@
 from regretless import cards as cards
+from regretless.agents.balance import Balance as Balance
+from regretless.agents.explanation import Explanation as Explanation
 from regretless.agents.exploiting import Exploit as Exploit
 from regretless.agents.matches import Match as Match
+from regretless.agents.search.public import Search as Search
 from regretless.api.checking import Report as Report
 from regretless.api.checking import check as check
 from regretless.api.environments import train_pettingzoo as train_pettingzoo
@@ -16,6 +19,12 @@ from regretless.api.games import game as game
 from regretless.api.games import remembering as remembering
 from regretless.api.matches import match as match
 from regretless.api.matches import match_pettingzoo as match_pettingzoo
+from regretless.api.playing import play as play
+from regretless.api.questioning import balance as balance
+from regretless.api.questioning import explain as explain
+from regretless.api.searching import search as search
+from regretless.api.shipping import SavedBot as SavedBot
+from regretless.api.shipping import save_bot as save_bot
 from regretless.api.solving import load as load
 from regretless.api.solving import load_strategy as load_strategy
 from regretless.api.solving import plan as plan

@@ -7,7 +7,7 @@ import pytest
 import regretless as rl
 from regretless.display.counters import counters_at
 from regretless.display.listing import joined, listings, looked_up, view_filter
-from regretless.display.text import columns
+from regretless.support.grids import columns
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from typing import Any, NamedTuple
 
-from regretless.agents.functions import Chooser
+from regretless.agents.agent import machine_for
 from regretless.agents.matches import Seating, play_games
-from regretless.agents.strategies import agent_for
+from regretless.agents.search.agent import searched
+from regretless.agents.search.public import Search
+from regretless.agents.strategies import AgentLike, agent_for, is_table, search_for
 from regretless.agents.tally import Tally
-from regretless.core.alignment import StrategyLike
 from regretless.interop.dask import ClusterLike, workers_of
-from regretless.interop.dask.payloads import packed, packed_strategy, unpacked, unpacked_strategy
+from regretless.interop.dask.payloads import (
+    packed,
+    packed_bot,
+    packed_strategy,
+    unpacked,
+    unpacked_bot,
+    unpacked_strategy,
+)
 from regretless.rules.played import PlayedGame
 from regretless.support.run_loop import Limits, run
 
@@ -35,13 +44,13 @@ class _Terms:
 def play_on_cluster(
     cluster: ClusterLike,
     played: PlayedGame,
-    strategies: Sequence[StrategyLike | Chooser],
+    strategies: Sequence[AgentLike],
     entrants: list[int],
     greedy: bool,
     seed: int,
     games: int,
 ) -> Tally:
-    terms = _Terms(packed(played), [packed_strategy(played, one) for one in strategies], entrants, seed, greedy)
+    terms = _Terms(packed(played), [_packed(played, one) for one in strategies], entrants, seed, greedy)
     tallies: dict[int, Tally] = {}
     with workers_of(cluster) as workers:
         count = min(max(_TASKS_PER_WORKER * workers.slots, games // _GAMES_PER_TASK), _MOST_TASKS, games)
@@ -53,5 +62,27 @@ def play_on_cluster(
 
 def _play_part(terms: _Terms, first: int, stop: int) -> Tally:
     played = unpacked(terms.game)
-    agents = [agent_for(played, unpacked_strategy(played, one), terms.greedy) for one in terms.strategies]
-    return play_games(played.quickest_machine, Seating(agents, terms.entrants), terms.seed, Limits(stop - first), first)
+    agents = [agent_for(played, _unpacked(played, one), terms.greedy) for one in terms.strategies]
+    return play_games(
+        machine_for(played, agents), Seating(agents, terms.entrants), terms.seed, Limits(stop - first), first
+    )
+
+
+class _SearchTerms(NamedTuple):
+    limits: Limits
+    strategy: object
+    seed: int
+
+
+def _packed(played: PlayedGame, source: Any) -> object:
+    if isinstance(source, Search):
+        limits, guide, seed = source._terms
+        return _SearchTerms(limits, None if guide is None else _packed(searched(played), guide), seed)
+    return packed_strategy(played, source) if is_table(source) else packed_bot(source)
+
+
+def _unpacked(played: PlayedGame, payload: Any) -> Any:
+    if isinstance(payload, _SearchTerms):
+        guide = None if payload.strategy is None else _unpacked(searched(played), payload.strategy)
+        return search_for(played, payload.limits, guide, payload.seed)
+    return unpacked_bot(payload) if isinstance(payload, bytes) else unpacked_strategy(played, payload)

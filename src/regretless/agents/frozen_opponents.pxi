@@ -30,6 +30,7 @@ cdef class FrozenOpponents(Machine):
 
     cdef Machine rules, eyes
     cdef Bot bot
+    cdef uint64_t games  # so far. They seed the bot, so unlike other machines this one serves a single thread
 
     def __init__(self, Machine rules not None, Bot bot not None, Machine eyes not None):
         self.rules = rules
@@ -91,6 +92,8 @@ cdef class FrozenOpponents(Machine):
         cdef Header* header = <Header*>state
         if header.seat == UNSEATED:
             header.seat = move
+            self.games += 1
+            self.bot.begin(self.games)
         elif self.turn(state) == CHANCE:
             header.following = False
             self.play_by_rules(state, move)

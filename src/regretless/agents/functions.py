@@ -1,33 +1,100 @@
-"""A user's function as an agent."""
+"""A user's function or object as an agent."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any, Protocol, TypeAlias
 
 from regretless.agents.agent import Agent
+from regretless.core.bot import Bot, LabelBot, StateBot
+from regretless.core.game import Game
 from regretless.core.labels import Label, canonical, literal
-from regretless.core.strategy import checked_rows, likeliest, mix_over
-from regretless.support.errors import InputError, KindError
+from regretless.core.strategy import Strategy, checked_rows, likeliest, mix_over
+from regretless.rules.played import PlayedGame
+from regretless.rules.remembering import view_as_given
+from regretless.rules.wrappers import accepts
+from regretless.support.errors import Error, InputError, KindError
 
-Chooser: TypeAlias = Callable[[int, Any, list[Any]], Any]
+_ACTIONS_SHOWN = 20
+
+
+class HasChoose(Protocol):
+    def choose(self, player: int, view: Any, actions: list[Any], /) -> Any: ...
+
+
+Chooser: TypeAlias = Callable[[int, Any, list[Any]], Any] | HasChoose
+
+
+def is_chooser(candidate: object) -> bool:
+    """A Strategy has a `choose` too, but is better looked up."""
+    return not isinstance(candidate, Strategy) and callable(getattr(candidate, "choose", candidate))
 
 
 class FunctionAgent(Agent):
-    """It is asked at every move, and gives an action or `{action: probability}`."""
+    """It is asked at every move, with the game's own objects, and gives an action or `{action: probability}`.
 
-    def __init__(self, choose: Chooser, greedy: bool) -> None:
-        self._choose, self._greedy = choose, greedy
+    An environment has no `played` game, and only labels.
+    """
+
+    def __init__(self, played: PlayedGame | None, chooser: Any, greedy: bool) -> None:
+        name = getattr(chooser, "__name__", None) or getattr(getattr(chooser, "func", None), "__name__", None)
+        self.name = (name or type(chooser).__name__).removeprefix("_regretless_game_")
+        self._played, self._greedy = played, greedy
+        self._choose, self._new_game = getattr(chooser, "choose", chooser), getattr(chooser, "new_game", None)
+        if isinstance(chooser, type) and not (hasattr(chooser, "choose") and accepts(self._choose, 3)):
+            raise KindError(f"Pass an instance of the bot, {self.name}(), rather than its class.")
+        if not accepts(self._choose, 3):
+            raise KindError(f"The bot {self.name} must take three arguments: the player, their view and the actions.")
+        self.has_memory = callable(self._new_game)
+        if self.has_memory:
+            self.why_unmeasurable = f"The bot {self.name} has a new_game(), so its moves may depend on what it recalls."
+        self.gave_an_action = False  # at some view, and not probabilities
+
+    @cached_property
+    def reads_states(self) -> bool:  # type: ignore[override]
+        """A graph is quicker to play on than the rules, but is not worth building for a bot that is in Python too."""
+        played = self._played
+        return played is not None and not (played.traits.compiled or played.findings.graph_machine)
+
+    def begin(self, seed: int) -> None:
+        if callable(self._new_game):
+            self._new_game()
 
     def mix(self, player: int, view: Label, actions: Sequence[Label]) -> Sequence[float]:
+        seen, offered = self._played.as_given(player, view, actions) if self._played else (view, actions)
+        return self._ask(player, seen, offered)
+
+    def mix_at(self, game: Game, state: Any, actions: Sequence[Any]) -> Sequence[float]:
+        player = game.turn(state)
+        return self._ask(player, view_as_given(game, state, player), actions)
+
+    def bot(self) -> Bot:
+        begin = self.begin if self.has_memory else None
+        if self._played and self.reads_states:
+            return StateBot(self.asked_on(self._played), begin)
+        return LabelBot(self.mix, begin)
+
+    def _ask(self, player: int, view: Any, actions: Sequence[Any]) -> Sequence[float]:
         answer = self._choose(player, view, list(actions))
-        with suppress(KindError):  # it is no label
-            if (label := canonical(answer)) in actions:
-                return [float(action == label) for action in actions]
+        shares = [float(action is answer) for action in actions]
+        if 1 not in shares:
+            labels = list(map(canonical, actions))
+            with suppress(KindError):  # it is no label
+                label = canonical(answer)
+                shares = [float(action == label) for action in labels]
+            if 1 not in shares:
+                return self._probabilities(answer, player, canonical(view), labels)
+        self.gave_an_action = True
+        return shares
+
+    def _probabilities(self, answer: Any, player: int, view: Label, actions: list[Label]) -> Sequence[float]:
+        who = f"The bot {self.name}, as player {player},"
         if not isinstance(answer, Mapping):
-            name = getattr(self._choose, "__name__", "The function")
-            raise InputError(
-                f"{name} chose {answer!r} at view {literal(view)}, but the actions there are "
-                f"{', '.join(map(literal, actions))}."
-            )
-        shares = checked_rows({view: answer})[view]
-        return mix_over(actions, likeliest(shares) if self._greedy else shares, view)
+            listed = ", ".join(map(literal, actions[:_ACTIONS_SHOWN])) + ", …" * (len(actions) > _ACTIONS_SHOWN)
+            raise InputError(f"{who} chose {answer!r} at view {literal(view)}, but the actions there are {listed}.")
+        try:
+            shares = checked_rows({view: answer})[view]
+            return mix_over(actions, likeliest(shares) if self._greedy else shares, view)
+        except Error as error:
+            where = "" if isinstance(error, InputError) else f" at view {literal(view)}"
+            raise InputError(f"{who} gave bad probabilities{where}. {error}") from None

@@ -1,6 +1,7 @@
 """95% confidence intervals for a mean payoff, and the cases in which they cannot be trusted."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,11 @@ class Estimate(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         return self.mean - self.below, self.mean + self.above
+
+    def as_best_of(self, count: int) -> "Estimate":
+        """Widened, so that picking the highest of that many still leaves 95%: Bonferroni's correction."""
+        factor = NormalDist().inv_cdf(1 - 0.025 / count) / _Z
+        return self._replace(below=factor * self.below, above=factor * self.above)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         """Of two independent means. Their errors add in quadrature, on each side."""
@@ -86,6 +92,20 @@ def estimate(tally: Tally, entrant: int, seats: int, players: int, payoffs: Floa
         _DOMINATED: furthest**2 > max(_LARGEST_SHARE, 4 / games) * squares.sum(),
     }
     return Estimate(mean, below, above, next((doubt for doubt, applies in doubts.items() if applies), None))
+
+
+def mean_interval(total: float, squares: float, games: int) -> tuple[float, float]:
+    """Student's, of a count that is never negative, from its sum over the games and the sum of its squares."""
+    mean = total / games
+    margin = student(games - 1) * math.sqrt(max(squares - total * mean, 0) / (games - 1) / games)
+    return max(mean - margin, 0.0), mean + margin
+
+
+def share_interval(share: float, games: int) -> tuple[float, float]:
+    """Wilson's, which stays sound for shares near 0 and 1."""
+    centre = (share + _Z**2 / (2 * games)) / (1 + _Z**2 / games)
+    margin = _Z * math.sqrt(max(share * (1 - share), 0) / games + _Z**2 / (4 * games**2)) / (1 + _Z**2 / games)
+    return max(min(centre - margin, share), 0.0), min(max(centre + margin, share), 1.0)
 
 
 def student(freedom: float) -> float:

@@ -1,11 +1,13 @@
 """Turns a strategy into an agent for one game, once it is known to fit."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 from regretless.agents.agent import Agent, CompiledAgent, Uniform
-from regretless.agents.functions import Chooser, FunctionAgent
+from regretless.agents.functions import Chooser, FunctionAgent, is_chooser
 from regretless.agents.matches import Seating, play_games
+from regretless.agents.search.agent import Searcher, searched, why_unsearchable
+from regretless.agents.search.public import Search
 from regretless.core.alignment import NEEDS_RECALL, StrategyLike, aligned, by_last_view, strategy_of, tables_of
 from regretless.core.bot import Bot, PolicyBot
 from regretless.core.labels import Label
@@ -21,6 +23,7 @@ from regretless.support.checks import flag
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 
+AgentLike: TypeAlias = StrategyLike | Chooser | Search
 NAMED = ("uniform", "rules")
 _TRIAL_GAMES = 200
 
@@ -45,10 +48,18 @@ class StrategyAgent(Agent):
         return self._compiled or super().bot()
 
 
-def agent_for(played: PlayedGame, strategy: StrategyLike | Chooser, greedy: bool = False) -> Agent:
+def is_table(source: AgentLike) -> bool:
+    """Whether it is a strategy as it stands, and need not be asked."""
+    return not (is_chooser(source) or isinstance(source, Search))
+
+
+def agent_for(played: PlayedGame, source: AgentLike, greedy: bool = False) -> Agent:
     """The quickest agent for this game. A strategy that was made for another game, seating or view is refused."""
-    if callable(strategy):
-        return FunctionAgent(strategy, flag("greedy", greedy))
+    if isinstance(source, Search):
+        return source._agent(played)
+    if is_chooser(source):
+        return FunctionAgent(played, source, flag("greedy", greedy))
+    strategy = cast(StrategyLike, source)
     if isinstance(strategy, str) and strategy in NAMED:
         return Uniform() if strategy == "uniform" else _rule_based(played)
     strategy = strategy if isinstance(strategy, Strategy) else strategy_of(strategy, played.players)
@@ -66,13 +77,27 @@ def agent_for(played: PlayedGame, strategy: StrategyLike | Chooser, greedy: bool
     return agent
 
 
+def search_for(played: PlayedGame, limits: Limits, strategy: AgentLike | None, seed: int) -> Search:
+    """Its play-outs follow any `strategy`."""
+    own = searched(played)
+    if reason := why_unsearchable(own):
+        raise InputError(reason)
+    guide = None if strategy is None else agent_for(own, strategy)
+    if guide and guide.has_memory:
+        raise InputError(f"Play-outs begin in the middle of a game, so they cannot follow {guide.name}, which recalls.")
+    return Search(played, Searcher(own, limits, guide), (limits, strategy, seed))
+
+
 def check_fit(played: PlayedGame, strategy: Strategy) -> None:
     """Refuse what agent_for() would."""
     agent_for(played, strategy)
 
 
-def agent_by_label(strategy: StrategyLike, players: int, greedy: bool) -> Agent:
+def agent_by_label(source: AgentLike, players: int, greedy: bool) -> Agent:
     """For an environment, which has no rules to fit the strategy to."""
+    if is_chooser(source):
+        return FunctionAgent(None, source, greedy)
+    strategy = cast(StrategyLike, source)
     if isinstance(strategy, str) and strategy == "uniform":
         return Uniform()
     seated = strategy_of(strategy, players)
@@ -114,7 +139,7 @@ def _rule_based(played: PlayedGame) -> Agent:
     if entry is None or entry.opponent is None:
         having = " and ".join(name for name, other in GAMES.items() if other.opponent)
         raise InputError(f"There is no rule-based opponent for {played.name}, only for {having}.")
-    return CompiledAgent(entry.opponent())
+    return CompiledAgent(entry.opponent(), "rules")
 
 
 def _check_maker(played: PlayedGame, maker: Machine) -> None:

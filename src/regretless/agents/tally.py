@@ -1,6 +1,6 @@
 """The results of many games, in a form that adds up."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -25,6 +25,14 @@ class Tally:
     def of(cls, arena: Arena) -> "Tally":
         """A copy of the arena's results so far."""
         return cls(*(np.array(getattr(arena, field.name)) for field in fields(cls)))
+
+    def of_seat(self, seat: int, players: int, rotations: list[int]) -> "Tally":
+        """Its one column is that seat's, in those rotations."""
+        part = (np.array(rotations), slice(self.means.shape[1] - players + seat, None))
+        means, squares, lowest, highest = (
+            table[part][:, :1] for table in (self.means, self.squares, self.lowest, self.highest)
+        )
+        return replace(self, games=self.games[rotations], means=means, squares=squares, lowest=lowest, highest=highest)
 
     def extremes_with(self, other: "Tally") -> Floats:
         return np.array([min(self.extremes[0], other.extremes[0]), max(self.extremes[1], other.extremes[1])])

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from regretless.api.games import GameLike, played_game
 from regretless.rules.playouts import check_playouts
 from regretless.rules.purity import check_purity
+from regretless.rules.resampling_check import check_resampling
+from regretless.rules.wrappers import offers, unwrapped
 from regretless.support.printing import printable
 from regretless.training.caveats import caveats
 from regretless.training.forms import Forms
@@ -43,6 +45,8 @@ class Report:
 def check(game: GameLike) -> Report:
     """Look for mistakes in a game's rules. One that is found raises an `rl.Error`, with the moves that lead to it.
 
+    Any `sample_state` must keep what the player knows, and give away nothing else.
+
     Parameters
     ----------
     game
@@ -58,5 +62,8 @@ def check(game: GameLike) -> Report:
     views = check_playouts(played.machine, _RANDOM_MOVES * (20 if traits.compiled else 1))
     if not (traits.compiled or traits.hides_chance):
         check_purity(played.game, _RANDOM_MOVES // 10)
+    own = unwrapped(played.game)
+    is_ours = own._rl_traits.family or own._rl_traits.matrix or own._rl_traits.as_openspiel_policy
+    doubts = check_resampling(own) if offers(own, "sample_state", 3) and not is_ours else []
     complete = form is not None and not traits.vector_only  # the referee sees a vector form's random games alone
-    return Report(played.name, complete, form.infosets if form else views, tuple(caveats(played, form, None)))
+    return Report(played.name, complete, form.infosets if form else views, (*caveats(played, form, None), *doubts))

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from regretless.agents.strategies import AgentLike
 from regretless.api.games import GameLike, played_game
-from regretless.core.alignment import StrategyLike
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation
 from regretless.support.checks import whole_number
@@ -11,6 +11,7 @@ from regretless.support.warning import warn_caller
 from regretless.training.caveats import require_best_response, unseen_note
 from regretless.training.forms import Forms
 from regretless.training.measuring import form_for, form_to_respond
+from regretless.training.tabling import as_table
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class BestResponse:
     value: float
 
 
-def value(game: GameLike, strategy: StrategyLike) -> tuple[float, ...]:
+def value(game: GameLike, strategy: AgentLike) -> tuple[float, ...]:
     """What each player can expect when all follow a strategy, exactly.
 
     Parameters
@@ -38,7 +39,8 @@ def value(game: GameLike, strategy: StrategyLike) -> tuple[float, ...]:
         An `rl.Game`, or any name that `rl.game` takes.
     strategy
         A `Strategy`, a mapping `{view: {action: probability}}`, a list with one for each player, or "uniform".
-        Views that it lacks are played uniformly, with a warning.
+        Views that it lacks are played uniformly, with a warning. Or a function `bot(player, view, actions)`, or an
+        object with such a `choose`, which must give `{action: probability}`, or always the same action at one view.
 
     Returns
     -------
@@ -48,7 +50,7 @@ def value(game: GameLike, strategy: StrategyLike) -> tuple[float, ...]:
     return _evaluate(game, strategy, responds=False).value
 
 
-def exploitability(game: GameLike, strategy: StrategyLike) -> float | None:
+def exploitability(game: GameLike, strategy: AgentLike) -> float | None:
     """How far a strategy is from equilibrium, exactly.
 
     Parameters
@@ -68,7 +70,7 @@ def exploitability(game: GameLike, strategy: StrategyLike) -> float | None:
     return _evaluate(game, strategy).exploitability
 
 
-def best_response(game: GameLike, strategy: StrategyLike, player: int = 0) -> BestResponse:
+def best_response(game: GameLike, strategy: AgentLike, player: int = 0) -> BestResponse:
     """The play that wins most against a strategy.
 
     Parameters
@@ -87,14 +89,17 @@ def best_response(game: GameLike, strategy: StrategyLike, player: int = 0) -> Be
     """
     played = played_game(game)
     player = whole_number("player", player, 0, played.players - 1)
-    form = form_to_respond(Forms(played), strategy)
+    table = as_table(played, strategy)
+    form = form_to_respond(Forms(played), table)
     require_best_response(form.forgetfulness, "best_response")
-    return BestResponse(*form.best_response(strategy, player))
+    return BestResponse(*form.best_response(table, player))
 
 
-def _evaluate(game: GameLike, strategy: StrategyLike, responds: bool = True) -> Evaluation:
-    form = form_for(Forms(played_game(game)), strategy, responds)
-    evaluation = form.evaluate(strategy)
+def _evaluate(game: GameLike, strategy: AgentLike, responds: bool = True) -> Evaluation:
+    played = played_game(game)
+    table = as_table(played, strategy)
+    form = form_for(Forms(played), table, responds)
+    evaluation = form.evaluate(table)
     if evaluation.unseen:
         warn_caller(unseen_note(form, evaluation))
     return evaluation

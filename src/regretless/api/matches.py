@@ -1,15 +1,24 @@
 """Strategies against each other, in a game or an environment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from regretless.agents.agent import machine_for
 from regretless.agents.cluster_matches import play_on_cluster
-from regretless.agents.functions import Chooser
-from regretless.agents.matches import Match, Seating, known_payoffs, play_games, play_in_environment, summarise
-from regretless.agents.strategies import agent_by_label, agent_for
+from regretless.agents.matches import (
+    THINKING_SECONDS,
+    USUAL_GAMES,
+    Match,
+    Seating,
+    known_payoffs,
+    play_games,
+    play_in_environment,
+    summarise,
+)
+from regretless.agents.strategies import AgentLike, agent_by_label, agent_for
 from regretless.agents.tally import Tally
 from regretless.api.games import GameLike, played_game
-from regretless.core.alignment import StrategyLike
 from regretless.interop.dask import ClusterLike
 from regretless.interop.pettingzoo import Environment, ViewFunction
 from regretless.support.arrays import Floats
@@ -19,10 +28,17 @@ from regretless.support.run_loop import Limits
 from regretless.support.warning import warn_caller
 
 
+class _Usual(int):
+    """A default that can be told from the same number given."""
+
+
+_USUAL = _Usual(USUAL_GAMES)
+
+
 def match(
     game: GameLike,
-    strategies: Sequence[StrategyLike | Chooser],
-    games: float = 100_000,
+    strategies: Sequence[AgentLike],
+    games: float = _USUAL,
     seed: int = 0,
     greedy: bool = False,
     *,
@@ -36,10 +52,11 @@ def match(
         An `rl.Game`, or any name that `rl.game` takes.
     strategies
         A list, of which the last fills any spare seats. Each is a `Strategy`, a mapping
-        `{view: {action: probability}}`, a list with one for each player, "uniform", in draw and Coup "rules", or a
-        function `bot(player, view, actions)` that returns an action or `{action: probability}`.
+        `{view: {action: probability}}`, a list with one for each player, "uniform", in draw and Coup "rules", an
+        `rl.search`, or a function `bot(player, view, actions)` that returns an action or `{action: probability}`, or an
+        object with such a `choose`.
     games
-        How many to play: at least two for each seat.
+        How many to play: at least two for each seat. With a search, by default only those of 30 seconds.
     seed
         For the deals and the choices.
     greedy
@@ -50,22 +67,26 @@ def match(
     Returns
     -------
     Match
-        Each strategy's mean payoff, with its 95% interval.
+        Each strategy's mean payoff, with its 95% interval, and the same in each seat.
     """
     played = played_game(game)
     entrants = _entrants(played.name, played.players, strategies)
-    games, seed = whole_number("games", games, 2 * played.players), checked_seed(seed)
+    count, seed = whole_number("games", games, 2 * played.players), checked_seed(seed)
     seating = Seating([agent_for(played, strategy, greedy) for strategy in strategies], entrants)
+    is_timed = games is _USUAL and any(agent.thinks for agent in seating.agents)
     if cluster is None:
-        tally = play_games(played.quickest_machine, seating, seed, Limits(games))
+        limits = Limits(count, THINKING_SECONDS if is_timed else None)
+        tally = play_games(machine_for(played, seating.agents), seating, seed, limits)
+    elif is_timed:
+        raise InputError("Say how many games a search is to play on a cluster.")
     else:
-        tally = play_on_cluster(cluster, played, strategies, entrants, greedy, seed, games)
-    return _reported(entrants, tally, known_payoffs(played))
+        tally = play_on_cluster(cluster, played, strategies, entrants, greedy, seed, count)
+    return _reported(seating, tally, known_payoffs(played))
 
 
 def match_pettingzoo(
     env: Any,
-    strategies: Sequence[StrategyLike],
+    strategies: Sequence[AgentLike],
     games: float = 1000,
     seed: int = 0,
     greedy: bool = False,
@@ -91,7 +112,7 @@ def match_pettingzoo(
     entrants = _entrants(environment.name, environment.players, strategies)
     games, seed = whole_number("games", games, 2 * environment.players), checked_seed(seed)
     seating = Seating([agent_by_label(strategy, environment.players, greedy) for strategy in strategies], entrants)
-    return _reported(entrants, play_in_environment(environment, seating, seed, games))
+    return _reported(seating, play_in_environment(environment, seating, seed, games))
 
 
 def _entrants(name: str, players: int, strategies: Sequence[object]) -> list[int]:
@@ -101,8 +122,8 @@ def _entrants(name: str, players: int, strategies: Sequence[object]) -> list[int
     return [min(place, len(strategies) - 1) for place in range(players)]
 
 
-def _reported(entrants: list[int], tally: Tally, payoffs: Floats | None = None) -> Match:
-    result = summarise(entrants, tally, payoffs)
+def _reported(seating: Seating, tally: Tally, payoffs: Floats | None = None) -> Match:
+    result = replace(summarise(seating.entrants, tally, payoffs), names=tuple(agent.name for agent in seating.agents))
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
             warn_caller(f"Strategy {number} knew none of the views that came up.")

@@ -11,10 +11,12 @@ from regretless.formats.strategy_reading import read_strategy
 from regretless.interop.dask import ClusterLike
 from regretless.rules.played import PlayedGame
 from regretless.support.files import PathLike, inputs_other_than
+from regretless.support.output import Output, reserved_if_any
 from regretless.support.run_loop import Limits
 from regretless.training.dry_run import Plan, dry_run_of
 from regretless.training.learner import restored_learner
 from regretless.training.plan import Request
+from regretless.training.restarts import best_of, checked_restarts
 from regretless.training.saved_run import SavedRun
 from regretless.training.solution import Progress, Solution
 from regretless.training.trainer import Trainer, check_run_arguments, resumed
@@ -35,6 +37,7 @@ def solve(
     progress: bool = False,
     cluster: ClusterLike = None,
     on_progress: Callable[[Progress], object] | None = None,
+    restarts: int = 0,
     **options: Any,
 ) -> Solution:
     """Find a strategy, and measure how far it is from equilibrium. This is `rl.trainer` and `run` in one call.
@@ -65,6 +68,9 @@ def solve(
     on_progress
         Called with a `Progress` after each slice of about 50 ms, and at the end. Exploitability is then measured
         along the way, for about a tenth more time. To stop a run from there, make a trainer with `rl.trainer`.
+    restarts
+        For a cooperative or general-sum game: run this many more times from random starts, each with the same limits,
+        and keep the run that pays the players most.
     **options
         `seed`, `threads`, and the algorithm's own, which `regretless games` lists.
 
@@ -75,20 +81,26 @@ def solve(
     """
     limits = Limits.checked(iterations, seconds, target)  # all this before any tree is built
     check_run_arguments(out, checkpoint, history, progress, on_progress, cluster)
-    request = _request(algorithm, options, limits, history, cluster)
+    request, restarts = _request(algorithm, options, limits, history, cluster), checked_restarts(restarts)
     with inputs_other_than(out):
         played = played_game(game)
-    return Trainer(played, request).run(
-        iterations,
-        seconds=seconds,
-        target=target,
-        out=out,
-        checkpoint=checkpoint,
-        history=history,
-        progress=progress,
-        cluster=cluster,
-        on_progress=on_progress,
-    )
+    first = Trainer(played, request)
+
+    def run(trainer: Trainer, file: Output | None) -> Solution:
+        return trainer.run(
+            iterations,
+            seconds=seconds,
+            target=target,
+            out=file,
+            checkpoint=checkpoint,
+            history=history,
+            progress=progress,
+            cluster=cluster,
+            on_progress=on_progress,
+        )
+
+    with reserved_if_any(out) as output:
+        return best_of(first, played, request, restarts, run, output)[1]
 
 
 def plan(game: GameLike, algorithm: str | None = None, **options: Any) -> Plan:
@@ -112,6 +124,7 @@ def plan(game: GameLike, algorithm: str | None = None, **options: Any) -> Plan:
         The algorithm and its options, the forms, the game's sizes, the memory, and the reasons.
     """
     limits = Limits.checked(*(options.pop(name, None) for name in ("iterations", "seconds", "target")))
+    checked_restarts(options.pop("restarts", 0))
     of_the_run = {name: options.pop(name) for name in _OF_THE_RUN if name in options}
     check_run_arguments(**of_the_run)
     history, cluster = of_the_run.get("history", False), of_the_run.get("cluster")

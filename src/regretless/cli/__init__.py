@@ -6,11 +6,13 @@ import typer
 
 from regretless import __version__
 from regretless.cli import (
+    balance,
     batch,
     check,
     compare,
     equity,
     evaluate,
+    explain,
     export,
     games,
     match,
@@ -39,6 +41,8 @@ app.command("show")(reading(show.command, TABLE_OPTIONS))
 app.command("eval")(reading(evaluate.command, MATRIX_OPTIONS))
 app.command("match")(reading(match.command, MATRIX_OPTIONS))
 app.command("play")(reading(play.command, MATRIX_OPTIONS))
+app.command("balance")(reading(balance.command, MATRIX_OPTIONS))
+app.command("explain")(reading(explain.command, MATRIX_OPTIONS))
 app.command("compare")(reading(compare.command, MATRIX_OPTIONS))
 app.command("check")(reading(check.command, MATRIX_OPTIONS))
 app.command("export")(reading(export.command, MATRIX_OPTIONS))

@@ -8,14 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from regretless.agents.functions import Chooser
-from regretless.agents.strategies import NAMED
 from regretless.api.games import GameLike, remembering
-from regretless.api.solving import load_strategy
 from regretless.core.strategy import Strategy
+from regretless.formats.archive import is_archive
 from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
-from regretless.games.user import import_place
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_exact, read_number, readings
 from regretless.training.saved_run import saved_game
@@ -85,20 +82,8 @@ def algorithm_options(pairs: list[str] | None) -> dict[str, Any]:
     return options
 
 
-def strategy_argument(text: str) -> Strategy | str:
-    if ".py:" in text and not os.path.exists(text):
-        raise InputError(f"{text} is a function, and only the commands match and play take one.")
-    return text.lower() if text.lower() in NAMED else load_strategy(text)
-
-
-def bot_argument(text: str) -> Strategy | str | Chooser:
-    """A strategy, or a function as `file.py:name`."""
-    place, colon, name = text.rpartition(":")
-    if not (colon and place.endswith(".py")):
-        return strategy_argument(text)
-    if not callable(function := getattr(import_place(place), name, None)):
-        raise InputError(f"{place} has no function {name!r}.")
-    return function  # type: ignore[no-any-return]
+def is_saved_run(name: str) -> bool:
+    return os.path.isfile(name) and is_archive(name)
 
 
 def with_recall(game: GameLike, remember: bool) -> GameLike:

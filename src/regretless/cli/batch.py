@@ -6,10 +6,10 @@ import typer
 from regretless.cli import spot_options as shared
 from regretless.cli.arguments import Algorithm, Cluster, Json, Threads, given, print_json
 from regretless.cli.outputs import outputs
-from regretless.display.text import columns
 from regretless.poker.postflop.batch import Batch, batch
 from regretless.poker.postflop.flops import means_all, weighted_flops
 from regretless.support.errors import InputError
+from regretless.support.grids import columns
 
 _ROWS_SHOWN = 30
 _HEADINGS = {"ev_oop": "EV oop", "ev_ip": "EV ip", "equity_oop": "Equity oop", "exploitability_pct": "Exploitability"}

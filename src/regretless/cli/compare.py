@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from regretless.agents.exploiting import Exploit
+from regretless.agents.exploiting import Exploit, gain_text
 from regretless.api.exploiting import exploit
 from regretless.api.games import game as make_game
 from regretless.api.solving import trainer as make_trainer
@@ -14,9 +14,10 @@ from regretless.cli import arguments
 from regretless.cli.arguments import Game, Json, Plot, Seed, Threads, given, number_option
 from regretless.cli.outputs import outputs
 from regretless.display import plots
-from regretless.display.text import columns, gain_text
+from regretless.display.figures import check_plottable
 from regretless.games.spec import parse_spec
 from regretless.support.errors import InputError
+from regretless.support.grids import columns
 from regretless.support.run_loop import Limits
 from regretless.support.stopping import is_stopping
 from regretless.training.algorithms import checked_settings
@@ -39,7 +40,7 @@ def command(
     """Give several algorithms the same time on one game. In a large game, an exploiter then gets as long on each."""
     Limits.checked(None, seconds, None)
     if plot is not None:
-        plots.check_plottable(plot)
+        check_plottable(plot)
     entrants = {spec: parse_spec(spec) for spec in re.findall(r"[^,\s(]+(?:\([^)]*\)?)?", algorithms)}
     if not entrants:
         raise InputError("--algorithms needs at least one, as in cfr+,dcfr.")

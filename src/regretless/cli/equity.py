@@ -7,9 +7,9 @@ from regretless.cards.deck import parse_board
 from regretless.cards.ranges import check_unnamed_order, needs_an_order
 from regretless.cli.arguments import Json, print_json
 from regretless.cli.spot_options import HandOrder
-from regretless.display.text import columns
 from regretless.formats.range_file import from_any_file
 from regretless.support.checks import warn_of_unused
+from regretless.support.grids import columns
 
 Hands = Annotated[str, typer.Argument(metavar="RANGE", help="Such as AhKh or '77+,AQs+', or a file.")]
 

@@ -1,12 +1,16 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
+from regretless.agents.exploiting import gain_text
 from regretless.agents.matches import estimate_note, self_play
-from regretless.agents.strategies import agent_for
+from regretless.agents.strategies import AgentLike, agent_for
 from regretless.api.exploiting import exploit_in
 from regretless.api.games import played_game
+from regretless.cli.agent_arguments import AGENTS, agent_argument
 from regretless.cli.arguments import (
     Game,
     Json,
@@ -16,44 +20,53 @@ from regretless.cli.arguments import (
     number_option,
     print_json,
     saved_spot,
-    strategy_argument,
     with_recall,
 )
 from regretless.core.alignment import StrategyLike
-from regretless.display.text import columns, figures, gain_text
 from regretless.engines.engine import Measurer
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError, TooLargeError
+from regretless.support.grids import columns
 from regretless.support.run_loop import Limits
 from regretless.training.caveats import caveats, in_units
 from regretless.training.forms import Forms
 from regretless.training.measuring import cheap_form, form_for, remembering_exploitability
+from regretless.training.summary import figures
+from regretless.training.tabling import as_table, table_if_cheap
 
 _ESTIMATE_SECONDS = 0.5
 
 
 def command(
     game: Game,
-    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="A file, `uniform` or `rules`.")],
+    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help=AGENTS)],
     exploit: Annotated[
-        bool, typer.Option("--exploit", help="Train a learner against it, for a lower bound on exploitability.")
+        bool, typer.Option("--exploit", help="Also try to beat it, which works in a game of any size.")
     ] = False,
-    seconds: Annotated[float | None, number_option("S", "How long that learner trains (default 10).")] = None,
+    seconds: Annotated[float | None, number_option("S", "How long the exploiter trains (default 10).")] = None,
     iterations: Annotated[float | None, number_option("N", "Or how many games it trains on.")] = None,
     games: Annotated[float | None, number_option("N", "New games to measure it on (a quarter as many).")] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(metavar="STRATEGY", help="Another for the exploiter to try. Repeatable.")
+    ] = None,
     seed: Seed = None,
     remember: Remember = False,
     json: Json = False,
 ) -> None:
     """Measure a strategy's value and exploitability: exactly, or in any game with --exploit."""
-    if not exploit and (stray := given(seconds=seconds, iterations=iterations, games=games, seed=seed)):
+    if not exploit and (
+        stray := given(seconds=seconds, iterations=iterations, games=games, agent=agent or None, seed=seed)
+    ):
         raise InputError(f"--{next(iter(stray))} goes with --exploit.")
     limits = Limits.checked(iterations, seconds, None)
-    played, measured = played_game(with_recall(saved_spot(game, strategy), remember)), strategy_argument(strategy)
-    found = exploit_in(played, measured, limits, games, seed or 0, progress=True) if exploit else None
-    forms = Forms(played)
-    form = None if exploit and cheap_form(forms) is None else _exact_form(forms, measured)
-    facts = _measured(forms, form, measured) if form else _estimated(played, measured)
+    played = played_game(with_recall(saved_spot(game, strategy), remember))
+    source, rivals = agent_argument(strategy, played.game), [agent_argument(name, played.game) for name in agent or []]
+    with _suggesting_the_exploiter():
+        forms, table = Forms(played), table_if_cheap(played, source) if exploit else as_table(played, source)
+        form = None if table is None or (exploit and cheap_form(forms) is None) else form_for(forms, table)
+    measured = source if table is None else table
+    found = exploit_in(played, measured, limits, games, seed or 0, True, rivals) if exploit else None
+    facts = _measured(forms, form, table) if form and table is not None else _estimated(played, source)
     if json:
         print_json({"game": played.name, **facts, **given(exploit=found and asdict(found))})
         return
@@ -62,17 +75,15 @@ def command(
     rows += figures(facts["value"], facts["exploitability"], facts)
     if found:
         rows.append(["Exploiter's gain", gain_text(found)])
-        facts["notes"].append(
-            f"The exploiter trained on {found.iterations:,} games and was measured on {found.games:,} new ones. Its "
-            "gain is a lower bound on exploitability, which more training may raise."
-        )
-        facts["notes"] += found.notes
     print("\n".join([columns(rows, "<<"), *facts["notes"]]))
+    if found:
+        print(f"\n{found}")
 
 
-def _exact_form(forms: Forms, strategy: StrategyLike) -> Measurer:
+@contextmanager
+def _suggesting_the_exploiter() -> Iterator[None]:
     try:
-        return form_for(forms, strategy)
+        yield
     except TooLargeError as error:
         raise TooLargeError(f"{error} Or add --exploit, for a lower bound in a game of any size.") from None
 
@@ -92,7 +103,7 @@ def _measured(forms: Forms, form: Measurer, strategy: StrategyLike) -> dict[str,
     }
 
 
-def _estimated(played: PlayedGame, strategy: StrategyLike) -> dict[str, Any]:
+def _estimated(played: PlayedGame, strategy: AgentLike) -> dict[str, Any]:
     estimate = self_play(played, agent_for(played, strategy), _ESTIMATE_SECONDS)
     notes = [estimate_note(estimate)]
     if unseen := max(estimate.unseen):

@@ -2,8 +2,8 @@ import textwrap
 from itertools import zip_longest
 
 from regretless.cli.arguments import Json, print_json
-from regretless.display.text import columns
 from regretless.games.registry import GAMES, spell
+from regretless.support.grids import columns
 from regretless.training.algorithms import ALGORITHMS
 
 _WIDTH = 62

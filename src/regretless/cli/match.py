@@ -1,9 +1,11 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
 
+from regretless.api.games import game as make_game
 from regretless.api.matches import match, match_pettingzoo
+from regretless.cli.agent_arguments import AGENTS, agent_argument
 from regretless.cli.arguments import (
     Cluster,
     Game,
@@ -11,15 +13,11 @@ from regretless.cli.arguments import (
     Json,
     Remember,
     Seed,
-    bot_argument,
     given,
     number_option,
     print_json,
-    strategy_argument,
     with_recall,
 )
-from regretless.display.payoffs import estimate_texts
-from regretless.display.text import columns
 from regretless.interop.pettingzoo import PREFIX
 from regretless.support.errors import InputError
 
@@ -28,11 +26,9 @@ def command(
     game: Game,
     strategies: Annotated[
         list[str],
-        typer.Argument(
-            metavar="STRATEGY...", help="Files, `uniform`, `rules` or file.py:function. The last fills spare seats."
-        ),
+        typer.Argument(metavar="STRATEGY...", help=f"{AGENTS} The last fills spare seats."),
     ],
-    games: Annotated[float | None, number_option("N", "Games to play (default 100,000; in PettingZoo, 1,000).")] = None,
+    games: Annotated[float | None, number_option("N", "Games to play (default 100,000; fewer with a search).")] = None,
     seed: Seed = None,
     greedy: Greedy = False,
     cluster: Cluster = None,
@@ -42,17 +38,11 @@ def command(
     """Play strategies against each other, rotating the seats."""
     terms = given(games=games, seed=seed, cluster=cluster, greedy=greedy)
     if not game.startswith(PREFIX):
-        result = match(with_recall(game, remember), list(map(bot_argument, strategies)), **terms)
+        rules = make_game(with_recall(game, remember))
+        result = match(rules, [agent_argument(name, rules) for name in strategies], **terms)
     elif cluster is not None or remember:
         raise InputError("An environment can only be played here as it is, so --cluster and --remember do not apply.")
     else:
-        result = match_pettingzoo(game, list(map(strategy_argument, strategies)), **terms)
-    if json:
-        print_json({"strategies": strategies, **asdict(result)})
-        return
-    rows = [
-        [name, *estimate_texts(mean, interval), f"{unseen:.1%}"]
-        for name, mean, interval, unseen in zip(strategies, result.mean, result.interval, result.unseen, strict=True)
-    ]
-    print(columns([["Strategy", "Mean", "95% interval", "Unseen views"], *rows], "<>>>"))
-    print(f"{result.games:,} games", *result.notes, sep="\n")
+        result = match_pettingzoo(game, [agent_argument(name, game) for name in strategies], **terms)
+    result = replace(result, names=tuple(strategies))
+    print_json({"strategies": strategies, **asdict(result)}) if json else print(result)

@@ -1,26 +1,21 @@
-import itertools
-import os
 import random
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 from regretless.agents.agent import Agent
+from regretless.agents.person import Sitting
 from regretless.agents.strategies import agent_for, check_fit
 from regretless.api.games import played_game
 from regretless.api.solving import trainer
-from regretless.cli.arguments import Game, Greedy, Remember, bot_argument, given, number_option, saved_spot, with_recall
+from regretless.cli.agent_arguments import AGENTS, agent_argument
+from regretless.cli.arguments import Game, Greedy, Remember, given, is_saved_run, number_option, saved_spot, with_recall
 from regretless.cli.outputs import outputs
-from regretless.cli.terminal import Quit, play_game
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
-from regretless.formats.archive import is_archive
-from regretless.games.registry import narrator_of
 from regretless.rules.played import PlayedGame
-from regretless.support.checks import checked_seed, whole_number
 from regretless.support.errors import InputError
 from regretless.support.output import Output
 from regretless.support.stopping import forget_ctrl_c, uninterrupted
@@ -35,9 +30,7 @@ def command(
     game: Game,
     strategy: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE", help="A file, `uniform`, `rules` or file.py:function. By default it trains a bot."
-        ),
+        typer.Option(metavar="FILE", help=f"{AGENTS} By default it trains a bot."),
     ] = None,
     algorithm: Annotated[str | None, typer.Option(metavar="A", help="To train by; with --learn, hats.")] = None,
     seconds: Annotated[float | None, number_option("S", "How long to train first.")] = None,
@@ -49,40 +42,25 @@ def command(
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
     remember: Remember = False,
 ) -> None:
-    """Play against a bot. Type a move or its first letters; quit or Ctrl-D stops."""
-    if strategy is None and os.path.isfile(game) and is_archive(game):  # a saved run names its own game
+    """Play against a bot. Type a move's number, its name or its first letters; quit or Ctrl-D stops."""
+    if strategy is None and is_saved_run(game):  # a saved run names its own game
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
         played = played_game(with_recall(saved_spot(game, strategy), remember))
-    rules, narrator = played.game, narrator_of(played.game)
-    if played.label_index:
-        narrator.known_views = played.label_index.views
-    fixed_seat = None if seat is None else whole_number("--seat", seat, 0, played.players - 1)
-    numbers = itertools.count() if games is None else range(whole_number("--games", games))
-    rng = random.Random(None if seed is None else checked_seed(seed, "--seed"))
+    sitting = Sitting(played, seat, games, seed, "--")
     if out is not None:
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
     with outputs(out, continues=strategy) as (file,):
         if learn:
-            learner = _learner(played, strategy, algorithm, rng)
-        else:
-            fixed = _trained(played, algorithm, seconds, file) if strategy is None else bot_argument(strategy)
-            opponent = agent_for(played, fixed, greedy)
-        if introduction := narrator.introduction():
-            print(introduction)
-        total = 0.0
-        with suppress(Quit):
-            for number in numbers:
-                person = number % played.players if fixed_seat is None else fixed_seat
-                print(f"\nGame {number + 1}. You are in seat {person + 1} of {played.players}.")
-                play = partial(play_game, rules, narrator, person, rng)
-                last = _against_learner(played, learner, file, play) if learn else play(opponent)
-                payoff = float(rules.payoffs(last)[person])
-                total += payoff
-                print(f"You get {payoff:+g}, for {total:+g} in all.")
-        forget_ctrl_c()  # at the prompt it is a way to quit
+            sitting.play(partial(_against_learner, played, _learner(played, strategy, algorithm, sitting.rng), file))
+            return
+        fixed = (
+            _trained(played, algorithm, seconds, file) if strategy is None else agent_argument(strategy, played.game)
+        )
+        opponent = agent_for(played, fixed, greedy)
+        sitting.play(lambda against: against(opponent))
 
 
 def _trained(played: PlayedGame, algorithm: str | None, seconds: float | None, out: Output | None) -> Strategy:

@@ -12,7 +12,6 @@ from regretless.cli.arguments import Algorithm, Checkpoint, Json, Threads, given
 from regretless.cli.outputs import outputs
 from regretless.cli.show import Format
 from regretless.cli.spot_options import text_option
-from regretless.display.text import STOPS, columns
 from regretless.formats.archive import is_archive
 from regretless.games.postflop.game import Postflop, spot_of
 from regretless.games.postflop.lines import read_path
@@ -26,9 +25,11 @@ from regretless.poker.postflop.solving import continued, load_postflop, postflop
 from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.files import is_same_file
+from regretless.support.grids import columns
 from regretless.support.memory import format_size
 from regretless.support.warning import notices
 from regretless.training.saving import check_run_path
+from regretless.training.summary import STOPS
 
 _MOST_TREE_LINES = 100_000
 _AFRESH = (

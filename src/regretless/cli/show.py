@@ -13,13 +13,15 @@ from regretless.core.strategy import Strategy
 from regretless.core.table import Table
 from regretless.display.counters import counters_text
 from regretless.display.listing import joined, listings, looked_up, view_filter
-from regretless.display.text import columns, figures, is_large, listings_text
+from regretless.display.text import is_large, listings_text
 from regretless.formats.archive import is_archive
 from regretless.formats.strategy_writing import as_text_tables, to_csv
 from regretless.support.arrays import Floats
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError
+from regretless.support.grids import columns
 from regretless.training.saved_run import SavedRun
+from regretless.training.summary import figures
 
 _VIEWS_SHOWN = 500
 _VIEWS_OF_A_LARGE_TABLE = 40

@@ -26,13 +26,16 @@ from regretless.cli.arguments import (
 from regretless.cli.outputs import outputs
 from regretless.cli.solve_environment import solve_environment
 from regretless.display import plots
-from regretless.display.text import strategy_text, summary
+from regretless.display.figures import check_plottable
+from regretless.display.text import strategy_text
 from regretless.interop.pettingzoo import PREFIX
 from regretless.support.errors import InputError
+from regretless.support.output import Output
 from regretless.support.run_loop import Limits
 from regretless.training.algorithms import ALGORITHMS, checked_settings
 from regretless.training.dry_run import dry_run_of
 from regretless.training.plan import Request
+from regretless.training.restarts import best_of, checked_restarts
 from regretless.training.saved_run import SavedRun
 from regretless.training.solution import Solution
 from regretless.training.trainer import Trainer, check_run_arguments, resumed
@@ -53,6 +56,9 @@ def command(
     checkpoint: Checkpoint = None,
     resume: Annotated[str | None, typer.Option(metavar="FILE", help="Go on from a saved run.")] = None,
     cluster: Cluster = None,
+    restarts: Annotated[
+        float | None, number_option("N", "Run N more times from random starts, and keep the run that pays most.")
+    ] = None,
     plot: Plot = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the plan: sizes, algorithm, memory and why. Train nothing.")
@@ -62,10 +68,12 @@ def command(
 ) -> None:
     """Find a strategy, and measure its value and exploitability."""
     limits = Limits.checked(iterations, seconds, target)
+    if (more_runs := checked_restarts(restarts or 0)) and (resume or game.startswith(PREFIX)):
+        raise InputError("--restarts needs a game's rules and a fresh start, so not --resume or an environment.")
     arguments.check_checkpoint(checkpoint, out)
     check_run_arguments(**given(out=out, checkpoint=checkpoint))
     if plot is not None:
-        plots.check_plottable(plot)
+        check_plottable(plot)
     options, chosen = arguments.algorithm_options(option), given(algorithm=algorithm, seed=seed, threads=threads)
     if game.startswith(PREFIX):
         if given(target=target, threads=threads, cluster=cluster, plot=plot):
@@ -76,8 +84,8 @@ def command(
             flag = "--dry-run" if dry_run else "--remember"
             raise InputError(f"An environment has no rules to plan from, so {flag} does not apply.")
         with outputs(out, continues=resume, announce=not json) as (run_file,):
-            run = given(games=iterations, seconds=seconds, out=run_file, checkpoint=checkpoint)
-            return solve_environment(game, resume, chosen | options, run, json)
+            terms = given(games=iterations, seconds=seconds, out=run_file, checkpoint=checkpoint)
+            return solve_environment(game, resume, chosen | options, terms, json)
     check_run_arguments(cluster=cluster)
     of_the_run: dict[str, Any] = {
         "target": limits.target,
@@ -97,16 +105,12 @@ def command(
             plan = dry_run_of(played, request, limits)
             return arguments.print_json(asdict(plan)) if json else print(plan)
         trainer = resumed(saved, played, request) if saved else Trainer(played, request)
-        solution = trainer.run(
-            iterations,
-            seconds=seconds,
-            target=target,
-            out=run_file,
-            history=plot is not None,
-            progress=True,
-            cluster=cluster,
-            **given(checkpoint=checkpoint),
-        )
+
+        def run(one: Trainer, file: Output | None) -> Solution:
+            terms = given(seconds=seconds, target=target, out=file, cluster=cluster, checkpoint=checkpoint)
+            return one.run(iterations, history=plot is not None, progress=True, **terms)
+
+        trainer, solution = best_of(trainer, played, request, more_runs, run, run_file)
         if plot_file:
             plot_file.last_save = partial(plots.plot, solution)
         if json:
@@ -122,7 +126,7 @@ def _print_solution(solution: Solution, trainer: Trainer, out: str | None) -> No
     if "current" in solution.details:
         print(f"Current strategy\n{strategy_text(solution.details['current'], _VIEWS_SHOWN, '')}\n\nAverage strategy")
     hint = f"`regretless show {out}` lists them" if out else "save them with --out"
-    print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{summary(solution)}")
+    print(f"{strategy_text(solution.strategy, _VIEWS_SHOWN, hint)}\n\n{solution}")
 
 
 def _unchanged(saved: SavedRun, options: dict[str, Any], chosen: dict[str, Any]) -> Request:

@@ -7,8 +7,8 @@ from regretless.api.environments import train_pettingzoo
 from regretless.api.solving import load
 from regretless.cli.arguments import print_json
 from regretless.core.strategy import view_count
-from regretless.display.text import columns
 from regretless.support.errors import InputError
+from regretless.support.grids import columns
 from regretless.training.learner import Learner
 
 _NOTE = "An environment can only be played, so nothing is measured here. Try the bot with `regretless match`."

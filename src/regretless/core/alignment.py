@@ -37,7 +37,7 @@ def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
     elif isinstance(strategy, list | tuple):
         tables = Strategy(strategy)._tables
     else:
-        raise KindError(f"Expected a Strategy, a mapping or 'uniform', not {type(strategy).__name__}.")
+        raise KindError(f"Expected a Strategy, a mapping, a function or 'uniform', not {type(strategy).__name__}.")
     if 1 < len(tables) < players and isinstance(strategy, Strategy) and strategy._open_ended:
         tables += ({},) * (players - len(tables))
     if len(tables) not in (1, players):

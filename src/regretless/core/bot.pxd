@@ -1,8 +1,13 @@
+from libc.stdint cimport uint64_t
+
 from regretless.core.machine cimport Machine
 
 
 cdef class Bot:
     # A fixed way of playing a compiled game. The base class plays uniformly. Threads may share a bot.
+
+    # A game begins. A bot that draws random numbers itself seeds them from `seed`.
+    cdef int begin(self, uint64_t seed) except -1 nogil
 
     # Write a probability for each of the `count` actions. Return 1 if the bot does not know the view.
     cdef int mix(

@@ -11,6 +11,9 @@ cdef enum:
 
 
 cdef class Bot:
+    cdef int begin(self, uint64_t seed) except -1 nogil:
+        return 0
+
     cdef int mix(
         self, Machine game, const void* state, int player, const int* actions, int count, double* policy
     ) except -1 nogil:
@@ -57,14 +60,44 @@ cdef class PolicyBot(Bot):
         return self.seen is not None and not self.seen[row]
 
 
-@cython.final
-cdef class LabelBot(Bot):
-    """Asks a Python function of the player, view and actions, by label. None from it means an unknown view."""
+cdef class PythonBot(Bot):
+    """Its subclasses call `ask` at each decision. Any `on_begin` is called with each game's seed."""
 
-    cdef object ask
+    cdef object ask, on_begin
 
-    def __init__(self, ask):
+    def __init__(self, ask, on_begin=None):
         self.ask = ask
+        self.on_begin = on_begin
+
+    cdef int begin(self, uint64_t seed) except -1 nogil:
+        if self.on_begin is not None:
+            with gil:
+                self.on_begin(seed)
+        return 0
+
+
+@cython.final
+cdef class StateBot(PythonBot):
+    """Asks a function of the machine's state, as bytes, for each action's probability by its label."""
+
+    cdef int mix(
+        self, Machine game, const void* state, int player, const int* actions, int count, double* policy
+    ) except -1 nogil:
+        return self.by_state(game, state, actions, count, policy)
+
+    cdef int by_state(
+        self, Machine game, const void* state, const int* actions, int count, double* policy
+    ) except -1 with gil:
+        cdef int index
+        shares = self.ask((<const char*>state)[:game.state_size])
+        for index in range(count):
+            policy[index] = shares[game.action_label(actions[index])]
+        return 0
+
+
+@cython.final
+cdef class LabelBot(PythonBot):
+    """Asks a function of the player, view and actions, by label. None from it means an unknown view."""
 
     cdef int mix(
         self, Machine game, const void* state, int player, const int* actions, int count, double* policy

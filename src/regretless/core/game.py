@@ -21,6 +21,9 @@ class Game:
     Where everyone moves at once, `turn` gives `rl.ALL`. Then add a method `choices(state, player)`, which lists each
     one's actions, and `play` gets a tuple with an action for each player.
 
+    Three more methods are optional. For `rl.search`, `sample_state(state, player, rng)` gives a random state that the
+    player cannot tell from this one. For `rl.play`, `render_for(state, player)` and `action_text(action)` give text.
+
     Attributes
     ----------
     players

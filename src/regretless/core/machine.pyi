@@ -16,6 +16,7 @@ class Machine:
     _rl_traits: Traits
     _has_own_keys: bool
     _remembers: bool
+    _resamples: bool
     @property
     def _memories(self) -> Memories | None: ...
     @property

@@ -12,6 +12,7 @@ cdef class Machine:
     _rl_traits = Traits()
     _has_own_keys = True
     _remembers = False
+    _resamples = False  # it is a Searchable
     _memories = None
 
     @property

@@ -13,7 +13,7 @@ from regretless.core.machine import Machine
 from regretless.core.names import Names
 from regretless.core.spelling import Typed
 from regretless.core.views import Views
-from regretless.support.arrays import Floats, Ints, normalised, spread
+from regretless.support.arrays import Floats, Ints, normalised, ranges, spread
 from regretless.support.errors import Error, UncheckedFormatError
 
 _LABELS_AT_A_TIME = 1024
@@ -41,6 +41,9 @@ class Layout:
         key = self.names._memories and self.names._memories.key_of(memory)
         return self.views.row(0 if self.shared else player, key) if key else None
 
+    def view_label(self, row: int) -> Label:
+        return _labelled(self.names.view_label, [tuple(self.views.keys[row].tolist())])[0]
+
     def view_labels(self, rows: Ints) -> list[Label]:
         return _labelled(self.names.view_label, map(tuple, self.views.keys[rows].tolist()))
 
@@ -50,6 +53,12 @@ class Layout:
 
     def action_labels(self, row: int) -> list[Label]:
         return _labelled(self.names.action_label, self.views.actions(row))
+
+    def action_numbers(self) -> Ints:
+        """Each slot's."""
+        arrays = self.views.arrays()
+        numbers: Ints = arrays["menu_actions"][ranges(arrays["menus"], np.diff(self.views.firsts))]
+        return numbers
 
     def slots(self, row: int) -> slice:
         return slice(*self.views.firsts[row : row + 2].tolist())

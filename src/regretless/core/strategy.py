@@ -8,11 +8,13 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from regretless.core.labels import Label, canonical, literal, texts
+from regretless.core.mix_text import describe_mix, mix_grid
 from regretless.core.policy import MemoryRows, Policy, PolicyRows
 from regretless.core.spelling import as_read, key_for, like, positions
 from regretless.core.view_groups import Items, Values
 from regretless.support.checks import iterated, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError, UnknownViewError
+from regretless.support.grids import as_html
 from regretless.support.numerals import readings
 from regretless.support.printing import printable
 
@@ -179,6 +181,13 @@ class Strategy(Mapping[Any, Mix]):
                 lines.append(f"... and {len(table) - len(shown):,} more")
         return "\n".join(lines)
 
+    def _repr_html_(self) -> str:
+        tables = self._distinct_tables()
+        shown = [dict(islice(table.items(), _ROWS_PRINTED // len(tables) + 1)) for table in tables]
+        grids = [mix_grid(f"Player {at}" if shown[1:] else "View", mixes) for at, mixes in enumerate(shown)]
+        left_out = view_count(self) - sum(map(len, shown))
+        return as_html(grids, [f"… and {left_out:,} more views"] if left_out else [])
+
     def _pairs(self) -> Iterator[tuple[Label, Mix]]:
         tables = self._distinct_tables()
         if len(tables) > 1 and not self._views_are_apart:
@@ -227,12 +236,6 @@ def likeliest(mix: Mapping[Label, float]) -> dict[Label, float]:
     most = max(mix.values())
     ties = sum(share == most for share in mix.values())
     return like(mix, ((action, (share == most) / ties) for action, share in mix.items()))
-
-
-def describe_mix(mix: Mapping[Label, float]) -> str:
-    """The actions that are played, as in `c 33.3%  r 66.7%`."""
-    named = zip(texts(list(mix)), mix.values(), strict=True)
-    return "  ".join(f"{printable(name)} {share:.1%}" for name, share in named if share >= 0.0005)
 
 
 def from_text(strategy: Strategy) -> Strategy:

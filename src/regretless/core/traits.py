@@ -66,6 +66,7 @@ class Traits:
     hides_chance: bool = False  # play() draws random numbers itself, so the game can be sampled but not enumerated
     perfect_information: bool = False  # players know every move so far, even where their views leave some out
     simultaneous: bool = False  # except that players who move in rising order choose at once
+    describe: Callable[[Any], str] = repr  # a state, for a reader
 
     # Forms that it offers ready-made.
     matrix: Matrix | None = None

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from regretless.cards.deck import CLASSES, RANKS
-from regretless.display.text import columns
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, as_path
+from regretless.support.grids import columns
 from regretless.support.output import check_writable, write_text
 from regretless.support.printing import as_markup
 

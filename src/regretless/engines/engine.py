@@ -45,6 +45,10 @@ class Engine(Protocol):
         """Whether an exact solver has its answer."""
         return False
 
+    def start_elsewhere(self, seed: int) -> bool:
+        """Before its first iteration, take another start than the usual one. Says whether it has any."""
+        return False
+
     def details(self) -> dict[str, Any]:
         """What this algorithm alone has to report."""
         return {}

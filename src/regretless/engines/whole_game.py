@@ -10,6 +10,7 @@ from regretless.support.arrays import LARGEST_SUM, Arrays, Floats, all_between, 
 from regretless.support.errors import FormatError
 
 _LOWEST = {"regrets": -LARGEST_SUM, "strategy_sums": 0}
+_LEANING = 0.3  # the parameter of a Dirichlet distribution
 
 
 class WholeGameEngine(Engine):
@@ -52,6 +53,18 @@ class WholeGameCfr(WholeGameEngine):
     def _bind(self) -> None:
         """Hand the arrays to the kernel, which changes them in place."""
         raise NotImplementedError
+
+    def _laid_out(self, by_slot: Floats) -> Floats:
+        """A policy as `current` holds it."""
+        return by_slot
+
+    def start_elsewhere(self, seed: int) -> bool:
+        """From a random policy. It leans far to one action at each view, as the best equilibria are often pure."""
+        views = self._layout.views
+        policy = normalised(np.random.default_rng(seed).gamma(_LEANING, size=views.slots), views.firsts)
+        self._tables["current"] = self._laid_out(policy)
+        self._bind()
+        return True
 
     def restore(self, arrays: Arrays, iterations: int) -> None:
         super().restore(arrays, iterations)

@@ -16,12 +16,12 @@ from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.streets import Groups, Street, plain_hands
 from regretless.games.liars_dice import checked_dice, roll_probability
 from regretless.support.arrays import Arrays, Floats
+from regretless.support.bars import has_audience
 from regretless.support.cache import cached
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError
 from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, run
-from regretless.support.waiting import has_audience
 
 _MOST_BLUFF_BIDS = 24
 _LATER_ROUND_TARGET = 1e-4  # the exploitability to which the rounds with fewer dice are solved

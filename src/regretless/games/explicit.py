@@ -30,7 +30,15 @@ class ExplicitGame(Game):
 
     @property
     def _rl_traits(self) -> Traits:
-        return Traits(keeps_history=True)
+        return Traits(keeps_history=True, describe=self._moves_to)
+
+    def _moves_to(self, state: int) -> str:
+        moves = []
+        for number in range(state - 1, -1, -1):  # a node comes after its parent
+            if state in (node := self._nodes[number]).children:
+                moves.append(node.infoset.actions[node.children.index(state)])
+                state = number
+        return f"after {', '.join(reversed(moves))}" if moves else "the start"
 
     def start(self) -> int:
         return 0

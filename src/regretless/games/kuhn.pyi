@@ -1,4 +1,4 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
-class Kuhn(Machine):
+class Kuhn(Searchable):
     def __init__(self, players: int) -> None: ...

@@ -5,8 +5,10 @@ Kuhn 1950, "A Simplified Two-Person Poker", is the game for two.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
 from regretless.games.deck cimport cards_left, random_card
+from regretless.support.rng cimport next_bits
 
 from regretless.support.checks import whole_number
 
@@ -27,7 +29,7 @@ cdef struct Hand:
     uint8_t first_bettor  # 0 until there is a bet; the hand ends when the turn comes back round to this player
 
 
-cdef class Kuhn(Machine):
+cdef class Kuhn(Searchable):
     """A key has the player's card in its lowest byte, the number of moves in the next, and the history above."""
 
     cdef str names  # [card]
@@ -84,6 +86,16 @@ cdef class Kuhn(Machine):
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         cdef const Hand* hand = <Hand*>state
         key[0] = hand.cards[player] | hand.moves << 8 | <uint64_t>hand.history << 16
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        cdef int other
+        hand.dealt = 1 << hand.cards[player]
+        for other in range(self.players):
+            if other != player:
+                hand.cards[other] = random_card(hand.dealt, self.players + 1, next_bits(&bits))
+                hand.dealt |= 1 << hand.cards[other]
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

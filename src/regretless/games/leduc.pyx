@@ -6,8 +6,10 @@ the game for two. Each further player adds a rank to the deck.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
 from regretless.games.deck cimport cards_left, random_card
+from regretless.support.rng cimport next_bits
 
 from regretless.support.checks import whole_number
 
@@ -35,7 +37,7 @@ cdef struct Hand:
     uint8_t waiting  # players yet to act before the round ends
 
 
-cdef class Leduc(Machine):
+cdef class Leduc(Searchable):
     """A key has a word for each round: its history, and from CARD_SHIFT up the card that the round showed, plus 1."""
 
     cdef str ranks
@@ -126,6 +128,16 @@ cdef class Leduc(Machine):
             key[0] = hand.history[0] | <uint64_t>(hand.cards[player] + 1) << CARD_SHIFT
         if hand.cards_out > self.players:
             key[1] = hand.history[1] | <uint64_t>(hand.cards[self.players] + 1) << CARD_SHIFT
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        cdef int other
+        hand.dealt = 1 << hand.cards[player] | hand.round << hand.cards[self.players]
+        for other in range(self.players):
+            if other != player:
+                hand.cards[other] = random_card(hand.dealt, self.deck, next_bits(&bits))
+                hand.dealt |= 1 << hand.cards[other]
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

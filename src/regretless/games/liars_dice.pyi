@@ -1,7 +1,7 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
 def checked_dice(dice: object, sides: object) -> tuple[tuple[int, int], int]: ...
 def roll_probability(roll: tuple[int, ...], sides: int) -> float: ...
 
-class LiarsDice(Machine):
+class LiarsDice(Searchable):
     def __init__(self, dice: tuple[int, int] | int, sides: int) -> None: ...

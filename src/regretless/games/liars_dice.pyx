@@ -2,7 +2,8 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
 from regretless.support.search cimport first_above
 
 import math
@@ -26,7 +27,7 @@ cdef struct Round:
     uint8_t called
 
 
-cdef class LiarsDice(Machine):
+cdef class LiarsDice(Searchable):
     """Bid b claims b // sides + 1 dice of face b % sides + 1. The number after the last bid is the call.
 
     The highest face is wild. A key is the bids made, which give their own order since they rise, and the player's roll.
@@ -79,8 +80,10 @@ cdef class LiarsDice(Machine):
         return self.first_roll[player + 1] - first
 
     cdef int draw(self, const void* state, uint64_t bits) except -1 nogil:
+        return self.roll((<Round*>state).rolled, bits)
+
+    cdef inline int roll(self, int player, uint64_t bits) noexcept nogil:
         """The first roll whose running total is above a uniform number. The last takes whatever rounding leaves."""
-        cdef int player = (<Round*>state).rolled
         cdef int first = self.first_roll[player]
         cdef int last = self.first_roll[player + 1] - 1
         cdef double point = (bits >> 11) / 9007199254740992.0  # 53 bits over 2^53
@@ -111,6 +114,10 @@ cdef class LiarsDice(Machine):
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         key[0] = (<Round*>state).bids
         key[1] = (<Round*>state).rolls[player]
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        (<Round*>state).rolls[1 - player] = self.roll(1 - player, bits)
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

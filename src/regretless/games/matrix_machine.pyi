@@ -1,9 +1,9 @@
 from collections.abc import Hashable, Sequence
 
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 from regretless.support.arrays import Floats
 
-class MatrixMachine(Machine):
+class MatrixMachine(Searchable):
     matrices: Floats
     names: tuple[Hashable, ...]
     labels: tuple[tuple[Hashable, ...], ...]

@@ -3,7 +3,9 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from regretless.core.machine cimport END, Machine, declare
+from regretless.core.machine cimport END, declare
+from regretless.core.searchable cimport Searchable
+from regretless.support.rng cimport below
 
 import numpy as np
 
@@ -16,7 +18,7 @@ cdef struct Choices:
 
 
 @cython.final
-cdef class MatrixMachine(Machine):
+cdef class MatrixMachine(Searchable):
     cdef readonly object matrices  # read-only: [player][action of player 0][action of player 1]...
     cdef readonly tuple names  # [player]: the label of their one view
     cdef readonly tuple labels  # [player][action]
@@ -63,6 +65,18 @@ cdef class MatrixMachine(Machine):
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         key[0] = player
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """The others who have chosen choose again, uniformly."""
+        cdef Choices* choices = <Choices*>state
+        cdef int64_t place = 1  # what one step of a player's action adds to the cell
+        cdef int other, count
+        for other in range(choices.mover - 1, -1, -1):
+            count = self.first_action[other + 1] - self.first_action[other]
+            if other != player:
+                choices.cell += (below(&bits, count) - choices.cell // place % count) * place
+            place *= count
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

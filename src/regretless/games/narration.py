@@ -5,11 +5,12 @@ from typing import Any
 
 from regretless.core.game import CHANCE, Game
 from regretless.core.labels import Label, canonical, literal, parsed, text
+from regretless.rules.wrappers import offers, own_state, unwrapped
 from regretless.support.printing import printable
 
 
 def seat_names(players: int, person: int) -> list[str]:
-    return ["You" if seat == person else "Bot" if players == 2 else f"Bot {seat + 1}" for seat in range(players)]
+    return ["You" if seat == person else "Bot" if players == 2 else f"Bot {seat}" for seat in range(players)]
 
 
 def does(name: str, deed: str) -> str:
@@ -28,12 +29,17 @@ def listed(things: Sequence[str]) -> str:
 
 
 class Narrator:
-    """The plain narrator cannot know which moves are public, so it tells none until the game is over."""
+    """The plain narrator cannot know which moves are public, so it tells none until the game is over.
+
+    It uses a game's own `render_for` and `action_text`, if it has them.
+    """
 
     known_views: Container[Label] = ()  # those of the game that have been met, so that "17" can be told from 17
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self._own: Any = unwrapped(game)
+        self._renders, self._names_actions = offers(self._own, "render_for", 2), offers(self._own, "action_text", 1)
 
     def introduction(self) -> str | None:
         """What a newcomer should read before the first game."""
@@ -41,6 +47,8 @@ class Narrator:
 
     def situation(self, state: Any, player: int) -> str:
         """What the player knows, when it is their turn."""
+        if self._renders:
+            return str(self._own.render_for(own_state(self.game, state), player))
         traits = self.game._rl_traits
         plain = traits.wraps if traits.remembers else None  # the person has seen the earlier views already
         view = plain.view(state.inner, player) if plain else self.game.view(state, player)
@@ -49,7 +57,7 @@ class Narrator:
 
     def action(self, state: Any, action: Any) -> str:
         """An action as it appears in the menu."""
-        return text(action)
+        return str(self._own.action_text(action)) if self._names_actions else text(action)
 
     def menu(self, state: Any) -> dict[str, Any]:
         """The actions, each under a name of its own that is fit to print."""
@@ -70,7 +78,8 @@ class Narrator:
             f"chance {move}" if mover == CHANCE else f"{names[mover]} {self._name(before, move)}"
             for mover, (before, move) in zip(movers, line, strict=True)
         ]
-        return f"The game went: {'; '.join(moves)}."
+        went = f"The game went: {'; '.join(moves)}."
+        return f"{self.situation(state, player)}\n{went}" if self._renders else went
 
     def _name(self, state: Any, move: Any) -> str:
         named = (name for name, action in self.menu(state).items() if action is move or action == move)

@@ -1,6 +1,6 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
-class PushFoldMachine(Machine):
+class PushFoldMachine(Searchable):
     chips: float
     ante: float
     def __init__(self, stack: float, ante: float, draws: bool = False, always_asks: bool = False) -> None: ...

@@ -6,7 +6,8 @@ class, so this is the same game as one that deals all 1,326 hands.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
 from regretless.support.rng cimport below, scale, uniform
 
 import numpy as np
@@ -37,7 +38,7 @@ cdef struct Hand:
     uint8_t drawn  # 1 + the outcome, where an all-in is decided by a draw
 
 
-cdef class PushFoldMachine(Machine):
+cdef class PushFoldMachine(Searchable):
     cdef readonly double chips, ante
     cdef const double[:, ::1] odds, equities  # [small blind's class][big blind's]
     cdef const double[::1] first_odds
@@ -123,7 +124,10 @@ cdef class PushFoldMachine(Machine):
         cdef const Hand* hand = <Hand*>state
         if hand.dealt == 2:
             return KINDS + (uniform(&bits) >= self.equities[hand.kinds[0], hand.kinds[1]])
-        cdef uint64_t taken = self.masks[self.examples[hand.kinds[0]]] if hand.dealt else 0
+        return self.kind_without(self.masks[self.examples[hand.kinds[0]]] if hand.dealt else 0, bits)
+
+    cdef inline int kind_without(self, uint64_t taken, uint64_t bits) noexcept nogil:
+        """The class of a random hand that has none of these cards."""
         cdef int dealt = scale(<uint32_t>bits, 1326)
         while self.masks[dealt] & taken:
             dealt = below(&bits, 1326)
@@ -147,6 +151,11 @@ cdef class PushFoldMachine(Machine):
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         key[0] = player * KINDS + (<Hand*>state).kinds[player]
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        cdef Hand* hand = <Hand*>state
+        hand.kinds[1 - player] = self.kind_without(self.masks[self.examples[hand.kinds[player]]], bits)
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

@@ -1,4 +1,4 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
-class Sticks(Machine):
+class Sticks(Searchable):
     def __init__(self, sticks: int, take: int) -> None: ...

@@ -6,7 +6,8 @@ method. kuhn.pyx adds chance, hidden cards and labels, and toy_poker.pyx adds st
 
 from libc.stdint cimport int32_t, uint64_t
 
-from regretless.core.machine cimport END, Machine, declare
+from regretless.core.machine cimport END, declare
+from regretless.core.searchable cimport Searchable
 
 from regretless.support.checks import whole_number
 
@@ -17,7 +18,7 @@ cdef struct Pile:
     int32_t mover
 
 
-cdef class Sticks(Machine):
+cdef class Sticks(Searchable):
     """Two players take turns to remove from 1 to `take` of the `sticks`.
 
     The methods run without the GIL, on several threads at once. So each works on the state that it is given, and none
@@ -75,6 +76,10 @@ cdef class Sticks(Machine):
         """
         cdef const Pile* pile = <Pile*>state
         key[0] = pile.left
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """For rl.search, deal again what the player cannot see. Here that is nothing."""
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

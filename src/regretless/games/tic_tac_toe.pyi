@@ -1,4 +1,4 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
-class TicTacToe(Machine):
+class TicTacToe(Searchable):
     def __init__(self) -> None: ...

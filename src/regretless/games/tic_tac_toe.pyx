@@ -2,7 +2,8 @@
 
 from libc.stdint cimport uint16_t, uint64_t
 
-from regretless.core.machine cimport END, Machine, declare
+from regretless.core.machine cimport END, declare
+from regretless.core.searchable cimport Searchable
 
 # Square s is bit s - 1, so each octal digit is a row.
 cdef int FULL = 0o777
@@ -15,7 +16,7 @@ cdef struct Board:
     uint16_t won  # by the player who has just moved
 
 
-cdef class TicTacToe(Machine):
+cdef class TicTacToe(Searchable):
     """A key is the board: X's marks in the low nine bits, and O's in the next."""
 
     def __init__(self):
@@ -49,6 +50,10 @@ cdef class TicTacToe(Machine):
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         key[0] = (<Board*>state).marks[0] | (<Board*>state).marks[1] << 9
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """Nothing is hidden."""
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

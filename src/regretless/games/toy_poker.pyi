@@ -1,4 +1,4 @@
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 
-class ToyPoker(Machine):
+class ToyPoker(Searchable):
     def __init__(self, ranks: str, raises: int) -> None: ...

@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
+from regretless.support.rng cimport below
 
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError
@@ -24,7 +26,7 @@ cdef struct Hand:
     uint8_t over
 
 
-cdef class ToyPoker(Machine):
+cdef class ToyPoker(Searchable):
     """Two players ante 1, and each bet or raise is 1. A key has a byte each for the rank, `checked` and `raises`."""
 
     cdef str names  # [rank]
@@ -89,6 +91,10 @@ cdef class ToyPoker(Machine):
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         cdef const Hand* hand = <Hand*>state
         key[0] = hand.ranks[player] | hand.checked << 8 | hand.raises << 16
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        (<Hand*>state).ranks[1 - player] = below(&bits, self.ranks)
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

@@ -12,6 +12,8 @@ from regretless.core.game import Game
 from regretless.core.machine import Machine
 from regretless.support.errors import InputError, PathError, nearest
 
+_imported: dict[Path, tuple[bytes, ModuleType]] = {}  # each file's source, and the module that it made
+
 
 def user_game(place: str, name: str, values: list[Any], options: dict[str, Any]) -> Game | Machine:
     """`name` is a class or function to call, a game already made, or empty for the module's only game class."""
@@ -27,7 +29,7 @@ def user_game(place: str, name: str, values: list[Any], options: dict[str, Any])
         raise InputError(f"{problem} Its games are: {', '.join(classes) or 'none'}.")
     game = getattr(module, name)
     if callable(game) and not isinstance(game, Game | Machine):
-        _check_arguments(game, name, values, options)
+        check_arguments(game, name, values, options)
         game = game(*values, **options)
     elif values or options:
         raise InputError(f"{name} is already made, so it takes no options.")
@@ -40,7 +42,7 @@ def import_place(place: str) -> ModuleType:
     return _import_file(Path(place).expanduser()) if place.endswith(".py") else _import_module(place)
 
 
-def _check_arguments(make: Any, name: str, values: list[Any], options: dict[str, Any]) -> None:
+def check_arguments(make: Any, name: str, values: list[Any], options: dict[str, Any]) -> None:
     try:
         inspect.signature(make).bind(*values, **options)
     except TypeError as error:
@@ -50,13 +52,27 @@ def _check_arguments(make: Any, name: str, values: list[Any], options: dict[str,
 
 
 def _import_file(path: Path) -> ModuleType:
+    """Once, while it is unchanged. A bot and a game that came from two copies would not share their classes."""
     spec = importlib.util.spec_from_file_location(f"_regretless_game_{path.stem}", path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise PathError(f"There is no file {path}.")
-    _make_importable(path.resolve().parent)  # as for a script, so that it finds its neighbours
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    where, source = path.resolve(), path.read_bytes()
+    source_then, module = _imported.get(where, (None, None))
+    if module is None or source_then != source:
+        _make_importable(where.parent)  # as for a script, so that it finds its neighbours
+        earlier, module = module, importlib.util.module_from_spec(spec)
+        sys.modules[spec.name] = module
+        spec.loader.exec_module(module)
+        if sys.modules.get(path.stem) is earlier and (earlier or _is_found_as(path.stem, where)):
+            sys.modules[path.stem] = module  # for a neighbour that imports it
+        _imported[where] = source, module
+    sys.modules[spec.name] = module
     return module
+
+
+def _is_found_as(name: str, path: Path) -> bool:
+    found = importlib.util.find_spec(name) if name.isidentifier() else None
+    return bool(found and found.origin and Path(found.origin).resolve() == path)
 
 
 def _import_module(name: str) -> ModuleType:

@@ -1,8 +1,10 @@
 """OpenSpiel's games, behind rl.Game."""
 
+import inspect
+import random
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pickle import PicklingError
 from typing import Any
@@ -15,6 +17,9 @@ from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 
 _CANNOT_BE_COPIED = {"morpion_solitaire"}  # as of OpenSpiel 2.0.2
+# Those that can resample, likewise. Asking any other prints an error.
+_RESAMPLING = {"bargaining", "blackjack", "bridge", "colored_trails", "euchre", "gin_rummy", "hearts", "kuhn_poker"}
+_RESAMPLING |= {"leduc_poker", "oh_hell", "universal_poker"}
 
 
 class SpielState:
@@ -30,6 +35,9 @@ class SpielState:
 
     def __hash__(self) -> int:
         return hash(tuple(self.state.history()))
+
+    def __repr__(self) -> str:
+        return " ".join(str(self.state).split())
 
 
 def is_openspiel_game(candidate: object) -> bool:
@@ -112,6 +120,14 @@ class OpenSpielGame(Game):
             return state.state.information_state_string(player)  # type: ignore[no-any-return]
         # An observation need not say which actions are legal.
         return f"{state.state.observation_string(player)} {state.state.legal_actions(player)}"
+
+    @property
+    def sample_state(self) -> Callable[[SpielState, int, random.Random], SpielState]:
+        """The optional method of that name, where OpenSpiel has it: in some of its own games, or in one in Python."""
+        method = type(self.rules.new_initial_state()).resample_from_infostate
+        if not (self.rules.get_type().short_name in _RESAMPLING or inspect.isfunction(method)):
+            raise AttributeError(f"OpenSpiel cannot resample the states of {self.name}.")
+        return lambda state, player, rng: SpielState(state.state.resample_from_infostate(player, rng.random))
 
     def state_key(self, view: str) -> str:
         """What OpenSpiel's tabular policies file a view under."""

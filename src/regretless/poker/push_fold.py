@@ -12,7 +12,6 @@ from regretless.cards.deck import CLASS_OF_HAND, CLASS_SIZES, CLASSES
 from regretless.cards.equities import class_matchups
 from regretless.cards.ranges import Range
 from regretless.display.charts import Cell, Chart, Charted, figures_text, hands_text
-from regretless.display.text import summary
 from regretless.games.registry import built_in
 from regretless.support.arrays import Floats
 from regretless.support.checks import iterated, positive
@@ -216,7 +215,7 @@ def stack_text(result: PushFold) -> str:
     for chart, hands in zip(result._charts(), (result.shove_range, result.call_range), strict=True):
         parts.append(f"{chart.title}: {hands}\n\n{hands_text(chart)}")
         parts.append(f"Gain over folding, in big blinds (suited hands above the diagonal)\n{figures_text(chart)}")
-    return "\n\n".join([*parts, summary(result.solution)])
+    return "\n\n".join([*parts, str(result.solution)])
 
 
 def table_text(table: PushFoldTable) -> str:

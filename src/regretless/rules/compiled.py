@@ -1,6 +1,7 @@
 """A compiled game behind the same methods as one written in Python."""
 
-from collections.abc import Hashable
+import random
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -58,6 +59,13 @@ class CompiledGame(Game):
 
     def stack(self, state: State, player: int) -> float | None:
         return self._own(state).stack(self._seat(player)) if self.machine.has_stacks else None
+
+    @property
+    def sample_state(self) -> Callable[[State, int, random.Random], State]:
+        """The optional method of that name, where the machine has it."""
+        if not self.machine._resamples:
+            raise AttributeError(f"{self.name} has no sample_state.")
+        return lambda state, player, rng: self._own(state).resampled(self._seat(player), rng.getrandbits(64))
 
     def _moves(self, state: State) -> dict[Hashable, int]:
         label = self.machine.outcome_label if state.turn == CHANCE else self.machine.action_label

@@ -1,5 +1,6 @@
 """A compiled game, seen through a view that a user wrote in Python."""
 
+import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -26,6 +27,9 @@ class OwnViewGame(Game):
 
     def view(self, state: State, player: int) -> Hashable:
         return self.see(self.rules._own(state).situation(self.rules._seat(player)))
+
+    def sample_state(self, state: State, player: int, rng: random.Random) -> State:
+        return self.rules.sample_state(state, player, rng)
 
     def start(self) -> State:
         return self.rules.start()

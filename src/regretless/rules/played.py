@@ -1,10 +1,13 @@
 """The form that every game has: rules that can be played, and where they are few enough, their nodes."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import Any, cast
 
 from regretless.core.game import Game
+from regretless.core.labels import Label
 from regretless.core.machine import Machine
 from regretless.core.names import LabelIndex
 from regretless.rules.builder import MAX_NODES
@@ -16,7 +19,8 @@ from regretless.rules.playouts import estimate_nodes, fingerprint
 from regretless.rules.purity import check_purity
 from regretless.rules.python_machine import OwnViewMachine, PythonMachine
 from regretless.rules.recall_machine import RecallMachine
-from regretless.rules.referee import Referee
+from regretless.rules.referee import Referee, State
+from regretless.rules.replay import Replay
 from regretless.rules.state_graph import GraphMachine, StateGraph
 from regretless.rules.wrappers import name_of
 from regretless.support.errors import TooLargeError
@@ -153,6 +157,35 @@ class PlayedGame:
     def adds_labels(self) -> bool:
         """Whether sampled play can meet views that have no key yet."""
         return not (self.traits.compiled or self.graph_machine())
+
+    @cached_property
+    def whole_graph(self) -> StateGraph | None:
+        """Its graph of states, or failing that its tree as one, where either is small enough to be walked."""
+        if states := self.graph_machine():
+            return states.graph
+        return (self.open_graph() or StateGraph.of_tree(self.walked)) if self.walked else None
+
+    @cached_property
+    def replay(self) -> Replay:
+        """On `whole_graph`, or on the whole tree where that is larger."""
+        return Replay(self.game, self.whole_graph or StateGraph.of_tree(self.tree()))
+
+    def state_at(self, memory: bytes) -> tuple[Game, Any]:
+        """A state that `machine` has just come to, with the game to ask about it."""
+        if self.traits.compiled:
+            return self.game, self._first_state.with_memory(memory)
+        return self.game, cast(PythonMachine, self.machine).own_state(memory)
+
+    @cached_property
+    def _first_state(self) -> State:
+        return State(self.machine)
+
+    def as_given(self, player: int, view: Label, actions: Sequence[Label]) -> tuple[Any, list[Any]]:
+        """The user's own objects for these labels."""
+        if self.traits.compiled:
+            return view, list(actions)
+        view, own = self.replay.as_given(player, view)
+        return view, [own[action] for action in actions]
 
     def _enumerate(self, limit: int | None, with_stacks: bool) -> Nodes:
         if self.traits.hides_chance:

@@ -1,9 +1,12 @@
 """Games in plain Python, played on their graphs of states, with or without perfect recall."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from regretless.core.game import Game
+from regretless.core.labels import Label
 from regretless.core.memories import MOST_WORDS, Memories
 from regretless.core.names import LabelIndex
 from regretless.core.policy import Layout
@@ -140,6 +143,18 @@ class PlayedWithRecall(_PlayedRemembering):
         self.traits = replace(self.traits, machine=self.machine)
         self.label_index = self.plain.label_index
         self.findings = self.plain.findings.remembering = self.plain.findings.remembering or Findings()
+
+    def state_at(self, memory: bytes) -> tuple[Game, Any]:
+        """The plain game's, as memories are of no use to an agent that reads states."""
+        return self.plain.game, self.plain.replay.state(self.recall.plain.state_number(memory))
+
+    def as_given(self, player: int, view: Any, actions: Sequence[Label]) -> tuple[Any, list[Any]]:
+        memory = []
+        for earlier, action in zip(view[:-1:2], view[1::2], strict=True):
+            seen, (done,) = self.plain.as_given(player, earlier, [action])
+            memory += [seen, done]
+        seen, offered = self.plain.as_given(player, view[-1], actions)
+        return (*memory, seen), offered
 
 
 class PlayedAsWrapped(_PlayedRemembering):

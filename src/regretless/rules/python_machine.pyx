@@ -82,6 +82,10 @@ cdef class PythonMachine(Machine):
     def outcome_label(self, outcome):
         return self.latest.offered[outcome]
 
+    def own_state(self, bytes state):
+        """The user's, for a state on the line that is being played."""
+        return self.at(<char*>state).state
+
     def _identify(self, bytes state):
         held = self.at(<char*>state).state
         return held.identity() if type(held) is Choosing else held
@@ -253,16 +257,20 @@ cdef class OwnViewMachine(PythonMachine):
     """Only the view is in Python. The states are those of the compiled rules, which do everything else."""
 
     cdef Machine rules
+    cdef object first_state
 
     def __init__(self, game, label_index):
         self.game, self.label_index, self.rules = game, label_index, game.rules.machine
         for label in self.rules.action_labels:  # so that the index numbers them as the rules do
             label_index.actions.number(label)
-        rules = self.rules
+        rules, self.first_state = self.rules, game.start()
         declare(self, rules.players, rules.state_size, 1, rules.max_moves, rules.has_stacks, rules.shared_views)
 
     def outcome_label(self, outcome):
         return self.rules.outcome_label(outcome)
+
+    def own_state(self, bytes state):
+        return self.first_state.with_memory(state)
 
     def _identify(self, bytes state):
         return state

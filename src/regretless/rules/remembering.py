@@ -13,6 +13,7 @@ from regretless.rules.wrappers import Wrapper, name_of
 class _Remembered(NamedTuple):
     inner: Any
     memories: tuple[tuple[Label, ...], ...]  # [player]: view, action, ..., view, action
+    given: tuple[tuple[Any, ...], ...]  # the same as the rules gave them, before they became labels
 
 
 def _by_labels(game: Game) -> Game:
@@ -32,7 +33,7 @@ class Remembering(Wrapper):
         return Traits(wraps=self._game, remembers=True, keeps_history=True, hides_chance=hides_chance)
 
     def start(self) -> _Remembered:
-        return _Remembered(self._game.start(), ((),) * self.players)
+        return _Remembered(self._game.start(), ((),) * self.players, ((),) * self.players)
 
     def turn(self, state: _Remembered) -> int:
         return self._game.turn(state.inner)
@@ -44,7 +45,17 @@ class Remembering(Wrapper):
         return *state.memories[player], canonical(self._game.view(state.inner, player))
 
     def play(self, state: _Remembered, action: Any) -> _Remembered:
-        player, memories = self.turn(state), list(state.memories)
+        player, memories, given = self.turn(state), list(state.memories), list(state.given)
         if player != CHANCE:
-            memories[player] += canonical(self._game.view(state.inner, player)), canonical(action)
-        return _Remembered(self._game.play(state.inner, action), tuple(memories))
+            view = self._game.view(state.inner, player)
+            memories[player] += canonical(view), canonical(action)
+            given[player] += view, action
+        return _Remembered(self._game.play(state.inner, action), tuple(memories), tuple(given))
+
+
+def view_as_given(game: Game, state: Any, player: int) -> Any:
+    """The view, made of the user's own objects even where it is a memory."""
+    traits = game._rl_traits
+    if traits.remembers and traits.wraps:
+        return *state.given[player], traits.wraps.view(state.inner, player)
+    return game.view(state, player)

@@ -1,10 +1,12 @@
 # A compiled game's states as Python objects. Part of referee.pyx.
 
 cimport cython
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from regretless.core.bot cimport Bot
 from regretless.core.machine cimport CHANCE, END, Machine
+from regretless.core.searchable cimport Searchable
 
 from regretless.support.errors import InputError
 
@@ -18,9 +20,8 @@ cdef class State:
     cdef readonly bytes memory  # the machine's own state
     cdef Referee referee  # shared by a game's states; the GIL is held throughout, so that is safe
 
-    def __cinit__(self, Machine machine not None, State before=None, int move=0):
+    def __init__(self, Machine machine not None, State before=None, int move=0):
         """The start of the game, or the state after making `move` in `before`."""
-        self.machine = machine
         if before is None:
             self.referee = Referee(machine)
             self.referee.start()
@@ -29,8 +30,30 @@ cdef class State:
         else:
             self.referee = before.restored()
             self.referee.play(move)
-        self.memory = (<char*>self.referee.state())[:machine.state_size]
-        self.turn = self.referee.turn()
+        self.take(self.referee)
+
+    cdef State take(self, Referee referee):
+        """Become the referee's present state."""
+        self.referee = referee
+        self.machine = referee.machine
+        self.memory = (<char*>referee.state())[:self.machine.state_size]
+        self.turn = referee.turn()
+        return self
+
+    def with_memory(self, bytes memory not None):
+        """Another state of this game, which an engine has come to."""
+        if len(memory) != len(self.memory):
+            raise InputError("That is a state of another game.")
+        memcpy(self.restored().state(), <char*>memory, len(memory))
+        return (<State>State.__new__(State)).take(self.referee)
+
+    def resampled(self, int player, uint64_t bits):
+        """A state that the player cannot tell from this one."""
+        self.check_player(player)
+        if self.turn < 0:
+            raise InputError("A state can be sampled only when it is a player's turn.")
+        (<Searchable?>self.machine).resample(self.restored().state(), player, bits)
+        return (<State>State.__new__(State)).take(self.referee)
 
     cdef Referee restored(self):
         """The shared referee, set to this state."""

@@ -41,6 +41,41 @@ cdef class StateGraph:
         targets[order] = np.arange(nodes.size)
         return StateGraph(nodes, nodes.array[order], targets, False, True)
 
+    @staticmethod
+    def of_tree(Nodes nodes not None):
+        """Each history counts as a state."""
+        backwards = np.arange(nodes.size - 1, -1, -1, dtype=np.int32)
+        return StateGraph(nodes, nodes.array[backwards], backwards, False, False)
+
+    @property
+    def array(self):
+        """The states, as NumPy records."""
+        return self.states.base
+
+    def after(self, states):
+        """By [state][move], where the moves lead. All the states must have as many."""
+        records = self.array[states]
+        return self.targets.base[records["first"][:, None] + np.arange(records["count"][0])]
+
+    def shortest_ways(self):
+        """For each state, the one before it on a shortest way from the start, and which of its moves leads on."""
+        parents_array, moves_array = np.full((2, self.size), -1, np.int32)
+        cdef int32_t[::1] parents = parents_array, moves = moves_array, queue = np.empty(self.size, np.int32)
+        cdef int32_t child, target, taken = 0, added = 1
+        cdef const Node* node
+        queue[0] = self.root
+        while taken < added:
+            node = &self.states[queue[taken]]
+            for child in range(node.count):
+                target = self.children(node)[child]
+                if parents[target] < 0 and target != self.root:
+                    parents[target] = queue[taken]
+                    moves[target] = child
+                    queue[added] = target
+                    added += 1
+            taken += 1
+        return parents_array, moves_array
+
     def history(self, int32_t state):
         """Some moves that lead to a state, in words."""
         return self.nodes.history(np.argmax(self.targets.base == state))
@@ -178,6 +213,10 @@ cdef class GraphMachine(NodeMachine):
         return Shown(self.outcome_texts[self.outcomes[outcome]])
 
     def _identify(self, bytes state):
+        return self.state_number(state)
+
+    def state_number(self, bytes state):
+        """Its place in the graph. A RecallMachine's states begin as these do."""
         return self.graph.targets[(<const Place*><const char*>state).node]
 
     cdef int turn(self, const void* state) except -3 nogil:

@@ -18,10 +18,16 @@ def has_stacks(game: Game) -> bool:
 
 def offers(game: Game, method: str, arguments: int) -> bool:
     """Whether it has an optional method. One that takes other arguments is the user's own, by the same name."""
+    return accepts(getattr(game, method, None), arguments)
+
+
+def accepts(function: Any, arguments: int) -> bool:
     try:
-        inspect.signature(getattr(game, method)).bind(*range(arguments))
-    except (AttributeError, TypeError, ValueError):
+        inspect.signature(function).bind(*range(arguments))
+    except TypeError:
         return False
+    except ValueError:  # it is compiled, and does not say
+        pass
     return True
 
 
@@ -29,6 +35,12 @@ def unwrapped(game: Game) -> Game:
     """The game as its user wrote it."""
     inner = game._rl_traits.wraps
     return game if inner is None else unwrapped(inner)
+
+
+def own_state(game: Game, state: Any) -> Any:
+    """A state of the game as its user wrote it."""
+    inner = game._rl_traits.wraps
+    return state if inner is None else own_state(inner, state.inner)
 
 
 class Wrapper(Game):

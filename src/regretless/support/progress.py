@@ -3,10 +3,11 @@
 import datetime
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
-from regretless.support import waiting
 from regretless.support.abbreviation import abbreviate
+from regretless.support.bars import bar, has_audience
 from regretless.support.checks import flag
 from regretless.support.run_loop import Limits, Observer, Status
 
@@ -23,28 +24,18 @@ class ProgressBar(Observer):
     def __init__(self, title: str, limits: Limits, shown: bool, history: Sequence[Measurement] = ()) -> None:
         self._limits = limits
         self._history = history
-        self._bar = None
-        if flag("progress", shown):
-            from rich.progress import BarColumn, Progress, TextColumn
-
-            console = waiting.console()
-            columns = TextColumn(title, markup=False), BarColumn(15), TextColumn("{task.description}", markup=False)
-            if console.is_jupyter or console.file.isatty():
-                self._bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
-                self._task = self._bar.add_task("", total=1)
+        self._bar = bar(title) if flag("progress", shown) and has_audience() else nullcontext()
 
     def __enter__(self) -> "ProgressBar":
-        if self._bar:
-            self._bar.__enter__()
+        self._draw = self._bar.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar:
-            self._bar.__exit__(None, None, None)
+        self._bar.__exit__(None, None, None)
 
     def look(self, status: Status) -> None:
         steps, seconds = status
-        if not (self._bar and seconds):
+        if not (self._draw and seconds):
             return
         left = seconds_left(self._limits, steps, seconds, self._history)
         parts = [f"{abbreviate(steps)} at {abbreviate(steps / seconds)}/s"]
@@ -52,7 +43,7 @@ class ProgressBar(Observer):
             parts.append(f"exploitability {self._history[-1].exploitability:.2g}")
         if left < 1e9:
             parts.append(f"{datetime.timedelta(seconds=math.ceil(left))} left")
-        self._bar.update(self._task, completed=seconds / (seconds + left), description=", ".join(parts))
+        self._draw(seconds / (seconds + left), ", ".join(parts))
 
 
 def seconds_left(limits: Limits, iterations: int, seconds: float, history: Sequence[Measurement]) -> float:

@@ -1,64 +1,41 @@
-"""A progress bar for set-up that takes a while. It shows on a terminal only."""
+"""A progress bar for work that was not asked for by name, and may take a while."""
 
 import math
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
-from regretless.support.printing import unfiltered
-
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.progress import Progress
+from regretless.support.bars import Draw, bar, has_audience
 
 Item = TypeVar("Item")
 _QUICK = 0.5  # seconds
+_BETWEEN_DRAWINGS = 0.1
 
 
 class Report(Protocol):
     def __call__(self, done: int, total: int | None = None) -> None: ...
 
 
-def has_audience() -> bool:
-    return bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
-
-
-def console() -> "Console":
-    """Where bars are drawn."""
-    from rich.console import Console
-
-    return Console(file=unfiltered(sys.stderr), stderr=True)
-
-
 @contextmanager
 def counting(title: str, unit: str = "") -> Iterator[Report]:
     """Gives a function to call with how much is done, and of what total if that is known. Quick work shows no bar."""
     with ExitStack() as stack:
-        bars: list[Progress] = []
-        shown_from = time.monotonic() + _QUICK if has_audience() else math.inf
+        draw: Draw | None = None
+        due = time.monotonic() + _QUICK if has_audience() else math.inf
 
         def report(done: int, total: int | None = None) -> None:
-            if not bars and time.monotonic() >= shown_from:
-                bars.append(stack.enter_context(_bar()))
-                bars[0].add_task(title, total=total)
-            for bar in bars:
-                text = f"{title}: {done:,} {unit}" if unit else title
-                bar.update(bar.task_ids[0], completed=done, total=total, description=text)
+            nonlocal draw, due
+            if time.monotonic() >= due:
+                draw, due = draw or stack.enter_context(bar(title)), time.monotonic() + _BETWEEN_DRAWINGS
+                share = done / total if total else None
+                draw(share, f"{done:,} {unit}" if unit else "" if share is None else f"{share:.0%}")
 
         yield report
 
 
 def tracked(title: str, items: Iterable[Item], total: int) -> Iterator[Item]:
-    if not has_audience():
-        yield from items
-        return
-    with _bar() as bar:
-        yield from bar.track(items, total, description=title)
-
-
-def _bar() -> "Progress":
-    from rich.progress import Progress
-
-    return Progress(console=console(), transient=True, refresh_per_second=4)
+    with counting(title) as report:
+        for done, item in enumerate(items):
+            report(done, total)
+            yield item

@@ -6,6 +6,8 @@ from regretless.engines.graph.form import CYCLIC
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 
+OTHER_EQUILIBRIA = "Other equilibria may pay more. restarts=N (--restarts N) tries other starts, and keeps the best."
+
 
 def lacks_guarantee(players: int, form: Measurer) -> str | None:
     """Why minimising regret need not lead to an equilibrium of this game, if there is a reason."""

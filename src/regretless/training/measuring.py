@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast
 
 from regretless.core.alignment import StrategyLike, by_last_view
 from regretless.core.memories import Memories
@@ -18,6 +19,7 @@ from regretless.training.facts import Facts
 from regretless.training.forms import Forms
 from regretless.training.limits import Goal
 from regretless.training.plan import plan_measuring, plan_strategy_measuring
+from regretless.training.tabling import plain_game_for
 
 _FIXED_COST = 1000  # of a measurement, in nodes
 _REPORTING_SHARE = 0.1
@@ -56,6 +58,18 @@ def remembering_exploitability(forms: Forms, strategy: StrategyLike) -> float | 
         if graph := forms.state_graph():
             return graph.evaluate_remembering(strategy, cheaply=True).exploitability
     return None
+
+
+def cheap_exploitability(forms: Forms, strategy: StrategyLike) -> float | None:
+    """By players who forget nothing, unless that would be a long wait."""
+    played, table = plain_game_for(forms.played, strategy)
+    forms, strategy = Forms(played), cast(StrategyLike, table)
+    if (graph := forms.state_graph()) and not graph.hides_nothing and forms.built.tree is None:
+        return remembering_exploitability(forms, strategy)
+    form = forms.built.tree or cheap_form(forms)
+    if form is None or form.forgetfulness:
+        return remembering_exploitability(forms, strategy)
+    return form.evaluate(strategy).exploitability
 
 
 def cheap_form(forms: Forms) -> Form | None:

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regretless.core.strategy import Strategy
+from regretless.support.grids import Grid, Gridded
 from regretless.support.progress import Measurement
+from regretless.training.summary import STOPS, detail_rows, figures
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Gridded):
     """The result of `rl.solve` or `Trainer.run`.
 
     Attributes
@@ -72,3 +74,13 @@ class Solution:
     history: tuple[Measurement, ...] = field(repr=False)
     details: dict[str, Any] = field(repr=False)
     _course: tuple[tuple[int, Strategy, Strategy], ...] = field(repr=False)  # iteration, current and average
+
+    def _grids(self) -> list[Grid]:
+        work = f"{self.iterations:,} iteration{'s' * (self.iterations != 1)} in {self.seconds:.3g} s"
+        rows = [
+            ["Game", f"{self.game}, {self.infosets:,} information sets"],
+            ["Algorithm", f"{self.algorithm}, {work}: {STOPS[self.stopped_by]}"],
+            *figures(self.value, self.exploitability, self.details),
+            *detail_rows(self.details),
+        ]
+        return [Grid(rows, "<<", has_header=False)]

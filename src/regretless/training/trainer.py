@@ -23,7 +23,7 @@ from regretless.support.progress import ProgressBar
 from regretless.support.run_loop import Job, Limits, Observer, Status, Stopwatch, run
 from regretless.support.stopping import stoppable
 from regretless.training.algorithms import ALGORITHMS
-from regretless.training.caveats import caveats, in_units, shortfall_note
+from regretless.training.caveats import OTHER_EQUILIBRIA, caveats, in_units, shortfall_note
 from regretless.training.facts import Facts
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
@@ -260,6 +260,8 @@ class Trainer:
         if not self._algorithm.converges:
             notes = [*notes, f"{self.algorithm} does not converge to an equilibrium in general; 'outcome' does."]
         notes = [*notes, *caveats(played, form, evaluation)]
+        if form and played.players > 1 and not (form.constant_sum or self._algorithm.exact):
+            notes.append(OTHER_EQUILIBRIA)
         details = self._engine.details() | in_units(played, evaluation)
         forgets = form and form.forgetfulness and stopped_by != "interrupt"
         if forgets and (gain := remembering_exploitability(self._forms, strategy)) is not None:
@@ -334,6 +336,14 @@ def resumed(saved: SavedRun, played: PlayedGame, request: Request) -> Trainer:
     trainer._clock.seconds = saved.seconds
     trainer._record.history[:] = saved.history
     return trainer
+
+
+def restarted(first: Trainer, played: PlayedGame, request: Request, number: int) -> Trainer | None:
+    """Another like the `first`, whose file it may replace. None if it could only do the same again."""
+    seed = (first._settings.seed + number * 0x9E3779B97F4A7C15) % 2**64
+    trainer = Trainer(played, replace(request, seed=seed))
+    trainer._lineage = first._lineage
+    return trainer if trainer._engine.start_elsewhere(seed) else None
 
 
 def settings_of(trainer: Trainer) -> Settings:

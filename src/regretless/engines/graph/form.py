@@ -10,7 +10,7 @@ from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation, forgetfulness_of
 from regretless.engines.graph.components import components
-from regretless.engines.graph.induction import Induction, terminal_reach
+from regretless.engines.graph.induction import Induction, at_terminals, visits
 from regretless.engines.graph.recall import forgetting
 from regretless.engines.graph.responding import remembering_best_values
 from regretless.engines.payoff_sizes import PayoffSizes, Scale
@@ -93,7 +93,7 @@ class GraphForm:
         return Evaluation.of_centred(self._values(policy, []), best, policy.unseen, self.payoff_sizes, reach)
 
     def _terminal_reach(self, policy: Policy) -> Floats:
-        reach = terminal_reach(self.graph, policy.probabilities)
+        reach = at_terminals(self.graph, visits(self.graph, policy.probabilities, 1e-6))
         return np.append(reach, max(1 - reach.sum(), 0)) if self.graph.cyclic else reach
 
     def _values(self, policy: Policy, choosers: Iterable[int]) -> tuple[float, ...]:
@@ -112,6 +112,17 @@ class GraphForm:
     @cached_property
     def _components(self) -> tuple[Ints, Ints]:
         return components(self.graph)
+
+
+def state_values(graph: StateGraph, policy: Policy) -> Floats:
+    """What each player can expect from each state on, by [state][player]. The graph may be a tree's."""
+    induction = Induction(graph, np.zeros(graph.players), policy.probabilities.copy(), np.zeros(graph.players, bool))
+    if graph.cyclic:
+        induction.run_on_cycles(*components(graph))
+    else:
+        induction.run()
+    _settled(induction)
+    return np.asarray(induction.values)
 
 
 def _settled(induction: Induction) -> tuple[float, ...]:

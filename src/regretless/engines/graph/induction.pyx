@@ -39,7 +39,7 @@ cdef class Induction:
     cdef const double[::1] offsets
     cdef double[::1] policy
     cdef const unsigned char[::1] choosing
-    cdef double[:, ::1] values  # [state][player]
+    cdef readonly double[:, ::1] values  # [state][player]
     cdef double[::1] scratch  # [player]
     cdef unsigned char[::1] trapped  # [state]; see deflate()
     cdef double scale
@@ -167,29 +167,39 @@ cdef class Induction:
         return change
 
 
-def terminal_reach(StateGraph graph not None, const double[::1] policy):
-    """The probability of each terminal. Where there are cycles, that of reaching it within many rounds."""
-    result = np.zeros(graph.nodes.terminals)
-    cdef double[::1] at_terminals = result, reach = np.zeros(graph.size)
+def visits(StateGraph graph not None, const double[::1] policy, double tolerance):
+    """How often a game comes to each state, on average.
+
+    Round cycles, reach is passed on until only `tolerance` of it has not come to a terminal, or for LEAKS sweeps.
+    """
+    result = np.zeros(graph.size)
+    cdef double[::1] totals = result, reach = np.zeros(graph.size)
     cdef Py_ssize_t state, child
     cdef const Node* node
-    cdef double arrived, left = 1
+    cdef double arrived, left
     reach[graph.root] = 1
     with nogil:
         for _ in range(LEAKS):
             # Invariant: the next state's reach has all that comes from higher ones. What goes back up waits a sweep.
+            left = 0
             for state in range(graph.size - 1, -1, -1):
                 node = &graph.states[state]
                 arrived = reach[state]
                 reach[state] = 0
-                if node.turn == END:
-                    at_terminals[node.data] += arrived
-                    left -= arrived
+                totals[state] += arrived
                 for child in range(node.count if arrived else 0):
                     reach[graph.children(node)[child]] += arrived * graph.odds(node, &policy[0])[child]
-            if left < 1e-6 or not graph.cyclic:
+            for state in range(graph.size if graph.cyclic else 0):
+                left += reach[state]
+            if left < tolerance:
                 break
     return result
+
+
+def at_terminals(StateGraph graph not None, by_state):
+    """The entries of the terminal states, by terminal."""
+    ends = graph.array["turn"] == END
+    return np.bincount(graph.array["data"][ends], by_state[ends], graph.nodes.terminals)
 
 
 cdef inline void expect(

@@ -109,6 +109,9 @@ class SampledEngine(Engine):
         size = min(max((1 << done.bit_length()) // 64, _SMALLEST_BATCH), self._method.largest_batch)
         return (done // size + 1) * size
 
+    def start_elsewhere(self, seed: int) -> bool:
+        return True  # its own seed sees to that
+
     def table_to_share(self) -> Arrays:
         """What other processes go on from, in play_share()."""
         self._check_memory()

@@ -9,7 +9,7 @@ from regretless.engines.tree.form import SequenceForm
 from regretless.engines.tree.rectangle_matrix import RectangleMatrix
 from regretless.engines.tree.treeplex import AlternatingCfr
 from regretless.engines.whole_game import WholeGameCfr
-from regretless.support.arrays import normalised
+from regretless.support.arrays import Floats, normalised
 from regretless.support.stopping import uninterrupted
 from regretless.support.threads import thread_pool
 
@@ -33,6 +33,9 @@ class TreeCfr(WholeGameCfr):
     def _bind(self) -> None:
         rule, form = self._rule, self._form
         self._cfr = AlternatingCfr(rule.fields(), rule.tie, self._seats, form.slots, *self._tables.values())
+
+    def _laid_out(self, by_slot: Floats) -> Floats:
+        return self._form.by_sequence(by_slot)
 
     def advance(self, count: int) -> None:
         end = self.iterations + count

@@ -41,6 +41,7 @@ cdef class Dealer:
     cdef int outcomes(self, const RealDeal* deal, int* outcomes, double* probabilities) noexcept nogil
     cdef int draw(self, const RealDeal* deal, Rng* rng) noexcept nogil
     cdef void apply(self, RealDeal* deal, int outcome) noexcept nogil
+    cdef void replace_hand(self, RealDeal* deal, int player, Rng* rng) noexcept nogil
     cdef uint64_t cards_left(self, const RealDeal* deal) noexcept nogil
 
     # For games to override:

@@ -1,6 +1,6 @@
 """Chance, one real deal at a time. An outcome is a hand's index, or a street's cards in six bits each."""
 
-from regretless.support.rng cimport below, pick_running
+from regretless.support.rng cimport below, pick_running, uniform
 
 import numpy as np
 
@@ -77,6 +77,21 @@ cdef class Dealer:
             return
         deal.street += 1
         deal.cards[deal.street] = cards_of(outcome)
+
+    cdef void replace_hand(self, RealDeal* deal, int player, Rng* rng) noexcept nogil:
+        """Draw the player's hand again, by its weight among those that the other's and the public cards allow."""
+        cdef uint64_t gone = self.masks[1 - player, deal.hands[1 - player]]
+        cdef double left = 0
+        cdef int street, hand
+        for street in range(1, deal.street + 1):
+            gone |= deal.cards[street]
+        for hand in range(self.weights.shape[1]):
+            left += self.weights[player, hand] * (not self.masks[player, hand] & gone)
+        left *= uniform(rng)
+        for hand in range(self.weights.shape[1]):
+            if left >= 0 and self.weights[player, hand] > 0 and not self.masks[player, hand] & gone:
+                deal.hands[player] = hand
+                left -= self.weights[player, hand]
 
     cdef uint64_t cards_left(self, const RealDeal* deal) noexcept nogil:
         cdef uint64_t held = self.masks[0, deal.hands[0]] | self.masks[1, deal.hands[1]]

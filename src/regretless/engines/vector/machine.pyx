@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, int64_t, uint64_t
 
 from regretless.core.bot cimport Bot
 from regretless.core.machine cimport CHANCE, END, UNDRAWN, Machine, declare
+from regretless.core.searchable cimport Searchable
 from regretless.core.views cimport Views
 from regretless.engines.vector.dealer cimport Dealer, Location, RealDeal, cards_of
 from regretless.engines.vector.flat_game cimport (
@@ -26,7 +27,7 @@ cdef struct MachineState:
 
 
 @cython.final
-cdef class VectorMachine(Machine):
+cdef class VectorMachine(Searchable):
     """A view's key is its line, and its board and column. Nothing costly is built until the first game starts."""
 
     cdef readonly object game
@@ -179,6 +180,12 @@ cdef class VectorMachine(Machine):
         key[1] = <uint64_t>now.locations[player].board << 32 | now.locations[player].column
         if player >= now.deal.hands_out or now.deal.street != self.node(state).street:
             key[1] = 0xFFFFFFFF  # no hand yet, or none that matters any more
+        return 0
+
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        cdef MachineState* now = <MachineState*>state
+        self.dealer.replace_hand(&now.deal, 1 - player, &bits)
+        now.locations[1 - player] = self.dealer.locate(&now.deal, 1 - player)
         return 0
 
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:

@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
+from regretless.support.rng cimport next_bits, uniform
 
 from regretless.games.coup.words import ACTIONS, CHARACTER_NAMES, DEEDS, KEPT, PHASES, Situation, in_bag, in_set
 from regretless.support.checks import whole_number
@@ -19,11 +21,12 @@ cdef int[7] CLAIM_OF = [NO_CLAIM, NO_CLAIM, DUKE, AMBASSADOR, NO_CLAIM, ASSASSIN
 cdef int[7] GAIN_OF = [1, 2, 3, 0, 0, 0, 0]
 cdef int[7] FEE_OF = [0, 0, 0, 0, COUP_FEE, ASSASSIN_FEE, 0]
 
+cdef double HONESTY = 0.75
 cdef Bag[HANDS] hands  # by their numbers in KEEP actions: those of one card, then those of two
 hands[:] = [sum([bag_of(character) for character in hand]) for hand in KEPT]
 
 
-cdef class CoupRules(Machine):
+cdef class CoupRules(Searchable):
     """All of the game but its views.
 
     A turn is a deed, a chance to challenge its claim, a chance to block it, a chance to challenge the block, and then
@@ -154,6 +157,31 @@ cdef class CoupRules(Machine):
             end_turn(self, court)
         return 0
 
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """The others' cards go back into the deck, and each draws as many.
+
+        First, though, each claim that stands is made true with probability HONESTY, if there is a card for it.
+        """
+        cdef Court* court = <Court*>state
+        cdef int[MOST_PLAYERS] owed
+        cdef int other, character, claims, _
+        for other in range(self.players):
+            owed[other] = 0 if other == player else size_of(court.seats[other].hand)
+            if owed[other]:
+                court.deck += court.seats[other].hand
+                court.seats[other].hand = 0
+        for other in range(self.players):
+            if owed[other] and court.phase == CHALLENGING and other == court.claimant:
+                owed[other] -= make_true(court, other, court.claim, &bits)
+            claims = court.seats[other].claims
+            for character in range(CHARACTERS):
+                if owed[other] and claims >> character & 1 and not copies(court.seats[other].hand, character):
+                    owed[other] -= make_true(court, other, character, &bits)
+        for other in range(self.players):
+            for _ in range(owed[other]):
+                give(court, other, self.draw(court, next_bits(&bits)))
+        return 0
+
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
         """Those who are still in share 1."""
         cdef const Court* court = <Court*>state
@@ -161,6 +189,19 @@ cdef class CoupRules(Machine):
         for player in range(self.players):
             payoffs[player] = 1.0 / court.living if court.seats[player].cards else 0
         return 0
+
+
+cdef inline void give(Court* court, int player, int character) noexcept nogil:
+    court.deck -= bag_of(character)
+    court.seats[player].hand += bag_of(character)
+
+
+cdef inline bint make_true(Court* court, int player, int claim, uint64_t* bits) noexcept nogil:
+    """Perhaps give the player the card that they claim, and say whether it did."""
+    cdef bint is_true = uniform(bits) < HONESTY and copies(court.deck, claim)
+    if is_true:
+        give(court, player, claim)
+    return is_true
 
 
 cdef int list_deeds(const Court* court, int coins, int* actions) noexcept nogil:
@@ -182,8 +223,7 @@ cdef int list_deeds(const Court* court, int coins, int* actions) noexcept nogil:
 cdef void receive(CoupRules rules, Court* court, int character) noexcept nogil:
     """Give the mover chance's card: in place of one that proved a claim, for an exchange, or in the first deal."""
     cdef Seat* own = &court.seats[court.mover]
-    court.deck -= bag_of(character)
-    own.hand += bag_of(character)
+    give(court, court.mover, character)
     if court.phase == REPLACING:
         lose_card(rules, court, court.loser)
     elif court.phase == DRAWING:

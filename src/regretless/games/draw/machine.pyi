@@ -1,8 +1,8 @@
 from regretless.core.bot import Bot
-from regretless.core.machine import Machine
+from regretless.core.searchable import Searchable
 from regretless.games.draw.words import Situation
 
-class DrawRules(Machine):
+class DrawRules(Searchable):
     action_labels: tuple[str, ...]
     def situation(self, state: bytes, player: int) -> Situation: ...
 

@@ -3,8 +3,10 @@
 from libc.stdint cimport uint64_t
 
 from regretless.cards.evaluator cimport Cards, Tables, plus, strength, tables
-from regretless.core.machine cimport CHANCE, END, Machine, declare
+from regretless.core.machine cimport CHANCE, END, declare
+from regretless.core.searchable cimport Searchable
 from regretless.games.deck cimport cards_left, random_card
+from regretless.support.rng cimport next_bits
 
 from regretless.games.draw.words import ACTIONS, CARDS, ROUNDS, Situation
 from regretless.support.checks import whole_number
@@ -14,7 +16,7 @@ cdef enum:
     CHIPS = 10  # each player's at the start; a hand costs at most 9
 
 
-cdef class DrawRules(Machine):
+cdef class DrawRules(Searchable):
     """All of the game but its views. A player says only how many cards to exchange, and order_for_draw() which."""
 
     cdef const Tables* evaluator
@@ -112,7 +114,7 @@ cdef class DrawRules(Machine):
         cdef Seat* seat = &deal.seats[deal.mover]
         deal.owed = count
         seat.drawn = count + 1
-        order_for_draw(seat.cards, count)
+        throw_away(seat, count)
 
     cdef void finish_dealing(self, Deal* deal) noexcept nogil:
         """The mover has five cards. The first hands are all valued together, so that their cache misses overlap."""
@@ -154,6 +156,26 @@ cdef class DrawRules(Machine):
                 winners += deal.seats[other].strength == own
         return 0 if beaten else <double>deal.pot / winners
 
+    cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """Each other player is dealt five new cards, and exchanges as many of them as they did."""
+        cdef Deal* deal = <Deal*>state
+        cdef Seat* seat = &deal.seats[player]
+        cdef int other, index
+        deal.dealt = 0
+        for index in range(HAND):
+            deal.dealt |= 1ULL << seat.cards[index]
+        for index in range(seat.drawn - 1):
+            deal.dealt |= 1ULL << seat.thrown[index]
+        for other in range(self.players):
+            if other != player:
+                seat = &deal.seats[other]
+                deal_last(deal, seat, HAND, &bits)
+                if seat.drawn:
+                    throw_away(seat, seat.drawn - 1)
+                    deal_last(deal, seat, seat.drawn - 1, &bits)
+                appraise(self.evaluator, seat)
+        return 0
+
     cdef int payoffs(self, const void* state, double* payoffs) except -1 nogil:
         cdef const Deal* deal = <Deal*>state
         cdef int player
@@ -165,6 +187,22 @@ cdef class DrawRules(Machine):
         cdef const Deal* deal = <Deal*>state
         chips[0] = CHIPS - deal.seats[player].paid + (self.winnings(deal, player) if deal.round == OVER else 0)
         return 0
+
+
+cdef inline void throw_away(Seat* seat, int count) noexcept nogil:
+    """Put the `count` least useful cards last, where new ones will replace them, and remember them."""
+    cdef int index
+    order_for_draw(seat.cards, count)
+    for index in range(count):
+        seat.thrown[index] = seat.cards[HAND - 1 - index]
+
+
+cdef inline void deal_last(Deal* deal, Seat* seat, int count, uint64_t* bits) noexcept nogil:
+    """Replace the seat's last `count` cards with random ones from the deck."""
+    cdef int index
+    for index in range(HAND - count, HAND):
+        seat.cards[index] = random_card(deal.dealt, DECK, next_bits(bits))
+        deal.dealt |= 1ULL << seat.cards[index]
 
 
 cdef inline void appraise(const Tables* evaluator, Seat* seat) noexcept nogil:

@@ -16,6 +16,7 @@ cdef enum:
 cdef struct Seat:
     uint16_t strength  # of the last five cards held
     uint8_t[HAND] cards
+    uint8_t[HAND] thrown  # the cards exchanged, which no one else can hold
     uint8_t paid  # into the pot, with the ante
     uint8_t drawn  # the cards exchanged plus 1, or 0 before the player's draw
 

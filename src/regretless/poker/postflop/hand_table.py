@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
-from regretless.display.text import columns
 from regretless.games.holdem.real_cards import hand_texts
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import unknown
+from regretless.support.grids import columns
 
 _GROUPINGS = {"combination": "combination", "combo": "combination", "class": "class", "range": "range"}
 _HEADINGS = {"hand": "Hand", "combinations": "Combos", "weight": "Weight", "equity": "Equity", "ev": "EV"}

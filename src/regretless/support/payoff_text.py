@@ -26,6 +26,12 @@ def estimate_texts(mean: float, interval: tuple[float, float]) -> tuple[str, str
     return shown[0], f"{shown[1]} to {shown[2]}"
 
 
+def margin_text(mean: float, interval: tuple[float, float]) -> str:
+    """The same in less room: a mean, and the further end of its interval."""
+    margin = max(interval[1] - mean, mean - interval[0])
+    return f"{estimate_texts(mean, interval)[0]} ± {margin:.2g}"
+
+
 def _place(number: float) -> int:
     """The power of ten of its first digit."""
     return math.floor(math.log10(abs(number)))

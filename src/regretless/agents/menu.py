@@ -1,61 +1,35 @@
-"""One game between a person at the terminal and bots."""
+"""A person's choice among moves, by name or by number."""
 
-import random
 import re
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
 
-from regretless.agents.agent import Agent
-from regretless.core.game import CHANCE, END, Game
 from regretless.core.labels import canonical, text
-from regretless.games.narration import Narrator, seat_names
 from regretless.support.errors import nearest
+
+_WIDTH = 100  # characters in a line
+_WHOLE_NUMBER = re.compile(r"-?\d+")
 
 
 class Quit(Exception):
     """The person has had enough."""
 
 
-class Person(Agent):
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
-
-    def act(self, game: Game, state: Any, rng: random.Random) -> Hashable:
-        print(self._narrator.situation(state, game.turn(state)))
-        return ask(self._narrator.menu(state))
-
-
-def play_game(game: Game, narrator: Narrator, person: int, rng: random.Random, opponent: Agent) -> Any:
-    """Play until the end, with the opponent in every other seat, and return the last state."""
-    names = seat_names(game.players, person)
-    agents = [Person(narrator) if seat == person else opponent for seat in range(game.players)]
-    state, line = game.start(), []
-    while (turn := game.turn(state)) != END:
-        if turn == CHANCE:
-            chances = game.chances(state)
-            (move,) = rng.choices(list(chances), list(chances.values()))
-        else:
-            move = agents[turn].act(game, state, rng)
-        if news := narrator.announcement(state, move, person, names):
-            print(news)
-        line.append((state, move))
-        state = game.play(state, move)
-    if news := narrator.closing(line, state, person, names):
-        print(news)
-    return state
-
-
 def ask(menu: dict[str, Hashable]) -> Hashable:
     """Prompt until the answer names one entry."""
+    numbers = _numbers(menu)
+    if numbers:
+        print(_laid_out(menu, numbers))
+    shown = list(numbers or menu)
+    prompt = f"Your move ({', '.join(shown if len(shown) < 4 or not numbers else [shown[0], '...', shown[-1]])}): "
     while True:
         try:
-            answer = input(f"Your move ({', '.join(menu)}): ")
+            answer = input(prompt)
         except (EOFError, KeyboardInterrupt):
             print()
             raise Quit from None
         if not answer.strip() and "pass" in menu:
             return menu["pass"]
-        found = _matches(answer, menu)
+        found = _matches(answer, menu, numbers)
         if len(found) == 1 and (answer.strip().lower() != "q" or found[0].lower() == "q"):
             return menu[found[0]]
         if answer.strip().lower() in ("q", "quit", "exit"):
@@ -66,18 +40,47 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
             print(f"{answer.strip()!r} is not one of the moves.{nearest(answer, menu)} Type quit to stop.")
 
 
-def _matches(answer: str, menu: dict[str, Hashable]) -> Sequence[str]:
-    """The entries that an answer fits best: exactly, by label, by any word, by their beginning, or by the
+def _numbers(menu: dict[str, Hashable]) -> dict[str, str]:
+    """The entries by number, but for a number that is another entry's name or label.
+
+    Moves that are all numbers get no others, so that the number of a taken square is refused, and plays no other.
+    A list such as `draw 0`, `draw 1` is numbered from 0.
+    """
+    if all(map(_WHOLE_NUMBER.fullmatch, menu)):
+        return {}
+    numbered = enumerate(menu, 0 if next(iter(menu)).endswith(" 0") else 1)
+    owners = {name: entry for entry, action in menu.items() for name in (entry, text(canonical(action)))}
+    return {str(number): entry for number, entry in numbered if owners.get(str(number), entry) == entry} | {
+        name: entry for name, entry in owners.items() if _WHOLE_NUMBER.fullmatch(name)
+    }
+
+
+def _laid_out(menu: dict[str, Hashable], numbers: dict[str, str]) -> str:
+    """In as many columns as fit. An entry with two numbers shows its own."""
+    number_of = {entry: f"{number})" for number, entry in numbers.items()}
+    digits = max(map(len, number_of.values()))
+    cells = [f"{number_of.get(entry, ''):>{digits}} {entry}" for entry in menu]
+    width = max(map(len, cells)) + 3
+    across = max(_WIDTH // width, 1)
+    lines = ("".join(cell.ljust(width) for cell in cells[at : at + across]) for at in range(0, len(cells), across))
+    return "\n".join(f"  {line.rstrip()}" for line in lines)
+
+
+def _matches(answer: str, menu: dict[str, Hashable], numbers: dict[str, str]) -> Sequence[str]:
+    """The entries that an answer fits best: exactly, by label, by number, by any word, by their beginning, or by the
     beginnings of some words. A longer label is left out, since Coup's `steal 2` is not `steal from Bot 2`."""
     typed = _squeezed(answer)
     tests: list[Callable[[str], bool]] = [
         lambda entry: answer.strip() == entry,
         lambda entry: typed in (_squeezed(entry), text(menu[entry]).lower().replace("×", "x")),
+        lambda entry: numbers.get(answer.strip().removesuffix(")")) == entry,
         lambda entry: typed in entry.lower().split(),
         lambda entry: _squeezed(entry).startswith(typed),
         lambda entry: _abbreviates(answer, entry),
         lambda entry: _ends_with_words(answer, menu[entry]),
     ]
+    if not numbers and _WHOLE_NUMBER.fullmatch(answer.strip()):  # a taken square 1 is not short for square 12
+        del tests[2:]
     return next((found for test in tests if typed and (found := list(filter(test, menu)))), [])
 
 

@@ -1,0 +1,199 @@
+"""rl.search beside OpenSpiel's C++ bots, and in the examples.
+
+OpenSpiel's bots get the exploration constant, of those tried, that does best in each row. Its MCTSBot also proves wins.
+"""
+
+import random
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from bench_graph import EXAMPLES, example
+from harness import Row, best_times, duration, faster, seconds
+
+import regretless as rl
+from regretless.games.user import import_place
+
+PEERS = ["open-spiel"]
+THEIR_NAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker", "tic_tac_toe": "tic_tac_toe"}
+CONSTANTS = {"kuhn": (0.5, 1, 2, 4), "leduc": (2, 4, 8, 16), "tic_tac_toe": (0.5, 1, 2), "connect_four": (0.5, 1, 2)}
+
+
+def their_bot(name: str, simulations: int, constant: float, proves: bool = True) -> Any:
+    import pyspiel
+
+    game, play_outs = pyspiel.load_game(THEIR_NAMES.get(name, name)), pyspiel.RandomRolloutEvaluator(1, 1)
+    if game.get_type().information == pyspiel.GameType.Information.PERFECT_INFORMATION:
+        return pyspiel.MCTSBot(game, play_outs, constant, simulations, 1000, proves, 1, False)
+    final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    return pyspiel.ISMCTSBot(1, play_outs, constant, simulations, -1, final, False, False)
+
+
+@cache
+def decisions(name: str) -> dict[tuple[int, Any], tuple[Any, Any]]:
+    """For each information set, one of its states in our game and the same in OpenSpiel's. Moves come in one order."""
+    import pyspiel
+
+    game, found, seen = rl.game(name), {}, set()
+    waiting = [(game.start(), pyspiel.load_game(THEIR_NAMES[name]).new_initial_state())]
+    while waiting:
+        ours, theirs = waiting.pop()
+        if ours not in seen and (turn := game.turn(ours)) != rl.END:
+            seen.add(ours)
+            if turn != rl.CHANCE:
+                found[turn, game.view(ours, turn)] = ours, theirs
+            moves = zip(game.actions(ours) or game.chances(ours), theirs.legal_actions(), strict=True)
+            waiting += [(game.play(ours, move), theirs.child(same)) for move, same in moves]
+    return found
+
+
+def as_played(name: str, choose: Callable[[Any, Any], Any], repeats: int) -> list[dict[Any, dict[Any, float]]]:
+    """A bot's strategy, from so many of its moves at each information set. It is given the state in both games."""
+    tables: list[dict[Any, dict[Any, float]]] = [{}, {}]
+    for (player, view), states in decisions(name).items():
+        counts = Counter(choose(*states) for _ in range(repeats))
+        tables[player][view] = {action: count / repeats for action, count in counts.items()}
+    return tables
+
+
+def our_strategy(name: str, simulations: int, repeats: int) -> list[Any]:
+    search, rng = rl.search(name, simulations=simulations), random.Random(1)
+    return as_played(name, lambda state, _: search.move(state, rng=rng), repeats)
+
+
+def their_strategy(name: str, simulations: int, repeats: int, constant: float) -> list[Any]:
+    game, bot = rl.game(name), their_bot(name, simulations, constant)
+    return as_played(name, lambda ours, state: game.actions(ours)[state.legal_actions().index(bot.step(state))], repeats)
+
+
+def simulation_speed(_: Namespace) -> Iterator[Row]:
+    """One move of 1,000 simulations at each of some information sets, as a user would ask for it."""
+    for name in THEIR_NAMES:
+        states = random.Random(1).choices(list(decisions(name).values()), k=100)
+        states = [pair for pair in states if len(pair[1].legal_actions()) > 1]
+        search, bot = rl.search(name, simulations=1000), their_bot(name, 1000, 2, proves=False)
+        ours, theirs = best_times(
+            lambda search=search, states=states: [search.move(state) for state, _ in states],
+            lambda bot=bot, states=states: [bot.step(state) for _, state in states],
+        )
+        count = 1000 * len(states)
+        yield faster(f"{name}: a simulation", ours / count, "OpenSpiel", theirs / count, 3)
+
+
+def loss_to_equilibrium(name: str, strategy: list[Any]) -> float:
+    """What it loses in a game against an equilibrium strategy, over both seats."""
+    best = rl.solve(name, target=1e-5).strategy
+    return -(rl.value(name, [strategy[0], best.player(1)])[0] + rl.value(name, [best.player(0), strategy[1]])[1]) / 2
+
+
+def blunders(name: str, strategy: list[Any]) -> float:
+    """The share of its moves, over all positions, that give away a win or a draw."""
+    best = rl.solve(name).strategy
+    shares = [
+        sum(share for action, share in mix.items() if not best[view][action]) for own in strategy for view, mix in own.items()
+    ]
+    return sum(shares) / len(shares)
+
+
+def strength(_: Namespace) -> Iterator[Row]:
+    rows = [("tic_tac_toe", count, 4, blunders, "the share of moves that are blunders") for count in (20, 100)]
+    rows += [("leduc", count, 20, loss_to_equilibrium, "the loss to an equilibrium") for count in (100, 1000)]
+    for name, simulations, repeats, measure, words in rows:
+        ours = measure(name, our_strategy(name, simulations, repeats))
+        theirs = min(measure(name, their_strategy(name, simulations, repeats, c)) for c in CONSTANTS[name])
+        what = f"{name}, {simulations:,} simulations: {words}"
+        yield Row(what, f"{ours:.3g}", f"OpenSpiel: {theirs:.3g}", theirs / max(ours, 1e-9), 1)
+    for simulations in (100, 1000):
+        score = min(connect_four_score(simulations, c, 200 if simulations < 1000 else 100) for c in CONSTANTS["connect_four"])
+        yield Row(f"connect_four, {simulations:,} simulations: games won, a draw as half", "", "OpenSpiel", score, 50, None, "%")
+
+
+def connect_four_score(simulations: int, constant: float, games: int) -> float:
+    game: Any = rl.game("openspiel:connect_four")
+    search, rng, total = rl.search(game, simulations=simulations), random.Random(1), 0.0
+    bot = their_bot("connect_four", simulations, constant)
+    for number in range(games):
+        state = game.start()
+        while (turn := game.turn(state)) != rl.END:
+            state = game.play(state, search.move(state, rng=rng) if turn == number % 2 else bot.step(state.state))
+        total += game.payoffs(state)[number % 2]
+    return 50 + 50 * total / games
+
+
+def leduc_exploitability(_: Namespace) -> Iterator[Row]:
+    uniform = rl.exploitability("leduc", "uniform")
+    for simulations in (100, 1000, 10_000):
+        gain = rl.exploitability("leduc", our_strategy("leduc", simulations, 30)) or 0
+        what = f"leduc, {simulations:,} simulations: exploitability, from 30 moves at each information set"
+        yield Row(what, "", f"uniform play: {uniform:.3g}", gain, unit="")
+
+
+class Recording(rl.Game):
+    """Notes each call of the rules, so that the same calls can be timed alone."""
+
+    def __init__(self, game: Any) -> None:
+        self.players, self.calls = game.players, []
+        for name in ("start", "turn", "actions", "chances", "play", "view", "payoffs", "sample_state"):
+            if hasattr(game, name):
+                setattr(self, name, self._noting(getattr(game, name)))
+
+    def _noting(self, method: Any) -> Any:
+        def noted(*arguments: Any) -> Any:
+            self.calls.append((method, arguments))
+            return method(*arguments)
+
+        return noted
+
+
+def time_in_rules(_: Namespace) -> Iterator[Row]:
+    """The time of the same calls in a bare loop, less that of the loop, as a share of the search's."""
+    for spec in ("hearts.py:Hearts", "love_letter.py:LoveLetter", "pig.py:Pig(30)"):
+        game, rng = example(spec), random.Random(1)
+        state = game.start()
+        while (turn := game.turn(state)) == rl.CHANCE or len(game.actions(state)) < 2:
+            state = game.play(state, rng.choice(list(game.chances(state) if turn == rl.CHANCE else game.actions(state))[1:] or list(game.actions(state))))
+        search, recording = rl.search(game, simulations=1000), Recording(game)
+        noted = rl.search(recording, simulations=1000)
+        recording.calls.clear()
+        noted.move(state)
+
+        def bare(calls: list[Any] = recording.calls) -> None:
+            for method, arguments in calls:
+                method(*arguments)
+
+        def loop(calls: list[Any] = recording.calls) -> None:
+            for _method, _arguments in calls:
+                pass
+
+        whole, rules, looping = best_times(lambda search=search, state=state: search.move(state), bare, loop, rounds=15)
+        what = f"{spec.partition(':')[2]}: the share of a search's time that is in the rules"
+        yield Row(what, f"{duration(whole / 1000)} a simulation", "", 100 * (rules - looping) / whole, 80, None, "%")
+
+
+def _match_row(what: str, game: rl.Game, agents: list[Any], games: int, at_least: float | None = None) -> Row:
+    result = rl.match(game, agents, games)
+    low, high = result.interval[0]
+    won = f"{result.mean[0]:+.3f}, in [{low:+.3f}, {high:+.3f}]"
+    return Row(f"{what}: its gain over the margin", won, f"{games:,} games", (high + low) / (high - low), at_least)
+
+
+def hearts(_: Namespace) -> Iterator[Row]:
+    game, heuristic = example("hearts.py:Hearts"), import_place(str(EXAMPLES / "hearts.py")).heuristic
+    search = rl.search(game, seconds=0.1)
+    yield _match_row("Hearts, a search of 0.1 s against three heuristics", game, [search, heuristic], 600, 1)
+
+
+def love_letter(_: Namespace) -> Iterator[Row]:
+    game, heuristic = example("love_letter.py:LoveLetter"), import_place(str(EXAMPLES / "love_letter.py")).heuristic
+    trained, search = rl.solve(game).strategy, rl.search(game, seconds=0.1)
+    guided = rl.search(game, seconds=0.1, strategy=trained)
+    yield _match_row("Love Letter, the trained bot against the heuristic", game, [trained, heuristic], 100_000)
+    yield _match_row("Love Letter, a search of 0.1 s against the heuristic", game, [search, heuristic], 1000)
+    yield _match_row("Love Letter, that search against the trained bot", game, [search, trained], 1000)
+    yield _match_row("Love Letter, a search with the bot's play-outs against the bot", game, [guided, trained], 1000)
+
+
+BENCHMARKS = [simulation_speed, strength, leduc_exploitability, time_in_rules, hearts, love_letter]

@@ -1,0 +1,1 @@
+"""Monte Carlo tree search, for games that are too large for any table."""

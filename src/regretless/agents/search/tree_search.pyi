@@ -1,0 +1,27 @@
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from regretless.core.bot import Bot
+from regretless.core.game import Game
+from regretless.core.labels import Label
+from regretless.core.machine import Machine
+
+class World: ...
+
+class CompiledWorld(World):
+    def __init__(self, rules: Machine, resamples: bool, bot: Bot | None, bots_rules: Machine) -> None: ...
+
+class PythonWorld(World):
+    def __init__(
+        self,
+        game: Game,
+        sample_state: Callable[[Any, int, random.Random], Any],
+        policy: Callable[[Game, Any, Sequence[Any]], Sequence[float] | None] | None,
+    ) -> None: ...
+
+class TreeSearch:
+    def __init__(self, world: World, responds: bool) -> None: ...
+    def begin(self, state: Any, searcher: int, seed: int) -> None: ...
+    def simulate(self, start: int, stop: int) -> None: ...
+    def at_root(self) -> dict[Label, tuple[float, float]]: ...

@@ -1,0 +1,151 @@
+"""A strategy as a program that needs nothing else."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from regretless.agents.strategies import AgentLike, agent_for
+from regretless.api.games import GameLike, played_game
+from regretless.core.alignment import StrategyLike, strategy_of
+from regretless.core.labels import parsed
+from regretless.core.spelling import Written
+from regretless.core.strategy import Rows, Strategy
+from regretless.formats.bot.rounding import Rounded
+from regretless.formats.bot.writing import PROGRAMS, program
+from regretless.rules.played import PlayedGame
+from regretless.support.checks import whole_number
+from regretless.support.errors import InputError, KindError
+from regretless.support.files import PathLike, as_path
+from regretless.support.grids import Grid, Gridded
+from regretless.support.memory import format_size
+from regretless.support.output import check_writable, write_text
+from regretless.training.rounding_cost import Cost, cost_in_game, cost_on_own_graph
+from regretless.training.tabling import as_table, plain_game_for, policy_on_graph
+
+_KEYS_LOOKED_AT = 1000
+
+
+@dataclass(frozen=True)
+class SavedBot(Gridded):
+    """The result of `rl.save_bot`.
+
+    Attributes
+    ----------
+    size
+        Of the file, in bytes.
+    rows, left_out
+        The views that it holds, and those that it does not need: where play is uniform, or which it never comes to.
+    remembers
+        Whether the bot keeps a memory until `new_game()`.
+    largest_change
+        The most that rounding has moved any probability.
+    value_change
+        The most that it has moved any seat's value, or None if that is not known.
+    exploitability, rounded_exploitability
+        Before and after rounding, by players who forget nothing, or None.
+    notes
+        Why a figure is not known, in sentences.
+    """
+
+    size: int
+    rows: int
+    left_out: int
+    remembers: bool
+    largest_change: float
+    value_change: float | None
+    exploitability: float | None
+    rounded_exploitability: float | None
+    notes: tuple[str, ...]
+
+    def _grids(self) -> list[Grid]:
+        rows = [
+            ["Size", format_size(self.size)],
+            ["Memories" if self.remembers else "Views", f"{self.rows:,}, and {self.left_out:,} left out"],
+            ["Rounding moves a probability by", f"at most {self.largest_change:.2g}"],
+        ]
+        if self.value_change is not None:
+            rows.append(["  a seat's value by", f"at most {self.value_change:.2g}"])
+        if self.exploitability is not None and self.rounded_exploitability is not None:
+            rows.append(["  exploitability", f"from {self.exploitability:.3g} to {self.rounded_exploitability:.3g}"])
+        return [Grid(rows, "<<", has_header=False)]
+
+
+def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = None, digits: int = 3) -> SavedBot:
+    """Write a strategy as one file with no dependencies, which offers `choose(player, view, actions)` and `new_game()`.
+
+    Parameters
+    ----------
+    strategy
+        Such as `solution.strategy`. With a `game`, anything that `rl.value` takes.
+    path
+        Ending in .py, or for an ES module in .js or .mjs.
+    game
+        The one that it plays. It is needed to measure the rounding of a remembering strategy, or of one from a file.
+    digits
+        The decimals that probabilities keep, from 1 to 9.
+
+    Returns
+    -------
+    SavedBot
+        The file's size, and what the rounding costs.
+    """
+    suffix, digits = as_path(path).suffix.lower(), whole_number("digits", digits, 1, 9)
+    if suffix not in PROGRAMS:
+        raise InputError(f"Cannot write {path}: a bot is written as .py, .js or .mjs.")
+    check_writable(path)
+    played = None if game is None else played_game(game)
+    if played:
+        played, strategy = _fitted(played, strategy)
+    elif not isinstance(strategy, Strategy):
+        raise KindError(f"Without a game, a bot is made from an rl.Strategy, not from {type(strategy).__name__}.")
+    remembers = played.traits.remembers if played else _remembers(strategy)
+    rounded = Rounded(strategy, digits)
+    text, rows = program(rounded, remembers, suffix)
+    write_text(path, text)
+    cost = _cost(played, strategy, rounded)
+    return SavedBot(len(text), rows, rounded.rows - rows, remembers, rounded.largest_change, *cost)
+
+
+def _fitted(played: PlayedGame, source: AgentLike) -> tuple[PlayedGame, Strategy]:
+    """On the game's own views where they can be listed, so that labels have their types, and rows all their actions."""
+    agent_for(played, source)
+    played, source = plain_game_for(played, as_table(played, source))
+    table: StrategyLike = as_table(played, source)
+    if isinstance(table, Strategy) and not any(isinstance(rows, dict) for rows in table._tables):
+        return played, table
+    policy = policy_on_graph(played, table)
+    return played, Strategy._of_policy(policy) if policy else strategy_of(table, played.players)
+
+
+def _remembers(strategy: Strategy) -> bool:
+    """A file or a pickle may not say. Then views that read as memories are refused, as they may be the game's own."""
+    names = strategy._policy and strategy._policy.layout.names
+    if names and (names._remembers or hasattr(names, "players")):  # the second is a machine, which knows
+        return names._remembers
+    if all(map(_reads_as_memories, strategy._tables)) and any(
+        len(view) > 1 for view in _some_views(strategy._tables[0])
+    ):
+        raise InputError("The strategy's views look like those of rl.remembering, so give its game too, as game=.")
+    return False
+
+
+def _some_views(table: Rows) -> list[Any]:
+    views = list(islice(table, _KEYS_LOOKED_AT))
+    return [next(iter(parsed(str(view))), view) for view in views] if isinstance(table, Written) else views
+
+
+def _reads_as_memories(table: Rows) -> bool:
+    views = _some_views(table)
+    beginnings = {view[0] for view in views if isinstance(view, tuple) and len(view) == 1}
+    return all(isinstance(view, tuple) and len(view) % 2 for view in views) and bool(beginnings or not views)
+
+
+def _cost(played: PlayedGame | None, strategy: Strategy, rounded: Rounded) -> Cost:
+    layout = strategy._policy and strategy._policy.layout
+    if played is None and layout and layout.machine and not layout.machine._remembers:
+        played = played_game(layout.machine)
+    return (
+        cost_in_game(played, strategy, rounded.strategy())
+        if played
+        else cost_on_own_graph(strategy, rounded.strategy())
+    )

@@ -1,0 +1,3 @@
+from regretless.core.machine import Machine
+
+class Searchable(Machine): ...

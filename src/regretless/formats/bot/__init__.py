@@ -1,0 +1,1 @@
+"""A strategy as one file of Python or JavaScript. The two standalone files are those programs, without their table."""

@@ -1,0 +1,68 @@
+"""Random games that a player cannot tell apart. They show whether a game hides anything, and test `sample_state`."""
+
+import random
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from regretless.core.game import CHANCE, END, Game
+from regretless.core.labels import canonical
+from regretless.rules.purity import moves_at
+from regretless.rules.state_table import frozen_or_unique
+from regretless.rules.wrappers import own_state
+
+_LONGEST_LINE = 400  # moves
+_USUAL_WIDTH = 50  # a position with more options than this counts as several moves
+_MOVES_SHOWN = 24
+
+
+class Decision(NamedTuple):
+    player: int
+    state: Any
+    line: tuple[tuple[int, Any], ...]  # the turn and the move at each step so far
+    memory: int  # equal where the player has had the same views, and made the same moves
+
+    def history(self) -> str:
+        words = [f"{'chance' if turn == CHANCE else f'player {turn}'} {move!r}" for turn, move in self.line]
+        return ", ".join(words if len(words) <= _MOVES_SHOWN else ["…", *words[-_MOVES_SHOWN:]]) or "none"
+
+
+def decisions(game: Game, moves: int) -> Iterator[Decision]:
+    """Those of about that many moves. Every other game copies the last as far as it can, but for one move.
+
+    In a large game, independent games would hardly ever look alike. These do whenever that move is hidden.
+    """
+    draw = random.Random(0)
+    memories: dict[Any, int] = {}
+    copied: list[tuple[int, Any]] = []
+    while moves > 0:
+        changed = draw.randrange(len(copied)) if copied else 0
+        state, known = game.start(), [-1 - player for player in range(game.players)]
+        line: list[tuple[int, Any]] = []
+        while len(line) < _LONGEST_LINE and (turn := game.turn(state)) != END:
+            options = moves_at(game, state, turn)
+            moves -= len(options) // _USUAL_WIDTH
+            before = [copied[len(line)][1]] if changed != len(line) < len(copied) else []
+            move = next((option for option in options if option in before), draw.choice(options))
+            if turn != CHANCE:
+                known[turn] = memories.setdefault((known[turn], canonical(game.view(state, turn))), len(memories))
+                yield Decision(turn, state, tuple(line), known[turn])
+                known[turn] = memories.setdefault((known[turn], canonical(move)), len(memories))
+            line.append((turn, move))
+            state = game.play(state, move)
+        moves -= len(line) + 1
+        copied = [] if copied else line
+
+
+def look_alikes(game: Game, moves: int) -> Iterator[tuple[Decision, Decision]]:
+    """Pairs with one memory, and other states. What others are choosing at the same time is not part of a state."""
+    first: dict[int, Decision] = {}
+    for decision in decisions(game, moves):
+        other = first.setdefault(decision.memory, decision)
+        if not are_equal(other.line, decision.line) and not are_equal(
+            own_state(game, other.state), own_state(game, decision.state)
+        ):
+            yield other, decision
+
+
+def are_equal(one: Any, other: Any) -> bool:
+    return bool(frozen_or_unique(one) == frozen_or_unique(other))

@@ -1,0 +1,97 @@
+"""Checks that a game's `sample_state` keeps what a player knows, and gives away nothing else."""
+
+import math
+import random
+from itertools import islice
+from typing import Any
+
+from regretless.core.game import ALL, Game
+from regretless.core.labels import canonical, literal
+from regretless.rules.look_alikes import Decision, are_equal, decisions, look_alikes
+from regretless.rules.simultaneous import in_turns
+from regretless.rules.wrappers import own_state
+from regretless.support.errors import RulesError
+
+_MOVES = 3000
+_PAIRS = 200
+_SAMPLES = 10  # for each pair, where the same random numbers do not settle it
+_STANDARD_ERRORS = 5
+
+_BY_ORDER = (
+    "With the same random numbers, sample_state() gives other results for states that the player cannot tell apart. "
+    "Sort the hidden cards before shuffling them, so that a search cannot depend on their order."
+)
+_UNCOMPARED = "States compare by identity, so whether sample_state() gives anything away was not checked."
+
+
+def check_resampling(game: Any, has_whole_views: bool = True) -> list[str]:
+    """Raises on a mistake, and gives notes. Unless it `has_whole_views`, players may know what no view has shown."""
+    turns = in_turns(game)
+    met = list(decisions(turns, _MOVES))
+    for seed, decision in enumerate(met):
+        _check_knowledge(game, turns, decision, seed)
+    if not are_equal(game.start(), game.start()):
+        return [_UNCOMPARED]
+
+    def sample(state: Any, player: int, seed: int) -> Any:
+        return game.sample_state(state, player, random.Random(seed))
+
+    by_itself = []  # each true state, with one that sample_state() says is like it
+    for seed, decision in enumerate(met[:: len(met) // _PAIRS + 1]):
+        state = own_state(turns, decision.state)
+        twin = sample(state, decision.player, seed)
+        if not are_equal(twin, sample(state, decision.player, seed)):
+            raise _mistake("gave two results for the same random numbers. Draw from its rng alone", decision)
+        by_itself.append((decision, state, twin))
+    by_play = [
+        (one, own_state(turns, one.state), own_state(turns, other.state))
+        for one, other in islice(look_alikes(turns, 10 * _MOVES), _PAIRS * has_whole_views)
+    ]
+
+    def differing(pairs: list[tuple[Decision, Any, Any]]) -> list[tuple[Decision, Any, Any]]:
+        return [
+            (at, state, twin)
+            for seed, (at, state, twin) in enumerate(pairs, len(met))
+            if not are_equal(sample(state, at.player, seed), sample(twin, at.player, seed))
+        ]
+
+    unsettled, apart = differing(by_itself), differing(by_play)
+    if apart and not unsettled:  # it takes no notice of what it deals again, so it keeps whatever these differ in
+        at, state, twin = apart[0]
+        raise _mistake(
+            f"keeps something that no view has shown player {at.player}: it tells {state!r} from {twin!r}", at
+        )
+
+    # A true state should come up no more often from itself than from its twin.
+    from_itself = from_twin = 0
+    for seed, (at, state, twin) in enumerate((unsettled + apart) * _SAMPLES, 2 * len(met)):
+        from_itself += are_equal(sample(state, at.player, seed), state)
+        from_twin += are_equal(sample(twin, at.player, seed), state)
+    if from_itself - from_twin > _STANDARD_ERRORS * math.sqrt(from_itself + from_twin):
+        raise _mistake("gives the true state more often than the player could guess it", (unsettled + apart)[0][0])
+    return [_BY_ORDER] if unsettled else []
+
+
+def _check_knowledge(game: Any, turns: Game, decision: Decision, seed: int) -> None:
+    player, state = decision.player, own_state(turns, decision.state)
+    known = _known(game, state, player)
+    if (sampled := game.sample_state(state, player, random.Random(seed))) is None:
+        raise _mistake("must return a state", decision)
+    if _known(game, state, player) != known:
+        raise _mistake("changed the state that it was given. It must return a new one", decision)
+    if (now := _known(game, sampled, player)) != known:
+        what = next(name for name in known if now[name] != known[name])
+        change = f"from {literal(known[what])} to {literal(now[what])}"
+        raise _mistake(f"must keep what player {player} knows, but it changed {what} {change}", decision)
+
+
+def _known(game: Any, state: Any, player: int) -> dict[str, Any]:
+    if (turn := game.turn(state)) not in (ALL, player):
+        return {"the turn": turn}
+    actions = game.choices(state, player) if turn == ALL else game.actions(state)
+    view = canonical(game.view(state, player))
+    return {"the turn": turn, "their view": view, "their actions": frozenset(map(canonical, actions))}
+
+
+def _mistake(problem: str, decision: Decision) -> RulesError:
+    return RulesError(f"sample_state() {problem}. Moves that lead there: {decision.history()}.")
