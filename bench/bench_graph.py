@@ -13,6 +13,7 @@ import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -32,13 +33,22 @@ def example(spec: str) -> rl.Game:
     return rl.game(f"{EXAMPLES / spec}")
 
 
+@cache
+def love_letter_bot() -> tuple[rl.Game, rl.Strategy]:
+    """As rl.solve trains it with no options. Several suites use it."""
+    game = example("love_letter.py")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", rl.GameWarning)
+        return game, rl.solve(game).strategy
+
+
 def cold(function: Callable[..., Result], *arguments: object) -> Result:
-    with tempfile.TemporaryDirectory() as cache:
-        return in_new_process(_with_cache, cache, function, *arguments)
+    with tempfile.TemporaryDirectory() as folder:
+        return in_new_process(_with_cache, folder, function, *arguments)
 
 
-def _with_cache(cache: str, function: Callable[..., Result], *arguments: object) -> Result:
-    os.environ["REGRETLESS_CACHE"] = cache
+def _with_cache(folder: str, function: Callable[..., Result], *arguments: object) -> Result:
+    os.environ["REGRETLESS_CACHE"] = folder
     warnings.simplefilter("ignore", rl.GameWarning)
     return function(*arguments)
 

@@ -4,15 +4,14 @@ OpenSpiel's bots get the exploration constant, of those tried, that does best in
 """
 
 import random
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from bench_graph import EXAMPLES, example
-from harness import Row, best_times, duration, faster, seconds
+from bench_graph import EXAMPLES, example, love_letter_bot
+from harness import Row, best_times, duration, faster
 
 import regretless as rl
 from regretless.games.user import import_place
@@ -20,14 +19,15 @@ from regretless.games.user import import_place
 PEERS = ["open-spiel"]
 THEIR_NAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker", "tic_tac_toe": "tic_tac_toe"}
 CONSTANTS = {"kuhn": (0.5, 1, 2, 4), "leduc": (2, 4, 8, 16), "tic_tac_toe": (0.5, 1, 2), "connect_four": (0.5, 1, 2)}
+_ROUNDS = 9
 
 
-def their_bot(name: str, simulations: int, constant: float, proves: bool = True) -> Any:
+def their_bot(name: str, simulations: int, constant: float) -> Any:
     import pyspiel
 
     game, play_outs = pyspiel.load_game(THEIR_NAMES.get(name, name)), pyspiel.RandomRolloutEvaluator(1, 1)
     if game.get_type().information == pyspiel.GameType.Information.PERFECT_INFORMATION:
-        return pyspiel.MCTSBot(game, play_outs, constant, simulations, 1000, proves, 1, False)
+        return pyspiel.MCTSBot(game, play_outs, constant, simulations, 1000, True, 1, False)
     final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     return pyspiel.ISMCTSBot(1, play_outs, constant, simulations, -1, final, False, False)
 
@@ -54,8 +54,9 @@ def as_played(name: str, choose: Callable[[Any, Any], Any], repeats: int) -> lis
     """A bot's strategy, from so many of its moves at each information set. It is given the state in both games."""
     tables: list[dict[Any, dict[Any, float]]] = [{}, {}]
     for (player, view), states in decisions(name).items():
-        counts = Counter(choose(*states) for _ in range(repeats))
-        tables[player][view] = {action: count / repeats for action, count in counts.items()}
+        asked = repeats * (25 if name == "leduc" and len(view.split()) < 3 else 1)  # the first round matters most
+        counts = Counter(choose(*states) for _ in range(asked))
+        tables[player][view] = {action: count / asked for action, count in counts.items()}
     return tables
 
 
@@ -66,49 +67,73 @@ def our_strategy(name: str, simulations: int, repeats: int) -> list[Any]:
 
 def their_strategy(name: str, simulations: int, repeats: int, constant: float) -> list[Any]:
     game, bot = rl.game(name), their_bot(name, simulations, constant)
-    return as_played(name, lambda ours, state: game.actions(ours)[state.legal_actions().index(bot.step(state))], repeats)
+    return as_played(
+        name, lambda ours, state: game.actions(ours)[state.legal_actions().index(bot.step(state))], repeats
+    )
+
+
+def _speeds(name: str) -> tuple[float, float]:
+    """The seconds of our simulation and of theirs, in moves of 1,000. Either stops early where it proves the result."""
+    pairs = [pair for pair in decisions(name).values() if len(pair[1].legal_actions()) > 1]
+    pairs = random.Random(1).choices(pairs, [len(theirs.legal_actions()) ** 4 for _, theirs in pairs], k=100)
+    search, bot = rl.search(name, simulations=1000), their_bot(name, 1000, 2)
+    our_counts, their_counts = [], []
+
+    def ours() -> None:
+        for state, _ in pairs:
+            search.move(state)
+            our_counts.append(search._searcher.tree.simulations)
+
+    def theirs() -> None:
+        for _, state in pairs:
+            if hasattr(bot, "mcts_search"):
+                their_counts.append(bot.mcts_search(state).explore_count)
+            else:
+                bot.step(state)
+                their_counts.append(1000)
+
+    times = best_times(ours, theirs, rounds=_ROUNDS)
+    return times[0] * _ROUNDS / sum(our_counts), times[1] * _ROUNDS / sum(their_counts)
 
 
 def simulation_speed(_: Namespace) -> Iterator[Row]:
-    """One move of 1,000 simulations at each of some information sets, as a user would ask for it."""
     for name in THEIR_NAMES:
-        states = random.Random(1).choices(list(decisions(name).values()), k=100)
-        states = [pair for pair in states if len(pair[1].legal_actions()) > 1]
-        search, bot = rl.search(name, simulations=1000), their_bot(name, 1000, 2, proves=False)
-        ours, theirs = best_times(
-            lambda search=search, states=states: [search.move(state) for state, _ in states],
-            lambda bot=bot, states=states: [bot.step(state) for _, state in states],
-        )
-        count = 1000 * len(states)
-        yield faster(f"{name}: a simulation", ours / count, "OpenSpiel", theirs / count, 3)
+        ours, theirs = _speeds(name)
+        yield faster(f"{name}: a simulation", ours, "OpenSpiel", theirs, 3)
 
 
-def loss_to_equilibrium(name: str, strategy: list[Any]) -> float:
-    """What it loses in a game against an equilibrium strategy, over both seats."""
-    best = rl.solve(name, target=1e-5).strategy
-    return -(rl.value(name, [strategy[0], best.player(1)])[0] + rl.value(name, [best.player(0), strategy[1]])[1]) / 2
+def duel(name: str, one: list[Any], other: list[Any]) -> float:
+    """What the first wins from the second in a game, over both seats."""
+    return (rl.value(name, [one[0], other[1]])[0] + rl.value(name, [other[0], one[1]])[1]) / 2
 
 
 def blunders(name: str, strategy: list[Any]) -> float:
     """The share of its moves, over all positions, that give away a win or a draw."""
     best = rl.solve(name).strategy
     shares = [
-        sum(share for action, share in mix.items() if not best[view][action]) for own in strategy for view, mix in own.items()
+        sum(share for action, share in mix.items() if not best[view][action])
+        for own in strategy
+        for view, mix in own.items()
     ]
     return sum(shares) / len(shares)
 
 
 def strength(_: Namespace) -> Iterator[Row]:
-    rows = [("tic_tac_toe", count, 4, blunders, "the share of moves that are blunders") for count in (20, 100)]
-    rows += [("leduc", count, 20, loss_to_equilibrium, "the loss to an equilibrium") for count in (100, 1000)]
-    for name, simulations, repeats, measure, words in rows:
-        ours = measure(name, our_strategy(name, simulations, repeats))
-        theirs = min(measure(name, their_strategy(name, simulations, repeats, c)) for c in CONSTANTS[name])
-        what = f"{name}, {simulations:,} simulations: {words}"
-        yield Row(what, f"{ours:.3g}", f"OpenSpiel: {theirs:.3g}", theirs / max(ours, 1e-9), 1)
-    for simulations in (100, 1000):
-        score = min(connect_four_score(simulations, c, 200 if simulations < 1000 else 100) for c in CONSTANTS["connect_four"])
-        yield Row(f"connect_four, {simulations:,} simulations: games won, a draw as half", "", "OpenSpiel", score, 50, None, "%")
+    for simulations in (20, 100):
+        ours = blunders("tic_tac_toe", our_strategy("tic_tac_toe", simulations, 8))
+        rivals = [their_strategy("tic_tac_toe", simulations, 8, constant) for constant in CONSTANTS["tic_tac_toe"]]
+        theirs = min(blunders("tic_tac_toe", rival) for rival in rivals)
+        what = f"tic_tac_toe, {simulations:,} simulations: blunders, over all positions"
+        yield Row(what, f"{ours:.2%}", f"OpenSpiel: {theirs:.2%}", theirs / ours, 1)
+    for name, simulations, repeats in (("kuhn", 100, 1000), ("leduc", 100, 30), ("leduc", 1000, 10)):
+        strategy = our_strategy(name, simulations, repeats)
+        won = min(duel(name, strategy, their_strategy(name, simulations, repeats, c)) for c in CONSTANTS[name])
+        what = f"{name}, {simulations:,} simulations: its share of the two antes, head to head"
+        yield Row(what, f"{won:+.3f} a game", "OpenSpiel", 50 * (1 + won), 50, None, "%")
+    for simulations, games in ((100, 1000), (1000, 200)):
+        score = min(connect_four_score(simulations, constant, games) for constant in CONSTANTS["connect_four"])
+        what = f"connect_four, {simulations:,} simulations: its share of {games:,} games, head to head"
+        yield Row(what, "", "OpenSpiel", score, 50, None, "%")
 
 
 def connect_four_score(simulations: int, constant: float, games: int) -> float:
@@ -150,11 +175,13 @@ class Recording(rl.Game):
 
 def time_in_rules(_: Namespace) -> Iterator[Row]:
     """The time of the same calls in a bare loop, less that of the loop, as a share of the search's."""
-    for spec in ("hearts.py:Hearts", "love_letter.py:LoveLetter", "pig.py:Pig(30)"):
+    for spec in ("german_whist.py:GermanWhist", "love_letter.py:LoveLetter", "pig.py:Pig(30)"):
         game, rng = example(spec), random.Random(1)
         state = game.start()
         while (turn := game.turn(state)) == rl.CHANCE or len(game.actions(state)) < 2:
-            state = game.play(state, rng.choice(list(game.chances(state) if turn == rl.CHANCE else game.actions(state))[1:] or list(game.actions(state))))
+            state = game.play(
+                state, rng.choice(list(game.chances(state) if turn == rl.CHANCE else game.actions(state)))
+            )
         search, recording = rl.search(game, simulations=1000), Recording(game)
         noted = rl.search(recording, simulations=1000)
         recording.calls.clear()
@@ -180,20 +207,21 @@ def _match_row(what: str, game: rl.Game, agents: list[Any], games: int, at_least
     return Row(f"{what}: its gain over the margin", won, f"{games:,} games", (high + low) / (high - low), at_least)
 
 
-def hearts(_: Namespace) -> Iterator[Row]:
-    game, heuristic = example("hearts.py:Hearts"), import_place(str(EXAMPLES / "hearts.py")).heuristic
+def german_whist(_: Namespace) -> Iterator[Row]:
+    game, heuristic = example("german_whist.py"), import_place(str(EXAMPLES / "german_whist.py")).heuristic
+    yield _match_row("German whist, the heuristic against uniform play", game, [heuristic, "uniform"], 1000)
     search = rl.search(game, seconds=0.1)
-    yield _match_row("Hearts, a search of 0.1 s against three heuristics", game, [search, heuristic], 600, 1)
+    yield _match_row("German whist, a search of 0.1 s against the heuristic", game, [search, heuristic], 160, 1)
 
 
 def love_letter(_: Namespace) -> Iterator[Row]:
-    game, heuristic = example("love_letter.py:LoveLetter"), import_place(str(EXAMPLES / "love_letter.py")).heuristic
-    trained, search = rl.solve(game).strategy, rl.search(game, seconds=0.1)
+    game, trained = love_letter_bot()
+    search, heuristic = rl.search(game, seconds=0.1), import_place(str(EXAMPLES / "love_letter.py")).heuristic
     guided = rl.search(game, seconds=0.1, strategy=trained)
     yield _match_row("Love Letter, the trained bot against the heuristic", game, [trained, heuristic], 100_000)
-    yield _match_row("Love Letter, a search of 0.1 s against the heuristic", game, [search, heuristic], 1000)
-    yield _match_row("Love Letter, that search against the trained bot", game, [search, trained], 1000)
-    yield _match_row("Love Letter, a search with the bot's play-outs against the bot", game, [guided, trained], 1000)
+    yield _match_row("Love Letter, a search of 0.1 s against the heuristic", game, [search, heuristic], 800)
+    yield _match_row("Love Letter, that search against the trained bot", game, [search, trained], 800)
+    yield _match_row("Love Letter, a search with the bot's play-outs against the bot", game, [guided, trained], 800)
 
 
-BENCHMARKS = [simulation_speed, strength, leduc_exploitability, time_in_rules, hearts, love_letter]
+BENCHMARKS = [simulation_speed, strength, leduc_exploitability, time_in_rules, german_whist, love_letter]

@@ -25,6 +25,17 @@ def value(game, tables, state=None):
     return sum(odds * value(game, tables, game.play(state, move)) for move, odds in moves.items() if odds)
 
 
+def histories(game, tables):
+    """The state after each history, with its probability."""
+    waiting = [(game.start(), 1.0)]
+    while waiting:
+        state, reach = waiting.pop()
+        yield state, reach
+        if (turn := game.turn(state)) != rl.END:
+            moves = game.chances(state) if turn == rl.CHANCE else mix_at(game, tables, state)
+            waiting += [(game.play(state, move), reach * odds) for move, odds in moves.items()]
+
+
 def best_value(game, tables, player):
     def best(weighted):
         total, by_view = 0.0, defaultdict(list)

@@ -55,9 +55,10 @@ def _names():
 
 
 def _compiled():
-    for line in (Path(rl.__file__).parent / "core" / "machine.pxd").read_text().splitlines():
-        if code := line.partition("#")[0].strip():
-            yield f"machine.pxd: {code}"
+    for name in ("machine.pxd", "searchable.pxd"):
+        for line in (Path(rl.__file__).parent / "core" / name).read_text().splitlines():
+            if code := line.partition("#")[0].strip():
+                yield f"{name}: {code}"
 
 
 def surface():

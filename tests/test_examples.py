@@ -22,6 +22,8 @@ def test_a_script_runs(script, tmp_path):
         name, options = SMALL[script.stem]
         text = text.replace(f"{name}()", f"{name}({options})").replace("progress=True", "iterations=20")
         text, printed = text.replace("heuristic]", "heuristic], 1000"), "interval"
+    if script.stem == "german_whist":
+        text, printed = text.replace("seconds=0.1", "simulations=5"), "interval"
     (tmp_path / script.name).write_text(text, encoding="utf-8")
     assert printed in run_python(f"import runpy; runpy.run_path({str(tmp_path / script.name)!r}, run_name='__main__')")
 

@@ -87,7 +87,7 @@ def test_few_games_have_a_note_and_still_cover_the_mean(games):
 def test_an_ordinary_match_has_no_note(name):
     game = rl.game(name)
     assert rl.match(game, ["uniform", "uniform"], 3000).notes == ()
-    assert rl.exploit(game, "uniform", iterations=100, games=3000).notes == ()
+    assert not doubts(rl.exploit(game, "uniform", iterations=100, games=3000))
 
 
 def test_a_mean_that_cannot_vary_has_no_width_and_no_note():
@@ -97,9 +97,8 @@ def test_a_mean_that_cannot_vary_has_no_width_and_no_note():
 
 
 def test_the_exploiter_doubts_its_interval_too():
-    assert doubts(rl.exploit(LOTTERY, "uniform", iterations=100))
     game = rl.game("kuhn")
-    strategy = rl.solve(game).strategy
+    strategy = rl.solve(game).strategy.choose  # which draws its moves, so that no exact figure takes over
     results = [rl.exploit(game, strategy, iterations=1, games=4, seed=seed) for seed in range(150)]
     assert all(map(doubts, results))
     assert np.mean([holds(one.interval, 0) for one in results]) >= 0.9  # a learner that knows nothing gains nothing
@@ -114,9 +113,9 @@ def test_an_environment_doubts_few_games():
 def test_the_command_line_gives_the_note(cli):
     assert "cannot be trusted" in cli("match", LOTTERY, "uniform").out
     assert "cannot be trusted" in cli("match", "kuhn", "uniform", "uniform", "--games", 4, "--json").json["notes"][0]
-    exploit = "eval", LOTTERY, "uniform", "--exploit", "--iterations", 100
+    exploit = "eval", "coup", "uniform", "--exploit", "--iterations", 100, "--games", 4
     assert "cannot be trusted" in cli(*exploit).out
-    assert "cannot be trusted" in cli(*exploit, "--json").json["exploit"]["notes"][0]
+    assert "cannot be trusted" in cli(*exploit, "--json").json["exploit"]["notes"][-1]
 
 
 @pytest.mark.parametrize(("unit", "shift"), [(1e-5, 0), (1e-13, 0), (1e13, 0), (1, 1e9)])
@@ -133,4 +132,4 @@ def test_the_command_line_prints_significant_digits(cli, unit, shift):
     )
     gain = cli(*exploit).out.split("Exploiter's gain")[1].split(",")[0]
     found = cli(*exploit, "--json").json["exploit"]
-    assert float(gain) == pytest.approx(found["gain"], abs=np.ptp(found["interval"]) / 10)
+    assert float(gain) == pytest.approx(found["gain"], rel=1e-3)

@@ -1,13 +1,15 @@
 """A person against a bot, at the terminal."""
 
 import io
+import re
 import sys
 from dataclasses import make_dataclass
 
 import pytest
-from conftest import BUILT_IN
+from conftest import BUILT_IN, example
 
-from regretless.cli.terminal import ask
+import regretless as rl
+from regretless.agents.menu import ask
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def test_the_bots_card_stays_hidden_until_the_end(play):
     own, other = after[1], after.partition("Bot had ")[2][0]
     assert own != other
     assert f"You hold {own}." in before
-    assert other not in before.partition("of 2.")[2]
+    assert other not in before.partition("to 1.")[2]
 
 
 def test_a_learning_bot_shows_its_hats_and_is_saved(play):
@@ -67,3 +69,48 @@ def test_a_move_may_be_typed_without_its_brackets(typed, chosen, monkeypatch):
     answers = iter([typed])
     monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
     assert ask({repr(move): move for move in moves}) == moves[chosen]
+
+
+@pytest.mark.parametrize(
+    ("menu", "typed", "chosen"),
+    [
+        ({"check": "c", "bet": "r"}, ["2"], "r"),
+        ({"check": "c", "bet": "r"}, ["3", "0", "1)"], "c"),
+        ({"take 3": 3, "take 1": 1, "pass": "pass"}, ["1"], 1),  # a label wins over a number
+        ({"pass": "pass", "1": 1, "2": 2}, ["2"], 2),
+        ({"pass": "pass", "1": 1, "2": 2}, ["3"], 2),
+        ({"5": 5, "12": 12}, ["1", "2", "5"], 5),  # a square that is taken plays no other
+        ({"draw 0": "draw 0", "draw 1": "draw 1", "draw 2": "draw 2"}, ["2"], "draw 2"),
+        ({"2 of clubs": ("c", 2), "9 of clubs": ("c", 9)}, ["2"], ("c", 9)),
+    ],
+)
+def test_a_move_by_its_number(menu, typed, chosen, monkeypatch, capsys):
+    answers = iter(typed)
+    monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
+    assert ask(menu) == chosen
+    assert next(answers, None) is None
+    for number, entry in re.findall(r"(\d+)\) (.+?)(?:  |$)", capsys.readouterr().out, re.MULTILINE):
+        answers = iter([number])
+        assert ask(menu) == menu[entry]  # every number that is shown does what it says
+
+
+@pytest.mark.parametrize("remembers", [False, True])
+def test_from_python_with_a_games_own_words(remembers, monkeypatch, capsys):
+    game = example("love_letter").LoveLetter((1, 1, 2, 3, 4, 8), 0)
+    game.action_text = lambda action, own=game.action_text: f"{own(action)}\x1b[2J"
+    game = rl.remembering(game) if remembers else game
+    monkeypatch.setattr("builtins.input", lambda prompt: "1")
+    payoffs = rl.play(game, rl.search(game, simulations=20), games=4, seed=1)
+    out = capsys.readouterr().out
+    assert [float(won) for won in re.findall(r"You get (\S+),", out)] == payoffs
+    assert re.findall(r"You are in seat (\d)", out) == list("0101")
+    assert re.search(r"You hold \w+ and \w+\. Unseen.*\n  1\) [A-Z]\w+", out)
+    assert "\x1b" not in out
+
+
+def test_methods_of_those_names_with_other_arguments_are_ignored(monkeypatch, capsys):
+    game = example("pig").Pig(5)
+    game.render_for = game.action_text = lambda: "mine"
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
+    rl.play(game, example("pig").heuristic, seat=0, seed=1)
+    assert "You see: (0, 0, 0)\n  1) roll" in capsys.readouterr().out

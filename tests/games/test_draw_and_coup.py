@@ -161,7 +161,7 @@ def test_show_filters_and_orders_a_large_table(cli):
 
 @pytest.mark.parametrize(
     ("typed", "move"),
-    [("steal 2", "steal from Bot 2"), ("st bot3", "steal from Bot 3"), ("Foreign", "ask for foreign aid")],
+    [("steal 2", "steal from Bot 2"), ("st bot2", "steal from Bot 2"), ("Foreign", "ask for foreign aid")],
 )
 def test_coup_moves_as_people_type_them(typed, move, cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"{typed}\n"))

@@ -322,3 +322,12 @@ def test_a_run_on_a_cluster_can_be_read_and_stopped_in_mid_round(cluster, monkey
         solution = trainer.run(10**15, cluster=cluster.client, on_progress=stop_in_a_long_round)
     assert solution.stopped_by == "interrupt"
     assert read[0] == games_at(trainer) == solution.iterations
+
+
+def test_a_function_and_a_search_play_the_same_games_there(cluster):
+    def bets(player, view, actions):
+        return actions[-1]
+
+    agents = [rl.search("leduc", simulations=30, strategy=rl.solve("leduc", iterations=5).strategy), bets]
+    here, there = rl.match("leduc", agents, 200), rl.match("leduc", agents, 200, cluster=cluster.address)
+    assert np.array(there.by_seat) == pytest.approx(np.array(here.by_seat))

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
+import numpy as np
+
 from regretless.agents.agent import Agent
 from regretless.core.bot import Bot, LabelBot, StateBot
 from regretless.core.game import Game
@@ -26,8 +28,9 @@ Chooser: TypeAlias = Callable[[int, Any, list[Any]], Any] | HasChoose
 
 
 def is_chooser(candidate: object) -> bool:
-    """A Strategy has a `choose` too, but is better looked up."""
-    return not isinstance(candidate, Strategy) and callable(getattr(candidate, "choose", candidate))
+    """A Strategy has a `choose` too, but is better looked up. NumPy's is something else."""
+    has_its_own = isinstance(candidate, Strategy | np.ndarray | np.generic)
+    return not has_its_own and callable(getattr(candidate, "choose", candidate))
 
 
 class FunctionAgent(Agent):

@@ -56,14 +56,23 @@ class Match(Gridded):
     names: tuple[str, ...] = field(default=(), compare=False)
 
     def _grids(self) -> list[Grid]:
-        seats = [f"In seat {seat}" for seat in range(len(self.by_seat[0]) if self.by_seat else 0)]
-        rows = [["Strategy", "Mean", "95% interval", *seats, "Unseen views"]]
-        for number, (mean, interval) in enumerate(zip(self.mean, self.interval, strict=True)):
-            by_seat = map(margin_text, self.by_seat[number], self.by_seat_interval[number]) if seats else ()
-            name = self.names[number] if self.names else str(number)
-            rows.append([name, *estimate_texts(mean, interval), *by_seat, f"{self.unseen[number]:.1%}"])
-        rows.append([f"{self.games:,} games", *[""] * (len(rows[0]) - 1)])
-        return [Grid(rows, "<" + ">" * (len(rows[0]) - 1))]
+        names = self.names or list(map(str, range(len(self.mean))))
+        rows = [
+            [name, *estimate_texts(mean, interval), f"{unseen:.1%}"]
+            for name, mean, interval, unseen in zip(names, self.mean, self.interval, self.unseen, strict=True)
+        ]
+        overall = Grid([["Strategy", "Mean", "95% interval", "Unseen views"], *rows], "<>>>")
+        if not self.by_seat:
+            return [overall]
+        seats = list(map(str, range(len(self.by_seat[0]))))
+        rows = [
+            [name, *map(margin_text, means, intervals)]
+            for name, means, intervals in zip(names, self.by_seat, self.by_seat_interval, strict=True)
+        ]
+        return [overall, Grid([["In seat", *seats], *rows], "<" + ">" * len(seats))]
+
+    def _sentences(self) -> Sequence[str]:
+        return f"{self.games:,} games", *self.notes
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,9 @@ from regretless.support.errors import InputError, TooLargeError
 from regretless.support.run_loop import Limits
 from regretless.support.waiting import counting
 
-# An agent is asked again at each view, over and over until either limit, and then in as much self-play.
+# An agent is asked again at each view, over and over until any limit, and then in as much self-play.
 _REPEATS = 100_000
+_REPEATS_OF_A_VIEW = 2000
 _REPEAT_SECONDS = 0.2
 _INSTEAD = "A match, a balance report or the exploiter (eval --exploit) can play it as it is."
 _NEEDED = f"An exact figure needs {{action: probability}}, or always the same action at one view. {_INSTEAD}"
@@ -52,7 +53,7 @@ def tabulated(played: PlayedGame, agent: Agent, layout: Layout) -> Strategy:
     if _shared_generators() != generators and isinstance(agent, FunctionAgent) and agent.gave_an_action:
         raise Unmeasurable(f"The bot {agent.name} draws random numbers. {_NEEDED}")
     deadline = time.monotonic() + _REPEAT_SECONDS
-    for repeat in range(_REPEATS if rows else 0):
+    for repeat in range(min(_REPEATS, _REPEATS_OF_A_VIEW * rows)):
         table.ask_again(rows - 1 - repeat % rows)
         if time.monotonic() > deadline:
             break

@@ -70,7 +70,7 @@ class SavedBot(Gridded):
         return [Grid(rows, "<<", has_header=False)]
 
 
-def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = None, digits: int = 3) -> SavedBot:
+def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = None, digits: int = 4) -> SavedBot:
     """Write a strategy as one file with no dependencies, which offers `choose(player, view, actions)` and `new_game()`.
 
     Parameters

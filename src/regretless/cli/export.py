@@ -20,7 +20,7 @@ def command(
         str, typer.Argument(metavar="FILE", help="For a game .efg, or for a matrix .nfg. For a bot .py, .js or .mjs.")
     ],
     strategy: Annotated[str | None, typer.Option(metavar="FILE", help="The strategy that a bot is to play.")] = None,
-    digits: Annotated[float | None, number_option("N", "The decimals of a bot's probabilities (default 3).")] = None,
+    digits: Annotated[float | None, number_option("N", "The decimals of a bot's probabilities (default 4).")] = None,
     remember: Remember = False,
     json: Json = False,
 ) -> None:

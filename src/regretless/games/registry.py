@@ -59,6 +59,7 @@ class Entry:
     opponent: type[Bot] | None = None  # plays by fixed rules
     best_algorithm: Callable[[Options], str | None] = lambda _: None  # where the plan's general rule would be wrong
     tuning: Callable[[Options], Mapping[str, Options]] = lambda _: {}  # by algorithm, options that suit this game
+    hides_nothing: bool = False
     one_of_many: bool = False  # scripts go through many, and each can be large, so few are kept
 
 
@@ -101,8 +102,10 @@ GAMES = {
         tuning=postflop.tuning,
         one_of_many=True,
     ),
-    "sticks": Entry(Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator),
-    "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator),
+    "sticks": Entry(
+        Sticks, {"sticks": 20, "take": 3}, "Whoever takes the last stick loses", SticksNarrator, hides_nothing=True
+    ),
+    "tic_tac_toe": Entry(TicTacToe, {}, "Three in a row", BoardNarrator, hides_nothing=True),
     "rock_paper_scissors": Entry(rock_paper_scissors, {}, "A matrix game", Narrator),
     "push_fold": Entry(
         PushFoldMachine,

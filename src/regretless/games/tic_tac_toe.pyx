@@ -1,13 +1,14 @@
 """Tic-tac-toe. Squares are numbered 1 to 9, row by row, and X moves first."""
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from regretless.core.machine cimport END, declare
 from regretless.core.searchable cimport Searchable
 
 # Square s is bit s - 1, so each octal digit is a row.
 cdef int FULL = 0o777
-cdef int[8] LINES = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
+LINES = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
+cdef uint8_t[512] HAS_LINE = [any([marks & line == line for line in LINES]) for marks in range(512)]
 
 
 cdef struct Board:
@@ -34,17 +35,14 @@ cdef class TicTacToe(Searchable):
         cdef int taken = (<Board*>state).marks[0] | (<Board*>state).marks[1]
         cdef int square, count = 0
         for square in range(9):
-            if not taken >> square & 1:
-                actions[count] = square + 1
-                count += 1
+            actions[count] = square + 1  # overwritten if it is taken, which spares a branch
+            count += not taken >> square & 1
         return count
 
     cdef int play(self, void* state, int move) except -1 nogil:
         cdef Board* board = <Board*>state
-        cdef int line
         board.marks[board.mover] |= 1 << move - 1
-        for line in range(8):
-            board.won |= board.marks[board.mover] & LINES[line] == LINES[line]
+        board.won = HAS_LINE[board.marks[board.mover]]
         board.mover ^= 1
         return 0
 

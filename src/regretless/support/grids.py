@@ -23,12 +23,15 @@ class Gridded:
     def _grids(self) -> list[Grid]:
         raise NotImplementedError
 
+    def _sentences(self) -> Sequence[str]:
+        return self.notes
+
     def __str__(self) -> str:
         grids = "\n\n".join(columns(grid.rows, grid.align) for grid in self._grids())
-        return "\n".join([grids, *map(printable, self.notes)])
+        return "\n".join([grids, *map(printable, self._sentences())])
 
     def _repr_html_(self) -> str:
-        return as_html(self._grids(), self.notes)
+        return as_html(self._grids(), self._sentences())
 
 
 def columns(rows: Sequence[Sequence[str]], align: str, gap: str = "  ") -> str:

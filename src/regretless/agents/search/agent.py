@@ -1,24 +1,30 @@
 """A search as an agent."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from regretless.agents.agent import Agent
 from regretless.agents.search.tree_search import CompiledWorld, PythonWorld, TreeSearch, World
 from regretless.core.bot import Bot, StateBot
 from regretless.core.game import Game
-from regretless.core.labels import Label, canonical
-from regretless.games.registry import finest_view
+from regretless.core.labels import canonical
+from regretless.games.registry import entry_of, finest_view
 from regretless.rules.look_alikes import look_alikes
 from regretless.rules.played import PlayedGame
 from regretless.rules.played_python import played_as
 from regretless.rules.simultaneous import Choosing
 from regretless.rules.wrappers import offers, own_state, unwrapped
+from regretless.support.arrays import Floats, is_constant_sum
 from regretless.support.errors import RulesError
-from regretless.support.run_loop import Limits, NumberedSteps, run
+from regretless.support.run_loop import Limits, SlicedJob, run
 
 _PROBED_MOVES = 20_000
+_PROBED_GAMES = 200
+_IN_ONE_SLICE = 10_000  # simulations. The run loop would cost a small game's move a tenth more
 
 
 def searched(played: PlayedGame) -> PlayedGame:
@@ -44,39 +50,74 @@ def why_unsearchable(played: PlayedGame) -> str | None:
     return None
 
 
+class _Simulations(SlicedJob):
+    def __init__(self, tree: TreeSearch) -> None:
+        self._tree = tree
+
+    @property
+    def done(self) -> int:
+        return self._tree.simulations
+
+    def work(self, count: int) -> None:
+        self._tree.simulate(count)
+
+    def finished(self) -> bool:
+        return self._tree.is_solved
+
+
 class Searcher:
     """Searches a game as searched() gives it, for which why_unsearchable() has nothing to say."""
 
     def __init__(self, played: PlayedGame, limits: Limits, guide: Agent | None, responds: bool = False) -> None:
         """Play-outs follow the `guide`. With `responds`, so does every move of the other players."""
         self.played, self._limits = played, limits
-        self._tree = TreeSearch(_world(played, guide), responds)
+        start = own_state(played.game, played.game.start())
+        usual = np.array(_world(played, None, False).usual_payoffs(start, _PROBED_GAMES, _PROBED_MOVES))
+        world = _world(played, guide, offers(unwrapped(played.game), "sample_state", 3) and not played.traits.matrix)
+        self.tree = TreeSearch(world, responds, _is_open(played), _most_to_win(usual), usual.std(axis=0).tolist())
 
-    def results(self, state: Any, player: int, seed: int) -> dict[Label, tuple[float, float]]:
-        """Each action's visits and mean payoff, from a state of the game as its user wrote it."""
-        self._tree.begin(self.played.game.start() if self.played.traits.matrix else state, player, seed)
-        run(NumberedSteps(self._tree.simulate, fewest=1), self._limits)
-        return self._tree.at_root()
+    def think(self, state: Any, player: int, seed: int) -> TreeSearch:
+        """From a state of the game as its user wrote it."""
+        self.tree.begin(self.played.game.start() if self.played.traits.matrix else state, player, seed)
+        count = self._limits.iterations
+        if count and count <= _IN_ONE_SLICE and not self._limits.seconds:
+            self.tree.simulate(count)
+        else:
+            run(_Simulations(self.tree), self._limits)
+        return self.tree
 
     def best(self, state: Any, player: int, actions: Sequence[Any], seed: int) -> int:
-        """The place of the action that was tried most."""
+        """The place of the action that it chooses."""
         if len(actions) == 1:
             return 0
-        results, labels = self.results(state, player, seed), list(map(canonical, actions))
-        if results.keys() != set(labels):
-            raise RulesError("sample_state() changed the player's actions. rl.check shows where.")
-        return labels.index(max(results, key=results.__getitem__))
+        label = self.think(state, player, seed).best()
+        for place, action in enumerate(actions):
+            if canonical(action) == label:
+                return place
+        raise RulesError("sample_state() changed the player's actions. rl.check shows where.")
 
 
-def _world(played: PlayedGame, guide: Agent | None) -> World:
+def _is_open(played: PlayedGame) -> bool:
+    """Whether nothing is hidden, as in any searchable game without sample_state, unless players move at once."""
+    if entry := entry_of(played.game):
+        return entry.hides_nothing
+    return played.game is unwrapped(played.game) and not offers(played.game, "sample_state", 3)
+
+
+def _most_to_win(payoffs: Floats) -> list[float]:
+    """Where random games show two players who win, draw or lose, a win is taken to be the most. Elsewhere, no limit."""
+    results, players = set(payoffs.ravel().tolist()), payoffs.shape[1]
+    is_win_or_loss = players == 2 and is_constant_sum(payoffs) and 1 < len(results) <= 3
+    return [max(results) if is_win_or_loss else math.inf] * players
+
+
+def _world(played: PlayedGame, guide: Agent | None, resamples: bool) -> World:
     """Where players move at once, a simulation begins before any has chosen, and each chooses in their own tree."""
     if rules := played.traits.machine:
-        resamples = rules._resamples and not played.traits.matrix
-        return CompiledWorld(
-            finest_view(played.game) or rules, resamples, guide.bot() if guide else None, played.machine
-        )
+        bot = guide.bot() if guide else None
+        return CompiledWorld(finest_view(played.game) or rules, resamples, bot, played.machine)
     own: Any = unwrapped(played.game)
-    sample = own.sample_state if offers(own, "sample_state", 3) else lambda state, player, rng: state
+    sample = own.sample_state if resamples else lambda state, player, rng: state
     in_turns = sample if own is played.game else lambda state, player, rng: Choosing(sample(state, player, rng))
     return PythonWorld(played.game, in_turns, guide.mix_at if guide else None)
 

@@ -23,6 +23,8 @@ class Search:
     def __init__(self, played: PlayedGame, searcher: Searcher, terms: tuple[Limits, Any, int]) -> None:
         """`terms` has the limits, the strategy for the play-outs and the seed."""
         self._game, self._searcher, self._terms = played.game, searcher, terms
+        self._own: Any = unwrapped(played.game)
+        self._remembers = played.traits.remembers
 
     def __repr__(self) -> str:
         limits = self._terms[0]
@@ -66,12 +68,12 @@ class Search:
             For each action that was tried, by its label, the player's mean payoff in those simulations.
         """
         state, player, actions, seed = self._question(state, player, rng)
-        results = self._searcher.results(state, player, seed)
-        return {label: results[label][1] for label in map(canonical, actions) if results.get(label, (0,))[0]}
+        results = self._searcher.think(state, player, seed).mean_payoffs()
+        return {label: results[label] for label in map(canonical, actions) if label in results}
 
     def _question(self, state: Any, player: int | None, rng: random.Random | None) -> tuple[Any, int, list[Any], int]:
-        own: Any = unwrapped(self._game)
-        if self._game._rl_traits.remembers:
+        own = self._own
+        if self._remembers:
             player, state = self._game.turn(state) if player is None else player, own_state(self._game, state)
         turn = own.turn(state)
         if turn == ALL and player is None:

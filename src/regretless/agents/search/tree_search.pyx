@@ -1,173 +1,211 @@
 """Information-set Monte Carlo tree search.
 
 Cowling, Powley and Whitehouse 2012, "Information Set Monte Carlo Tree Search". This is the version with a tree for each
-player, so that no one's choice in a simulation can depend on what they cannot see. Where nothing is hidden it is UCT.
+player, so that no one's choice in a simulation can depend on what they cannot see. Where nothing is hidden all share
+one tree, which makes it UCT, and lines without chance are proven as they are played to their ends.
 """
 
 cimport cython
-from libc.math cimport INFINITY, log, sqrt
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memset
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
 
-from regretless.core.views cimport ABSENT, Views
-from regretless.support.rng cimport Rng, below, stream
+from regretless.core.views cimport ABSENT
+from regretless.support.rng cimport Rng, next_bits, stream
 
 include "worlds.pxi"
+include "search_tree.pxi"
 
 cdef enum:
-    MOST_PLAYERS = 64
     LONGEST_KEY = 65
+    NO_SLOT = -1  # yet
     OUTSIDE = -2  # of the tree
 
-cdef Py_ssize_t MOST_SLOTS = 10_000_000  # past this the tree stops growing, at well under a gigabyte
-cdef public double EXPLORATION = 1.0  # in standard deviations of the payoff
-cdef public double TRIES_OF_A_STRATEGY = 8  # for each action: the visits in which a node below the root just follows it
-
-
-def tune(c, t):
-    global EXPLORATION, TRIES_OF_A_STRATEGY
-    EXPLORATION, TRIES_OF_A_STRATEGY = c, t
-
-
-cdef struct Edge:
-    double visits
-    double mean  # of the payoff of the player who chooses
+cdef double EXPLORATION = 1.5  # in standard deviations of a player's payoff, so that its unit does not matter
+cdef double TRIES_OF_A_STRATEGY = 8  # for each action: the visits in which a node below the root just follows it
 
 
 cdef struct Step:
-    int slot
+    # A choice within the tree.
+    int32_t row
+    int32_t slot
     int player
+    bint follows_chance  # since the step before
+
+
+cdef struct Spread:
+    # Of one player's payoffs.
+    double usual  # their standard deviation in random games
+    double first, total, squares  # in this search. The sums are of each payoff less the first
+    double width  # for UCB1
 
 
 @cython.final
 cdef class TreeSearch:
-    """A node is a row of `nodes`. Its key is the slot that its player last chose, plus 1, and then their view.
+    """A node stands for all that its player has seen and done since the root, even where views forget.
 
-    So a node stands for all that its player has seen and done since the root, even where views forget. A simulation
-    adds at most one node for each player. With `responds`, only the searcher has a tree, and the others always follow
-    the world's policy.
+    A simulation adds at most one node to each tree. With `responds`, only the searcher has a tree, and the others
+    always follow the world's policy. A game that `is_open` hides nothing. `most` has the most that each player can get
+    in it, where that is known, and otherwise infinity. `deviations` has those of their payoffs in random games.
     """
 
+    cdef readonly int64_t simulations  # from this root
+    cdef readonly bint is_solved
     cdef World world
-    cdef bint responds
+    cdef SearchTree tree
+    cdef bint responds, is_open
+    cdef double[MOST_PLAYERS] most
     cdef int searcher
     cdef uint64_t seed
-    cdef Views nodes
-    cdef Column edges  # Edge [slot]
-    cdef Column path  # Step: the choices of one simulation within the trees
-    cdef Py_ssize_t root  # its row, or ABSENT before the first simulation
+    cdef Rng ties  # for breaking them
+    cdef Py_ssize_t root  # the searcher's first node, or ABSENT before the first simulation
+    cdef Column path  # Step
+    cdef Py_ssize_t steps
+    cdef Spread[MOST_PLAYERS] spreads
 
-    # By player, over all the simulations from this root.
-    cdef double[MOST_PLAYERS] means, squares
-    cdef double simulations
-
-    def __init__(self, World world not None, bint responds):
-        self.world, self.responds = world, responds
-        self.nodes = Views(1 + world.view_words)
-        self.edges = Column([("visits", "f8"), ("mean", "f8")])
-        self.path = Column([("slot", "i4"), ("player", "i4")])
+    def __init__(self, World world not None, bint responds, bint is_open, most, deviations):
+        self.world, self.responds, self.is_open = world, responds, is_open and not responds
+        for player in range(world.players):
+            self.most[player], self.spreads[player].usual = most[player], deviations[player]
+        self.tree = SearchTree(world.players, world.view_words)
+        self.path = Column(f"V{sizeof(Step)}")
         self.root = ABSENT
 
     def begin(self, state, int searcher, uint64_t seed):
         """Forget the last search, and begin one from here."""
         self.world.set_root(state, searcher, seed)
-        self.searcher, self.seed, self.root, self.simulations = searcher, seed, ABSENT, 0
-        self.nodes.clear()
-        memset(self.means, 0, sizeof(self.means))
-        memset(self.squares, 0, sizeof(self.squares))
+        self.searcher, self.seed, self.ties = searcher, seed, stream(~seed, 0)
+        self.root, self.simulations, self.is_solved = ABSENT, 0, False
+        self.tree.clear()
 
-    def simulate(self, int64_t start, int64_t stop):
-        """Run the simulations numbered from `start` up to `stop`."""
-        cdef int64_t _
+    def simulate(self, int64_t count):
+        """Run that many more simulations, or until the root is solved."""
+        cdef int64_t stop = self.simulations + count
         if self.world.calls_python:
-            for _ in range(start, stop):
-                self.simulate_one()
+            self.simulate_until(stop)
             return
         with nogil:
-            for _ in range(start, stop):
-                self.simulate_one()
+            self.simulate_until(stop)
 
-    def at_root(self):
-        """Each action's visits and mean payoff, by its label."""
-        cdef const Edge* edges = self.edges_of(self.root)
+    # These two need a simulation to have run.
+
+    def mean_payoffs(self):
+        """Of each action that was tried at the root, by its label."""
+        cdef const Edge* edges = self.tree.edge(self.tree.nodes.first(self.root))
         return {
-            self.world.label(self.nodes.menu(self.root)[index]): (edges[index].visits, edges[index].mean)
-            for index in range(self.nodes.count(self.root))
+            self.world.label(self.tree.nodes.menu(self.root)[index]): worth(edges + index)
+            for index in range(self.tree.nodes.count(self.root))
+            if edges[index].visits
         }
 
-    cdef int simulate_one(self) except -1 nogil:
-        """The n-th try of every action at the root has the same random numbers, and so the same hidden cards.
+    def best(self):
+        """The label of the action that was tried most, unless another is proven to pay as much."""
+        cdef const Edge* edges = self.tree.edge(self.tree.nodes.first(self.root))
+        cdef int index, tried = -1, proven = -1
+        for index in range(self.tree.nodes.count(self.root)):
+            if edges[index].proof != UNPROVEN:
+                proven = index if proven < 0 or edges[index].mean > edges[proven].mean else proven
+            elif edges[index].visits and (tried < 0 or is_better_tried(edges + index, edges + tried)):
+                tried = index
+        if tried < 0 or proven >= 0 and (self.is_solved or worth(edges + proven) >= worth(edges + tried)):
+            tried = proven
+        return self.world.label(self.tree.nodes.menu(self.root)[tried])
 
-        Their luck then cancels when they are compared. The first action is therefore chosen before the deal.
-        """
-        cdef Py_ssize_t[MOST_PLAYERS] last_slots
+    cdef int simulate_until(self, int64_t stop) except -1 nogil:
         cdef double[MOST_PLAYERS] payoffs
-        cdef Py_ssize_t row, steps = 0
-        cdef int player, count, edge, first_edge = 0
-        cdef int inside = 1 if self.responds else self.world.players  # players who are still in their trees
-        cdef int64_t sample = 0
-        cdef Rng rng = stream(~self.seed, <uint64_t>self.simulations)
-        cdef bint is_new, is_first
-        if self.root != ABSENT:
-            first_edge = self.most_promising(self.root, self.searcher, &rng)
-            sample = <int64_t>self.edges_of(self.root)[first_edge].visits
-        rng = stream(self.seed, sample)
-        self.world.deal(sample, &rng)
-        for player in range(self.world.players):
-            last_slots[player] = OUTSIDE if self.responds and player != self.searcher else -1
-
-        while inside:
-            player = self.world.next_player(&rng)
-            if player == END:
-                break
-            count = self.world.list_actions()
-            is_first = player == self.searcher and last_slots[player] == -1
-            if last_slots[player] == OUTSIDE or count == 1 and not is_first:
-                self.world.play(self.world.usual_move(player, count, &rng))
-                continue
-            row = self.node_at(player, last_slots[player], count, &is_new)
-            if is_first:
-                self.settle_root(row)
-                edge = first_edge
-            elif is_new or self.world.has_policy and self.visits(row) < TRIES_OF_A_STRATEGY * count:
-                edge = self.world.usual_move(player, count, &rng)
-                if row == ABSENT:  # the tree is full
-                    last_slots[player] = OUTSIDE
-                    inside -= 1
-                    self.world.play(edge)
-                    continue
-                edge = <int>(self.nodes.slot(row, self.world.actions[edge], edge) - self.nodes.first(row))
+        cdef int32_t proof
+        while self.simulations < stop and not self.is_solved:
+            proof = self.descend()
+            if proof != UNPROVEN:
+                memcpy(payoffs, self.tree.proven_payoffs(proof), self.world.players * sizeof(double))
+            elif self.is_open and self.world.next_player() == END and not self.world.met_chance:
+                self.world.play_out(payoffs)
+                proof = self.tree.new_proof(payoffs)
             else:
-                edge = self.most_promising(row, player, &rng)
-            self.path.reserve(steps + 1)
-            (<Step*>self.path.data)[steps] = Step(<int>self.nodes.first(row) + edge, player)
-            steps += 1
-            last_slots[player] = OUTSIDE if is_new else self.nodes.first(row) + edge
-            inside -= is_new
-            self.world.play(place_of(self.nodes.menu(row)[edge], self.world.actions, count, edge))
-        if last_slots[self.searcher] == -1:
-            self.settle_root(ABSENT)
-        self.world.play_out(&rng, payoffs)
-        self.back_up(steps, payoffs)
+                self.world.play_out(payoffs)
+            self.back_up(payoffs, proof)
         return 0
 
-    cdef Py_ssize_t node_at(self, int player, Py_ssize_t last_slot, int count, bint* is_new) except -1 nogil:
-        """The row of the player's present node, which is added if it `is_new`. ABSENT if there is no room for that."""
-        cdef uint64_t[LONGEST_KEY] key
-        key[0] = last_slot + 1
-        self.world.view(player, key + 1)
-        cdef Py_ssize_t row = self.nodes.find(player, key)
-        is_new[0] = row == ABSENT
-        if row == ABSENT and self.nodes.slots < MOST_SLOTS:
-            row = self.nodes.add(player, key, self.world.actions, count)
-            self.edges.reserve(self.nodes.slots)
-            memset(self.edges_of(row), 0, count * sizeof(Edge))
-        elif row != ABSENT and not self.nodes.offers(row, self.world.actions, count):
-            with gil:
-                raise RulesError("A search met one view with two lists of actions. rl.check looks for the cause.")
-        return row
+    cdef inline int32_t descend(self) except -2 nogil:
+        """Deal, and play until everyone has left their tree. If that comes to a proven edge, return its proof.
 
-    cdef int settle_root(self, Py_ssize_t row) except -1 nogil:
+        The n-th try of every action at the root has the same hidden cards and the same random numbers, so that luck
+        cancels when they are compared. The first action is therefore chosen before the deal.
+        """
+        cdef Py_ssize_t[MOST_PLAYERS] last_slots  # [tree]
+        cdef uint64_t[LONGEST_KEY] key
+        cdef Py_ssize_t row, slot
+        cdef const Edge* came_by = NULL  # in an open game, the edge of the very last move
+        cdef int player, count, index, own = 0, first_index = 0
+        cdef int trees = 1 if self.responds or self.is_open else self.world.players  # that are yet to be left
+        cdef int64_t sample = 0
+        cdef bint is_at_root = True
+        if self.root != ABSENT:
+            first_index = self.tree.most_promising(self.root, self.spreads[self.searcher].width, &self.ties)
+            sample = self.tree.edge(self.tree.nodes.first(self.root) + first_index).visits
+        self.world.deal(sample, stream(self.seed, sample))
+        self.steps = 0
+        for player in range(self.world.players):
+            last_slots[player] = OUTSIDE if self.responds and player != self.searcher else NO_SLOT
+
+        while trees:
+            if came_by != NULL and came_by.leads_straight and not self.world.has_policy:  # so the rules need not say
+                row = came_by.next_row
+                player = self.tree.nodes.seat(row)
+            else:
+                player = self.world.next_player()
+                if player == END:
+                    break
+                own = 0 if self.is_open else player
+                count = self.world.list_actions()
+                if last_slots[own] == OUTSIDE or count == 1 and not (is_at_root and player == self.searcher):
+                    self.world.play(self.world.actions[self.world.usual_move(player, count)])
+                    came_by = NULL
+                    continue
+                key[0] = last_slots[own] + 1
+                self.world.view(player, key + 1)
+                row = self.tree.node(player, key, self.world.actions, count)
+                if row == ABSENT:  # the tree is full
+                    break
+                if came_by != NULL and not self.world.met_chance:
+                    self.tree.edge(last_slots[own]).leads_straight = True  # adding a node may have moved `came_by`
+            if is_at_root and player == self.searcher:
+                self.settle_root(row)
+                is_at_root = False
+                index = first_index
+                next_bits(&self.world.rngs[player])
+            else:
+                index = self.choice_at(row, player)
+            slot = self.note_step(row, index, player)
+            if self.tree.edge(slot).proof != UNPROVEN:
+                return self.tree.edge(slot).proof
+            last_slots[own] = slot if self.tree.visits(row) else OUTSIDE
+            trees -= last_slots[own] == OUTSIDE
+            came_by = self.tree.edge(slot) if self.is_open else NULL
+            self.world.play(self.tree.nodes.menu(row)[index])
+        if is_at_root:
+            self.settle_root(ABSENT)
+        return UNPROVEN
+
+    cdef inline int choice_at(self, Py_ssize_t row, int player) except -1 nogil:
+        """An action's place in the node. However it is chosen, that takes one of the player's random numbers."""
+        cdef int index, count = self.tree.nodes.count(row)
+        if self.tree.visits(row) > self.world.has_policy * TRIES_OF_A_STRATEGY * count:
+            next_bits(&self.world.rngs[player])
+            return self.tree.most_promising(row, self.spreads[player].width, &self.ties)
+        index = self.world.usual_move(player, count)
+        return <int>(self.tree.nodes.slot(row, self.world.actions[index], index) - self.tree.nodes.first(row))
+
+    cdef inline Py_ssize_t note_step(self, Py_ssize_t row, int index, int player) except -1 nogil:
+        """Add it to the path, and return its slot."""
+        cdef Py_ssize_t slot = self.tree.nodes.first(row) + index
+        self.path.reserve(self.steps + 1)
+        (<Step*>self.path.data)[self.steps] = Step(<int32_t>row, <int32_t>slot, player, self.world.met_chance)
+        self.world.met_chance = False
+        self.steps += 1
+        return slot
+
+    cdef inline int settle_root(self, Py_ssize_t row) except -1 nogil:
         """The searcher's first node must be the same in every simulation."""
         if row == ABSENT or self.root not in (ABSENT, row):
             with gil:
@@ -175,57 +213,44 @@ cdef class TreeSearch:
         self.root = row
         return 0
 
-    cdef inline Edge* edges_of(self, Py_ssize_t row) noexcept nogil:
-        return <Edge*>self.edges.data + self.nodes.first(row)
-
-    cdef inline double visits(self, Py_ssize_t row) noexcept nogil:
-        cdef double total = 0
-        cdef int index
-        for index in range(self.nodes.count(row)):
-            total += self.edges_of(row)[index].visits
-        return total
-
-    cdef int most_promising(self, Py_ssize_t row, int player, Rng* rng) noexcept nogil:
-        """An action that is yet to be tried, or else the one with the highest upper bound:
-
-            mean + EXPLORATION * deviation * sqrt(ln(the node's visits) / its visits)
-
-        That is UCB1, scaled by the standard deviation of the player's payoffs, so that their unit does not matter.
-        """
-        cdef const Edge* edges = self.edges_of(row)
-        cdef int _, count = self.nodes.count(row)
-        cdef int index = below(rng, count), best = index  # a random start breaks ties
-        cdef double deviation = sqrt(self.squares[player] / self.simulations)
-        cdef double bound, highest = -INFINITY, width = EXPLORATION * deviation * sqrt(log(max(self.visits(row), 1)))
-        for _ in range(count):
-            if not edges[index].visits:
-                return index
-            bound = edges[index].mean + width / sqrt(edges[index].visits) if width else -edges[index].visits
-            if bound > highest:
-                best = index
-                highest = bound
-            index = index + 1 if index + 1 < count else 0
-        return best
-
-    cdef void back_up(self, Py_ssize_t steps, const double* payoffs) noexcept nogil:
+    cdef inline void back_up(self, const double* payoffs, int32_t proof) noexcept nogil:
+        """`proof` is that of the last step, or UNPROVEN. It goes up the path as far as it can, but never past chance."""
         cdef Py_ssize_t index
-        cdef Step step
-        cdef Edge* edge
-        cdef double change
-        for index in range(steps):
-            step = (<Step*>self.path.data)[index]
-            edge = <Edge*>self.edges.data + step.slot
-            edge.visits += 1
-            edge.mean += (payoffs[step.player] - edge.mean) / edge.visits
+        cdef const Step* step
+        cdef int player
+        for index in range(self.steps - 1, -1, -1):
+            step = <Step*>self.path.data + index
+            self.tree.record(step.row, step.slot, payoffs[step.player])
+            if proof != UNPROVEN:
+                proof = self.tree.prove(step.row, step.slot, proof, self.most[step.player])
+                proof = UNPROVEN if step.follows_chance else proof
+        self.is_solved = proof != UNPROVEN
         self.simulations += 1
-        for index in range(self.world.players):
-            change = payoffs[index] - self.means[index]
-            self.means[index] += change / self.simulations
-            self.squares[index] += change * (payoffs[index] - self.means[index])
+        for player in range(self.world.players):
+            widen(&self.spreads[player], payoffs[player], self.simulations)
 
 
-cdef inline int place_of(int action, const int* actions, int count, int guess) noexcept nogil:
-    """Of an action that is known to be there."""
-    while actions[guess] != action:
-        guess = guess + 1 if guess + 1 < count else 0
-    return guess
+cdef inline double worth(const Edge* edge) noexcept nogil:
+    """Its mean, without the rounding of the one that is kept."""
+    return edge.total / edge.visits if edge.proof == UNPROVEN else edge.mean
+
+
+cdef inline bint is_better_tried(const Edge* one, const Edge* other) noexcept nogil:
+    return one.visits > other.visits or one.visits == other.visits and one.mean > other.mean
+
+
+cdef inline void widen(Spread* spread, double payoff, int64_t count) noexcept nogil:
+    """Add the count-th payoff.
+
+    The width follows the usual deviation, unless this search has met one that is over twice as large. While all
+    payoffs are equal, any width that rounding cannot hide has actions take turns.
+    """
+    cdef double deviation
+    if count == 1:
+        spread[0] = Spread(spread.usual, payoff, 0, 0, 0)
+    payoff -= spread.first
+    spread.total += payoff
+    spread.squares += payoff * payoff
+    if count & (count - 1) == 0 or count % 64 == 0:
+        deviation = sqrt(max(spread.squares - spread.total * spread.total / count, 0) / count)
+        spread.width = EXPLORATION * max(spread.usual, deviation / 2) or fabs(spread.first) or 1

@@ -6,11 +6,11 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from regretless.core.bot cimport Bot
-from regretless.core.machine cimport CHANCE, END, Machine
+from regretless.core.machine cimport CHANCE, END, UNDRAWN, Machine
 from regretless.core.searchable cimport Searchable
 from regretless.rules.referee cimport Referee
 from regretless.support.column cimport Column
-from regretless.support.rng cimport Rng, below, next_bits, pick, uniform
+from regretless.support.rng cimport Rng, below, next_bits, pick, stream, uniform
 
 import random
 
@@ -20,6 +20,9 @@ from regretless.core.labels import canonical, literal
 from regretless.rules.referee import LONGEST_GAME
 from regretless.support.errors import RulesError
 
+cdef enum:
+    MOST_PLAYERS = 64
+
 cdef int ENDLESS = LONGEST_GAME  # moves, after which a simulation pays 0
 cdef Py_ssize_t KEPT_SAMPLES = 4096
 
@@ -27,19 +30,46 @@ cdef Py_ssize_t KEPT_SAMPLES = 4096
 cdef class World:
     """One simulated game at a time, from states that the searching player cannot tell from the true one.
 
-    A move is given by its place among the actions that were last listed.
+    An action is known by a number, which is the same throughout a search.
     """
 
     cdef int players, view_words
     cdef bint calls_python
     cdef bint has_policy  # play-outs follow a strategy, and are not uniform
-    cdef int moves_made
+    cdef int moves_made  # in this simulation
+    cdef bint met_chance  # since this was last cleared
+    cdef Rng chance
+    cdef Rng[MOST_PLAYERS] rngs  # each player has their own, so that lines which part for a while can join again
     cdef int* actions  # the numbers of those that were last listed
 
-    cdef int deal(self, int64_t sample, Rng* rng) except -1 nogil:
-        """Begin at a sampled state. The same `sample` and `rng` give the same one."""
+    cdef inline int deal(self, int64_t sample, Rng rng) except -1 nogil:
+        """Begin at a sampled state. The same `sample` and `rng` give the same one, and the same luck after it."""
+        cdef int player
+        for player in range(self.players):
+            self.rngs[player] = rng + (player + 1) * 0xD1342543DE82EF95ULL
+        self.chance = rng
+        self.met_chance = False
+        return self.go_to_sample(sample)
 
-    cdef int next_player(self, Rng* rng) except -3 nogil:
+    def usual_payoffs(self, start, int games, int64_t moves):
+        """Those of that many play-outs from the start of the game, or of fewer once they have taken that many moves."""
+        cdef double[MOST_PLAYERS] payoffs
+        cdef int game, player
+        results = []
+        self.set_root(start, 0, 0)
+        for game in range(games):
+            self.deal(game, stream(0, game))
+            self.play_out(payoffs)
+            results.append([payoffs[player] for player in range(self.players)])
+            moves -= self.moves_made
+            if moves < 0 and game:
+                break
+        return results
+
+    cdef int go_to_sample(self, int64_t sample) except -1 nogil:
+        """The part of that which sets the state."""
+
+    cdef int next_player(self) except -3 nogil:
         """Play chance's moves, and return who is to move after them, or END."""
 
     cdef int list_actions(self) except -1 nogil:
@@ -48,13 +78,13 @@ cdef class World:
     cdef int view(self, int player, uint64_t* key) except -1 nogil:
         """Write what the player sees."""
 
-    cdef int usual_move(self, int player, int count, Rng* rng) except -1 nogil:
-        """Draw one as a play-out would."""
+    cdef int usual_move(self, int player, int count) except -1 nogil:
+        """The place among those listed of one that is drawn as a play-out would."""
 
-    cdef int play(self, int move) except -1 nogil:
-        """Make a move."""
+    cdef int play(self, int action) except -1 nogil:
+        """Take an action that this state offers."""
 
-    cdef int play_out(self, Rng* rng, double* payoffs) except -1 nogil:
+    cdef int play_out(self, double* payoffs) except -1 nogil:
         """Play to the end, and write the payoffs."""
 
 
@@ -62,8 +92,9 @@ cdef class World:
 cdef class CompiledWorld(World):
     """The search sees the game through `rules`. Its play-outs follow any `bot`, which sees it through `bots_rules`."""
 
-    cdef Referee referee
-    cdef Machine bots_rules
+    cdef Machine rules, bots_rules
+    cdef Referee referee  # for its buffers
+    cdef void* state
     cdef Bot bot
     cdef bint resamples
     cdef bytes root
@@ -71,54 +102,79 @@ cdef class CompiledWorld(World):
     cdef int searcher
 
     def __init__(self, Machine rules not None, bint resamples, Bot bot, Machine bots_rules not None):
-        self.referee = Referee(<Searchable?>rules if resamples else rules)
+        self.rules = <Searchable?>rules if resamples else rules
+        self.referee = Referee(rules)
         self.referee.play_in_place()
         self.referee.start()
-        self.players, self.view_words, self.actions = rules.players, rules.view_words, self.referee.moves
+        self.state, self.actions = self.referee.state(), self.referee.moves
+        self.players, self.view_words = rules.players, rules.view_words
         self.resamples, self.bot, self.bots_rules, self.has_policy = resamples, bot, bots_rules, bot is not None
 
     def set_root(self, state, int searcher, uint64_t seed):
-        if len(state.memory) != self.referee.machine.state_size:
+        if len(state.memory) != self.rules.state_size:
             raise ValueError("the state is another game's")
         self.root, self.searcher = state.memory, searcher
         self.root_memory = self.root
 
     def label(self, int action):
-        return self.referee.machine.action_label(action)
+        return self.rules.action_label(action)
 
-    cdef int deal(self, int64_t sample, Rng* rng) except -1 nogil:
-        self.referee.depth = 0
-        memcpy(self.referee.state(), self.root_memory, self.referee.machine.state_size)
+    cdef int go_to_sample(self, int64_t sample) except -1 nogil:
+        self.moves_made = 0
+        memcpy(self.state, self.root_memory, self.rules.state_size)
         if self.resamples:
-            (<Searchable>self.referee.machine).resample(self.referee.state(), self.searcher, next_bits(rng))
+            (<Searchable>self.rules).resample(self.state, self.searcher, next_bits(&self.chance))
         return 0
 
-    cdef int next_player(self, Rng* rng) except -3 nogil:
-        return self.referee.next_player(rng)
+    cdef int next_player(self) except -3 nogil:
+        cdef int outcome, count, turn = self.rules.turn(self.state)
+        while turn == CHANCE and self.moves_made < ENDLESS:
+            outcome = self.rules.draw(self.state, next_bits(&self.chance))
+            if outcome == UNDRAWN:
+                count = self.checked(self.rules.chances(self.state, self.actions, self.referee.probabilities))
+                outcome = self.actions[pick(&self.chance, self.referee.probabilities, count)]
+            self.rules.play(self.state, outcome)
+            self.moves_made += 1
+            self.met_chance = True
+            turn = self.rules.turn(self.state)
+        if not END <= turn < self.players:
+            self.checked(0)
+        return turn if self.moves_made < ENDLESS else END
 
     cdef int list_actions(self) except -1 nogil:
-        return self.referee.list_actions()
+        return self.checked(self.rules.actions(self.state, self.actions))
+
+    cdef inline int checked(self, int count) except -1 nogil:
+        if not 0 < count <= self.rules.max_moves:
+            with gil:
+                raise RulesError("A search came to a state with no valid turn or moves. rl.check looks for the cause.")
+        return count
 
     cdef int view(self, int player, uint64_t* key) except -1 nogil:
-        memset(key, 0, self.view_words * sizeof(uint64_t))
-        return self.referee.machine.view(self.referee.state(), player, key)
+        cdef int word
+        key[0] = 0
+        for word in range(1, self.view_words):
+            key[word] = 0
+        return self.rules.view(self.state, player, key)
 
-    cdef int usual_move(self, int player, int count, Rng* rng) except -1 nogil:
+    cdef int usual_move(self, int player, int count) except -1 nogil:
         if not self.has_policy:
-            return below(rng, count)
-        self.bot.mix(self.bots_rules, self.referee.state(), player, self.actions, count, self.referee.probabilities)
-        return pick(rng, self.referee.probabilities, count)
+            return below(&self.rngs[player], count)
+        self.bot.mix(self.bots_rules, self.state, player, self.actions, count, self.referee.probabilities)
+        return pick(&self.rngs[player], self.referee.probabilities, count)
 
-    cdef int play(self, int move) except -1 nogil:
-        return self.referee.play(self.actions[move])
+    cdef int play(self, int action) except -1 nogil:
+        self.moves_made += 1
+        return self.rules.play(self.state, action)
 
-    cdef int play_out(self, Rng* rng, double* payoffs) except -1 nogil:
-        cdef int player = self.next_player(rng)
+    cdef int play_out(self, double* payoffs) except -1 nogil:
+        cdef int player = self.next_player()
         while player != END:
-            self.play(self.usual_move(player, self.list_actions(), rng))
-            player = self.next_player(rng)
-        self.referee.read_payoffs()
-        memcpy(payoffs, self.referee.payoffs, self.players * sizeof(double))
+            self.play(self.actions[self.usual_move(player, self.list_actions())])
+            player = self.next_player()
+        if self.moves_made < ENDLESS:
+            return self.rules.payoffs(self.state, payoffs)
+        memset(payoffs, 0, self.players * sizeof(double))
         return 0
 
 
@@ -133,7 +189,7 @@ cdef class PythonWorld(World):
     cdef list samples  # the first few, which every action at the root is tried on
     cdef object offered  # a list or tuple of the present actions
     cdef dict view_numbers, action_numbers
-    cdef list labels  # [action number]
+    cdef list labels  # [action number]: the user's own object, as it was last offered
     cdef Column numbers
 
     def __init__(self, game, sample_state, policy):
@@ -150,7 +206,7 @@ cdef class PythonWorld(World):
     def label(self, int action):
         return canonical(self.labels[action])
 
-    cdef int deal(self, int64_t sample, Rng* rng) except -1 nogil:
+    cdef int go_to_sample(self, int64_t sample) except -1 nogil:
         with gil:
             self.moves_made = 0
             if sample < len(self.samples):
@@ -161,11 +217,11 @@ cdef class PythonWorld(World):
                 self.samples.append(self.state)
         return 0
 
-    cdef int next_player(self, Rng* rng) except -3 nogil:
+    cdef int next_player(self) except -3 nogil:
         with gil:
-            return self.past_chance(rng)
+            return self.past_chance()
 
-    cdef int past_chance(self, Rng* rng) except -3:
+    cdef int past_chance(self) except -3:
         cdef int turn
         cdef double left
         while self.moves_made < ENDLESS:
@@ -174,7 +230,7 @@ cdef class PythonWorld(World):
                 self.fail(f"turn() gave {turn}")
             if turn != CHANCE:
                 return turn
-            left, drawn = uniform(rng), self
+            left, drawn, self.met_chance = uniform(&self.chance), self, True
             for outcome, probability in self.chances_of(self.state).items():
                 if probability:
                     drawn = outcome
@@ -211,7 +267,8 @@ cdef class PythonWorld(World):
         for index in range(count):
             self.actions[index] = number_in(self.action_numbers, self.offered[index])
             if self.actions[index] == len(self.labels):
-                self.labels.append(self.offered[index])
+                self.labels.append(None)
+            self.labels[self.actions[index]] = self.offered[index]
         return count
 
     cdef int view(self, int player, uint64_t* key) except -1 nogil:
@@ -219,17 +276,17 @@ cdef class PythonWorld(World):
             key[0] = number_in(self.view_numbers, self.view_of(self.state, player))
         return 0
 
-    cdef int usual_move(self, int player, int count, Rng* rng) except -1 nogil:
+    cdef int usual_move(self, int player, int count) except -1 nogil:
         if not self.has_policy:
-            return below(rng, count)
+            return below(&self.rngs[player], count)
         with gil:
-            return self.by_policy(count, rng)
+            return self.by_policy(player, count)
 
-    cdef int by_policy(self, int count, Rng* rng) except -1:
+    cdef int by_policy(self, int player, int count) except -1:
         shares = self.policy(self.game, self.state, self.offered) if count > 1 else None
         if shares is None:
-            return below(rng, count)
-        cdef double left = uniform(rng)
+            return below(&self.rngs[player], count)
+        cdef double left = uniform(&self.rngs[player])
         cdef int index, drawn = 0
         for index in range(count):
             if left >= 0 and shares[index]:
@@ -237,20 +294,20 @@ cdef class PythonWorld(World):
                 left -= <double>shares[index]
         return drawn
 
-    cdef int play(self, int move) except -1 nogil:
+    cdef int play(self, int action) except -1 nogil:
         with gil:
-            return self.advance(self.offered[move])
+            return self.advance(self.labels[action])
 
-    cdef int play_out(self, Rng* rng, double* payoffs) except -1 nogil:
+    cdef int play_out(self, double* payoffs) except -1 nogil:
         with gil:
-            return self.play_to_end(rng, payoffs)
+            return self.play_to_end(payoffs)
 
-    cdef int play_to_end(self, Rng* rng, double* payoffs) except -1:
-        cdef int move, player = self.past_chance(rng)
+    cdef int play_to_end(self, double* payoffs) except -1:
+        cdef int move, player = self.past_chance()
         while player != END:
-            move = self.usual_move(player, self.offer(), rng)
+            move = self.usual_move(player, self.offer())
             self.advance(self.offered[move])
-            player = self.past_chance(rng)
+            player = self.past_chance()
         given = self.game.payoffs(self.state) if self.moves_made < ENDLESS else [0] * self.players
         amounts = given if hasattr(given, "__getitem__") else list(given)
         for player in range(self.players):

@@ -37,12 +37,12 @@ class Rounded:
             self._listed = [(at, *item) for at, table in enumerate(self.tables) for item in table.items()]
             firsts = np.cumsum([0, *(len(mix) for _, _, mix in self._listed)])
             exact = np.array([share for _, _, mix in self._listed for share in mix.values()])
-        self.rows = len(firsts) - 1
-        self._firsts, self._weights = firsts, _whole_weights(exact, firsts, 10**digits)
+        self.rows, self.total = len(firsts) - 1, 10**digits
+        self._firsts, self._weights = firsts, _whole_weights(exact, firsts, self.total)
         self._is_uniform = np.zeros(self.rows, bool)
         if self.rows and not any(isinstance(table, dict) for table in self.tables):
             distance = np.abs(exact - spread(1 / np.diff(firsts), firsts))
-            self._is_uniform = np.maximum.reduceat(distance, firsts[:-1]) <= 0.5 / 10**digits
+            self._is_uniform = np.maximum.reduceat(distance, firsts[:-1]) <= 0.5 / self.total
         self._played = normalised(np.where(spread(self._is_uniform, firsts), 1.0, self._weights), firsts)
         self.largest_change = float(np.abs(self._played - exact).max(initial=0))
 

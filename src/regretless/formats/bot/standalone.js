@@ -12,8 +12,11 @@
 // and choose() at every one of the bot's turns, even where there is only one action.
 
 // "tables" has one for each player, or one for all. A row's name is its view's key, or in a bot that remembers, the
-// numbers of all its views and actions so far. "3:250 7:750" gives weights to the actions numbered 3 and 7.
-const DATA = JSON.parse('{"remembers": false, "numbers": {}, "tables": [{}]}');
+// numbers of all its views and actions so far. Rows are sorted by name, in blocks, so that loading decodes none:
+//   firsts  the first name of each block
+//   names   a line for each row: how many characters its name shares with the one before, a space, and the rest
+//   mixes   a line for each row: "3:25 7" gives action number 3 a weight of 25, and 7 what is left of "total"
+const DATA = JSON.parse('{"remembers": false}');
 export const REMEMBERS = DATA.remembers;
 
 const memories = new Map();
@@ -41,9 +44,8 @@ export function probabilities(player, view, actions) {
   const table = DATA.tables[DATA.tables.length > 1 ? player : 0];
   if (!actions.length) throw new RangeError(`There are no actions to choose from at view ${key(view)}.`);
   if (!table) throw new RangeError(`The players are 0 to ${DATA.tables.length - 1}, not ${player}.`);
-  const row = table[rowName(player, view)] ?? "";
-  const listed = new Map(row.split(" ").map((pair) => pair.split(":")));
-  const weights = actions.map((action) => Number(listed.get(number(action)) ?? 0));
+  const listed = weightsIn(table, rowName(player, view));
+  const weights = actions.map((action) => listed.get(number(action)) ?? 0);
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => (total ? weight / total : 1 / weights.length));
 }
@@ -64,6 +66,27 @@ export function key(value) {
   if (typeof value !== "object") throw new TypeError(`${String(value)} cannot be a view or an action.`);
   const members = value instanceof Set || value instanceof Map ? [...value] : Object.entries(value);
   return `{${[...new Set(members.map(key))].sort().join(",")}}`;
+}
+
+// A row's, by the numbers of its actions. It is empty if the table has no such row.
+function weightsIn(table, name) {
+  let block = -1; // the last that begins at or before the name
+  for (let step = 2 ** 24; step >= 1; step /= 2) {
+    if (block + step < table.firsts.length && table.firsts[block + step] <= name) block += step;
+  }
+  let found = "";
+  const place = (table.names[block]?.split("\n") ?? []).findIndex((line) => {
+    found = found.slice(0, parseInt(line)) + line.slice(line.indexOf(" ") + 1);
+    return found === name;
+  });
+  const weights = new Map();
+  let left = DATA.total;
+  for (const pair of place < 0 ? [] : table.mixes[block].split("\n")[place].split(" ")) {
+    const [action, weight = left] = pair.split(":");
+    weights.set(action, Number(weight));
+    left -= weight;
+  }
+  return weights;
 }
 
 function hex(whole, digits) {

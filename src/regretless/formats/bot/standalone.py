@@ -10,6 +10,7 @@ the bot's turns, even where there is only one action.
 
 from __future__ import annotations
 
+import bisect
 import dataclasses
 import enum
 import json
@@ -19,8 +20,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 # "tables" has one for each player, or one for all. A row's name is its view's key, or in a bot that remembers, the
-# numbers of all its views and actions so far. "3:250 7:750" gives weights to the actions numbered 3 and 7.
-_DATA = json.loads('{"remembers": false, "numbers": {}, "tables": [{}]}')
+# numbers of all its views and actions so far. Rows are sorted by name, in blocks, so that loading decodes none:
+#   firsts  the first name of each block
+#   names   a line for each row: how many characters its name shares with the one before, a space, and the rest
+#   mixes   a line for each row: "3:25 7" gives action number 3 a weight of 25, and 7 what is left of "total"
+_DATA = json.loads('{"remembers": false}')
 REMEMBERS: bool = _DATA["remembers"]
 
 _memories: dict[int, str] = {}
@@ -47,9 +51,8 @@ def probabilities(player: int, view: Any, actions: Sequence[Any]) -> list[float]
         raise ValueError(f"There are no actions to choose from at view {view!r}.")
     if len(tables) > 1 and player not in range(len(tables)):
         raise ValueError(f"The players are 0 to {len(tables) - 1}, not {player!r}.")
-    row = tables[player if len(tables) > 1 else 0].get(_row_name(player, view), "")
-    listed = dict(pair.split(":") for pair in row.split())
-    weights = [int(listed.get(_number(action), 0)) for action in actions]
+    listed = _weights(tables[player if len(tables) > 1 else 0], _row_name(player, view))
+    weights = [listed.get(_number(action), 0) for action in actions]
     total = sum(weights)
     return [weight / total if total else 1 / len(weights) for weight in weights]
 
@@ -77,6 +80,19 @@ def key(value: Any) -> str:
     if getattr(value, "shape", None) == ():  # a NumPy scalar
         return key(value.item())
     raise TypeError(f"{value!r} cannot be a view or an action.")
+
+
+def _weights(table: dict[str, list[str]], name: str) -> dict[str, int]:
+    """A row's, by the numbers of its actions. It is empty if the table has no such row."""
+    block, found = bisect.bisect(table["firsts"], name) - 1, ""
+    for place, line in enumerate(table["names"][block].split("\n") if block >= 0 else ()):
+        shared, _, rest = line.partition(" ")
+        found = found[: int(shared)] + rest
+        if found == name:
+            *others, last = table["mixes"][block].split("\n")[place].split()
+            weights = {number: int(weight) for number, weight in (pair.split(":") for pair in others)}
+            return {**weights, last: _DATA["total"] - sum(weights.values())}
+    return {}
 
 
 def _number(value: Any) -> str:
