@@ -18,7 +18,10 @@ from regretless.games.user import import_place
 
 PEERS = ["open-spiel"]
 THEIR_NAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker", "tic_tac_toe": "tic_tac_toe"}
-CONSTANTS = {"kuhn": (0.5, 1, 2, 4), "leduc": (2, 4, 8, 16), "tic_tac_toe": (0.5, 1, 2), "connect_four": (0.5, 1, 2)}
+OH_HELL, BREAKTHROUGH = "oh_hell(num_tricks_fixed=4)", "breakthrough(rows=6,columns=4)"
+HEAD_TO_HEAD = [("connect_four", 100, 600), ("connect_four", 1000, 100), (BREAKTHROUGH, 100, 300), (OH_HELL, 100, 900)]
+CONSTANTS = dict.fromkeys(["tic_tac_toe", "connect_four", BREAKTHROUGH], (0.5, 1, 2))
+CONSTANTS |= {"kuhn": (0.5, 1, 2, 4), "leduc": (2, 4, 8, 16), OH_HELL: (3, 6, 12)}
 _ROUNDS = 9
 
 
@@ -130,22 +133,28 @@ def strength(_: Namespace) -> Iterator[Row]:
         won = min(duel(name, strategy, their_strategy(name, simulations, repeats, c)) for c in CONSTANTS[name])
         what = f"{name}, {simulations:,} simulations: its share of the two antes, head to head"
         yield Row(what, f"{won:+.3f} a game", "OpenSpiel", 50 * (1 + won), 50, None, "%")
-    for simulations, games in ((100, 1000), (1000, 200)):
-        score = min(connect_four_score(simulations, constant, games) for constant in CONSTANTS["connect_four"])
-        what = f"connect_four, {simulations:,} simulations: its share of {games:,} games, head to head"
-        yield Row(what, "", "OpenSpiel", score, 50, None, "%")
+    for name, simulations, games in HEAD_TO_HEAD:
+        share = min(share_of_wins(name, simulations, constant, games) for constant in CONSTANTS[name])
+        what = f"{name}, {simulations:,} simulations: its share of {games:,} games, head to head"
+        yield Row(what, "", "OpenSpiel", share, 50, None, "%")
 
 
-def connect_four_score(simulations: int, constant: float, games: int) -> float:
-    game: Any = rl.game("openspiel:connect_four")
-    search, rng, total = rl.search(game, simulations=simulations), random.Random(1), 0.0
-    bot = their_bot("connect_four", simulations, constant)
+def share_of_wins(name: str, simulations: int, constant: float, games: int) -> float:
+    """In one of OpenSpiel's games, where we have each seat in turn. A win is more points than a rival has."""
+    game: Any = rl.game(f"openspiel:{name}")
+    search, rng, won = rl.search(game, simulations=simulations), random.Random(1), 0.0
+    bot = their_bot(name, simulations, constant)
     for number in range(games):
-        state = game.start()
+        state, seat = game.start(), number % game.players
         while (turn := game.turn(state)) != rl.END:
-            state = game.play(state, search.move(state, rng=rng) if turn == number % 2 else bot.step(state.state))
-        total += game.payoffs(state)[number % 2]
-    return 50 + 50 * total / games
+            if turn == rl.CHANCE:
+                (move,) = rng.choices(*zip(*game.chances(state).items(), strict=True))
+            else:
+                move = search.move(state, rng=rng) if turn == seat else bot.step(state.state)
+            state = game.play(state, move)
+        payoffs = game.payoffs(state)
+        won += sum((payoffs[seat] > other) - (payoffs[seat] < other) for other in payoffs) / (game.players - 1)
+    return 50 + 50 * won / games
 
 
 def leduc_exploitability(_: Namespace) -> Iterator[Row]:

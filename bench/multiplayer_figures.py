@@ -30,7 +30,7 @@ def within(mean: float, interval: tuple[float, float]) -> str:
 
 def measures(game: rl.Game, strategy: rl.Strategy | str, rivals: list[rl.Strategy | str], budget: float) -> list[str]:
     matches = [None if rival is strategy else rl.match(game, [strategy, rival], MATCH_GAMES) for rival in rivals]
-    found = rl.exploit(game, strategy, iterations=budget)
+    found = rl.exploit(game, strategy, iterations=budget).attempts[0]  # the learner's
     return [
         *(within(one.mean[0], one.interval[0]) if one else "" for one in matches),
         within(found.gain, found.interval),

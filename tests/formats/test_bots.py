@@ -46,7 +46,8 @@ for game in {games!a}:
     bot.new_game()
     for player, view, actions, taken in game:
         drawn = [bot.choose(player, view, actions) for _ in range({draws})]
-        found.append([drawn.count(one) / {draws} for one in actions] if drawn else bot.probabilities(player, view, actions))
+        shares = drawn and [drawn.count(one) / len(drawn) for one in actions]
+        found.append(shares or bot.probabilities(player, view, actions))
         bot.choose(player, view, [taken])
 print(json.dumps(found))"""
         command = [sys.executable, "-I", "-S", "-B", "-"]

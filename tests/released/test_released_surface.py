@@ -24,7 +24,7 @@ def frozen(release):
 def by_name(lines):
     """What follows each name: a signature, options, "(required)" or nothing."""
     split = (re.fullmatch(r"(.*?)(\(.*|: .*| \(required\)|)", line).groups() for line in lines)
-    return {name: rest for name, rest in split if name != "machine.pxd"}
+    return {name: rest for name, rest in split if not name.endswith(".pxd")}
 
 
 def parameters(signature):
@@ -68,8 +68,10 @@ def breaks(today, released):
         found += [name for name in added if now[name] == " (required)"]
         old = arguments_of(command, then)
         found += [command] * (arguments_of(command, now)[: len(old)] != old)
-    new, old = ([line for line in lines if line.startswith("machine.pxd")] for lines in (today, released))
-    return found + ["machine.pxd"] * (new != old)
+    for file in ("machine.pxd", "searchable.pxd"):
+        new, old = ([line for line in lines if line.startswith(file)] for lines in (today, released))
+        found += [file] * (bool(old) and new != old)
+    return found
 
 
 @pytest.mark.parametrize("release", FROZEN)

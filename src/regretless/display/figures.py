@@ -29,9 +29,9 @@ def shown(words: str, most: int = _LONGEST_LABEL) -> str:
     return words if len(words) <= most else f"{words[: most // 2]}…{words[1 - most // 2 :]}"
 
 
-def legend(axes: Any, names: list[str], columns: int = 1) -> None:
+def legend(axes: Any, names: list[str], columns: int = 1, **place: Any) -> None:
     """The names go in afterwards, since matplotlib leaves out a line whose label starts with an underscore."""
-    box = axes.legend(axes.lines, ["line"] * len(names), ncols=columns)
+    box = axes.legend(axes.lines, ["line"] * len(names), ncols=columns, **place)
     for entry, name in zip(box.get_texts(), names, strict=True):
         entry.set_text(name)
 

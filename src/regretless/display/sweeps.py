@@ -10,6 +10,7 @@ from regretless.support.files import PathLike
 from regretless.support.grids import columns
 
 _ACTIONS_DRAWN = 6
+_BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
 _MARKERS = "osD^v<>ph*"
 
 
@@ -34,7 +35,7 @@ def plot_sweep(option: str, balances: Mapping[Any, Balance], path: PathLike) -> 
     results = list(balances.values())
     seats = range(max(len(one.value) for one in results))
     seat_names, actions = [f"seat {seat}" for seat in seats], most_used(results)[:_ACTIONS_DRAWN]
-    with figure(path, (9, 6.5)) as drawing:
+    with figure(path, (10.5, 6.5)) as drawing:
         (value, wins), (length, uses) = panels = drawing.subplots(2, 2, sharex=True)
         for seat in seats:
             _line(value, [(one.value[seat], one.interval[seat]) if one.value[seat:] else None for one in results])
@@ -44,14 +45,14 @@ def plot_sweep(option: str, balances: Mapping[Any, Balance], path: PathLike) -> 
         for action in actions:
             totals = [sum(own.get(action, 0) for own in one.actions) for one in results]
             _line(uses, [(total, (total, total)) for total in totals])
-        legend(value, seat_names)
-        legend(wins, [*seat_names, "draws"])
-        legend(uses, list(map(shown, texts(actions))), 2)
+        legend(value, seat_names, **_BESIDE)
+        legend(wins, [*seat_names, "draws"], **_BESIDE)
+        legend(uses, list(map(shown, texts(actions))), **_BESIDE)
         value.set(title="Value")
         wins.set(title="Wins")
         wins.yaxis.set_major_formatter("{x:.0%}")
         length.set(title="Moves in a game")
-        uses.set(title="Uses in a game, of the commonest actions")
+        uses.set(title="Uses in a game: the commonest actions")
         for axes in (length, uses):
             axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
         for axes in panels[1]:
@@ -65,7 +66,9 @@ def plot_sweep(option: str, balances: Mapping[Any, Balance], path: PathLike) -> 
 
 
 def _line(axes: Any, points: Sequence[tuple[float, Interval] | None], **style: str) -> None:
-    known = {place: point for place, point in enumerate(points) if point}
+    has_bars = any(point and point[1][0] < point[1][1] for point in points)
+    shift = 0.02 * len(axes.lines) * has_bars  # so that one line's bars do not hide another's
+    known = {place + shift: point for place, point in enumerate(points) if point}
     marker = _MARKERS[len(axes.lines) % len(_MARKERS)]
     (line,) = axes.plot(list(known), [mean for mean, _ in known.values()], marker=marker, markersize=5, **style)
     axes.vlines(list(known), *zip(*(interval for _, interval in known.values()), strict=True), color=line.get_color())

@@ -214,7 +214,7 @@ cdef class TreeSearch:
         return 0
 
     cdef inline void back_up(self, const double* payoffs, int32_t proof) noexcept nogil:
-        """`proof` is that of the last step, or UNPROVEN. It goes up the path as far as it can, but never past chance."""
+        """`proof` is that of the last step, or UNPROVEN. It goes up the path while it can, but never past chance."""
         cdef Py_ssize_t index
         cdef const Step* step
         cdef int player

@@ -55,7 +55,7 @@ def _in_blocks(table: dict[str, str]) -> dict[str, list[str]]:
     blocks = [names[first : first + _BLOCK] for first in range(0, len(names), _BLOCK)]
 
     def shortened(before: str, name: str) -> str:
-        shared = len(commonprefix([before, name]))
+        shared = len(commonprefix([before, name]))  # noqa: RUF071
         return f"{shared} {name[shared:]}"
 
     return {
