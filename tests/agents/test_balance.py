@@ -59,7 +59,7 @@ def test_a_game_with_cycles():
     exact = rl.balance(game)
     assert exact.exact
     assert exact.wins[0] == pytest.approx(0.709424, abs=1e-6)
-    assert exact.notes[0].startswith("The strategy was trained by backward")
+    assert exact.notes[-1].startswith("The strategy was trained by backward")
     exact, sampled = rl.balance(game, pig.heuristic), rl.balance(game, pig.heuristic, games=20_000)
     assert exact.length == pytest.approx(sampled.length, rel=0.03)
 
@@ -92,9 +92,14 @@ def test_every_game(name, monkeypatch):
 
 
 def test_it_says_when_the_strategy_lacks_views_or_no_seat_can_win():
-    assert "does not know" in rl.balance("kuhn", {"K": {"b": 1}}).notes[-1]
+    assert "does not know" in rl.balance("kuhn", {"K": {"b": 1}}).notes[0]
     team = rl.matrix_game([[[1, 0], [0, 2]], [[1, 0], [0, 2]]])
     assert all("go by the value" in rl.balance(team, "uniform", games=games).notes[-1] for games in (None, 100))
+
+
+def test_it_prints_the_games_own_words_and_no_rounding_noise():
+    assert "Guard Princess" in str(rl.balance(example("love_letter").LoveLetter((1, 1, 2, 3, 4, 8), 0), "uniform"))
+    assert "+0.00000  +0.00000" in str(rl.balance(rl.matrix_game([[0.1, -0.3], [0.7, -0.5]]), "uniform"))
 
 
 def test_a_match_reports_by_seat():
@@ -124,6 +129,7 @@ def test_from_the_command_line(cli):
     cli("balance", "kuhn", "--vary", "players").refuses("sticks=10,15,20")
     cli("balance", "kuhn", "--vary", "players=2,99").refuses("players must be")
     cli("balance", "kuhn", "--vary", "cards=2").refuses("Unknown kuhn option")
+    cli("balance", "sticks", "--vary", "sticks=4,5", "--vary", "take=1,2").refuses("one option at a time")
     cli("balance", "kuhn", "--plot", "a.png").refuses("needs --vary")
 
 

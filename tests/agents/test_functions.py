@@ -116,8 +116,8 @@ def drawing_bots():
     return {
         "the shared generator, seldom": lambda player, view, actions: actions[random.random() < 1e-12],
         "NumPy's shared generator": lambda player, view, actions: actions[np.random.random() < 1e-12],
-        "its own generator": lambda player, view, actions: actions[view == "K" and own.random() < 0.05],
-        "its own NumPy generator": lambda player, view, actions: actions[numpy.integers(2)],
+        "its own generator": lambda player, view, actions: actions[view == "K" and own.random() < 1e-12],
+        "its own NumPy generator": lambda player, view, actions: actions[numpy.random() < 1e-12],
         "a counter": lambda player, view, actions: actions[next(calls) % 2],
         "probabilities that vary": lambda player, view, actions: {own.choice(actions): 1},
         "a strategy's choose": rl.solve("kuhn").strategy.choose,
@@ -131,11 +131,43 @@ def test_a_bot_that_draws_its_moves_is_refused_an_exact_figure(kind, measure):
         measure("kuhn", drawing_bots()[kind])
 
 
-def test_one_that_draws_only_at_a_common_view_of_many_is_noticed(monkeypatch):
-    monkeypatch.setattr("regretless.agents.tabulation._REPEATS", 500)
-    own = random.Random(2)
+def test_so_is_one_whose_generator_cannot_be_watched(monkeypatch):
+    monkeypatch.setattr("regretless.agents.tabulation._REPEATS", 0)
+    own = random.SystemRandom()
     with pytest.raises(rl.Error, match="does not always give the same answer"):
-        rl.value("leduc", lambda player, view, actions: actions[-1 if view == "Ks" and own.random() < 0.1 else 0])
+        rl.value("leduc", lambda player, view, actions: actions[-1 if view == "Ks" and own.random() < 0.3 else 0])
+
+
+def test_a_generator_may_be_seeded_from_the_view():
+    own = random.Random()
+
+    def repeatable(player, view, actions):
+        own.seed(view)
+        return own.choice(actions)
+
+    table = {view: {repeatable(0, view, ["p", "b"]): 1} for view in rl.solve("kuhn", iterations=1).strategy}
+    assert rl.value("kuhn", repeatable) == rl.value("kuhn", table)
+
+
+@pytest.mark.parametrize("game", [rl.game("leduc"), example("perudo").Perudo(1, 3)], ids=["compiled", "python"])
+def test_each_seat_may_have_its_own(game):
+    tables, trained = random_tables(game, 1), rl.solve(game, iterations=9).strategy
+    exact = plain.value(game, [dict(trained.player(0)), tables[1]])
+    seated = [trained, lambda player, view, actions: tables[1][view]]
+    assert rl.value(game, seated) == pytest.approx(exact)
+    assert rl.balance(game, seated, games=20_000).value == pytest.approx(exact, abs=0.12)
+    with pytest.raises(rl.Error, match="each of 2 seats, not 3"):
+        rl.value(game, [*seated, "uniform"])
+
+
+def test_a_remembering_strategy_meets_a_bot_of_the_plain_game():
+    perudo = example("perudo")
+    game = perudo.Perudo(1, 3)
+    trained = rl.solve(rl.remembering(game), iterations=50).strategy
+    by_hand = rl.match(
+        rl.remembering(game), [trained, lambda p, memory, actions: perudo.heuristic(p, memory[-1], actions)], 500
+    )
+    assert rl.match(game, [trained, perudo.heuristic], 500) == by_hand
 
 
 def test_it_is_never_frozen():
@@ -170,6 +202,8 @@ def test_an_object_hears_of_each_new_game():
     bot = Counting()
     assert rl.match("kuhn", [bot, "uniform"], 50).names == ("Counting", "uniform")
     assert bot.games == 50
+    rl.match("kuhn(3)", ["uniform", bot], 30)
+    assert bot.games == 80
     assert not rl.balance("kuhn", bot, games=10).exact
     with pytest.raises(rl.Error, match="has a new_game"):
         rl.value("kuhn", bot)

@@ -1,6 +1,7 @@
 """How often intervals hold the true mean, and whether they say so when they may not."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -98,7 +99,7 @@ def test_a_mean_that_cannot_vary_has_no_width_and_no_note():
 
 def test_the_exploiter_doubts_its_interval_too():
     game = rl.game("kuhn")
-    strategy = rl.solve(game).strategy.choose  # which draws its moves, so that no exact figure takes over
+    strategy = SimpleNamespace(choose=rl.solve(game).strategy.choose, new_game=tuple)  # so no exact figure takes over
     results = [rl.exploit(game, strategy, iterations=1, games=4, seed=seed) for seed in range(150)]
     assert all(map(doubts, results))
     assert np.mean([holds(one.interval, 0) for one in results]) >= 0.9  # a learner that knows nothing gains nothing

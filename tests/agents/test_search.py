@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 
 import pytest
 from conftest import BUILT_IN, example
@@ -11,6 +11,7 @@ from hypothesis import given
 from random_games import RandomGame, SharedStates, seeds
 
 import regretless as rl
+from regretless.interop.openspiel import RESAMPLING
 from regretless.rules.look_alikes import decisions, look_alikes
 from regretless.rules.resampling_check import check_resampling
 
@@ -67,7 +68,7 @@ def test_nor_in_the_examples(make):
 @pytest.mark.parametrize("name", HIDDEN)
 def test_a_built_in_sample_keeps_what_is_known_and_can_be_played_on(name):
     game, rng = rl.game(name), random.Random(1)
-    assert check_resampling(game, has_whole_views=False) == []
+    assert check_resampling(game) == []
     for decision in list(decisions(game, 500))[:100]:
         player = rng.randrange(game.players)
         state = game.sample_state(decision.state, player, rng)
@@ -132,7 +133,7 @@ def test_it_finds_the_best_move_where_nothing_is_hidden(seed):
     search = rl.search(game, simulations=600)
     for at in list(decisions(game, 10))[:2]:
         chosen = best_play(game, game.play(at.state, search.move(at.state)))
-        assert chosen == pytest.approx(best_play(game, at.state), abs=0.5)
+        assert chosen == pytest.approx(best_play(game, at.state), abs=0.25)
 
 
 @pytest.mark.parametrize("name", ["leduc", "coup", "five_card_draw(2)", "liars_dice", "sticks"])
@@ -233,8 +234,96 @@ def without_the_hook(game):
     ids=lambda game: type(game).__name__,
 )
 def test_a_game_that_hides_something_needs_the_hook(game):
-    with pytest.raises(rl.Error, match="hides something: player . cannot tell .* sample_state"):
+    with pytest.raises(rl.Error, match=r"hides something: player . cannot tell .* sample_state"):
         rl.search(game)
+
+
+class Written(rl.Game):
+    """One player. A node is a payoff, or (its view, {action: node}), or (None, {outcome: node}) for even chances."""
+
+    players = 1
+
+    def __init__(self, root):
+        self.root = root
+
+    def node(self, state):
+        return reduce(lambda node, move: node[1][move], state, self.root)
+
+    def start(self):
+        return ()
+
+    def turn(self, state):
+        node = self.node(state)
+        return rl.END if not isinstance(node, tuple) else rl.CHANCE if node[0] is None else 0
+
+    def actions(self, state):
+        return list(self.node(state)[1])
+
+    def chances(self, state):
+        return dict.fromkeys(self.actions(state), 1 / len(self.actions(state)))
+
+    def play(self, state, move):
+        return *state, move
+
+    def view(self, state, player):
+        return self.node(state)[0]
+
+    def payoffs(self, state):
+        return [self.node(state)]
+
+
+def test_a_large_payoff_that_random_play_never_meets_is_proven():
+    line = 1000
+    for step in range(6):
+        line = step, {"on": line, **dict.fromkeys("abcd", -1)}
+    search = rl.search(Written(("root", {"take": 1, "try": line})), simulations=10**5)
+    assert (search.move(()), search.action_values(())) == ("try", {"take": 1, "try": 1000})
+
+
+def test_what_is_seen_at_a_forced_move_is_recalled():
+    sides = {coin: (("look", coin), {"ok": ("guess", {coin: 1, 1 - coin: -1})}) for coin in (0, 1)}
+    game = Written(("root", {"safe": 0.5, "flip": (None, sides)}))
+    assert [rl.search(game, seed=seed).move(()) for seed in range(4)] == ["flip"] * 4
+
+
+def test_a_whole_shuffle_in_one_outcome_needs_the_hook():
+    with pytest.raises(rl.Error, match="1,000 outcomes, too many to tell"):
+        rl.search(Written((None, {seed: (seed, {"bet": 1, "fold": 0}) for seed in range(1000)})))
+
+
+def test_states_of_a_plain_class_hide_nothing():
+    class Pile:
+        def __init__(self, left, mover):
+            self.left, self.mover = left, mover
+
+    class Race(rl.Game):
+        def start(self):
+            return Pile(7, 0)
+
+        def turn(self, state):
+            return state.mover if state.left > 0 else rl.END
+
+        def actions(self, state):
+            return 1, 2
+
+        def play(self, state, taken):
+            return Pile(state.left - taken, 1 - state.mover)
+
+        def view(self, state, player):
+            return state.left
+
+        def payoffs(self, state):
+            return (1, -1) if state.mover else (-1, 1)
+
+    assert rl.search(Race()).move(Pile(7, 0)) == 1
+
+
+@pytest.mark.parametrize("name", RESAMPLING)
+def test_each_of_openspiels_that_resamples_can_be_played(name):
+    pytest.importorskip("pyspiel")
+    options = {"bridge": "(use_double_dummy_result=false)", "gin_rummy": "(num_ranks=5,num_suits=3,hand_size=4)"}
+    game = rl.game(f"openspiel:{name}{options.get(name, '')}")
+    assert rl.match(game, [rl.search(game, simulations=5)], 8).games == 8
 
 
 def test_bad_requests():

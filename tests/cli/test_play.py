@@ -114,3 +114,11 @@ def test_methods_of_those_names_with_other_arguments_are_ignored(monkeypatch, ca
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
     rl.play(game, example("pig").heuristic, seat=0, seed=1)
     assert "You see: (0, 0, 0)\n  1) roll" in capsys.readouterr().out
+
+
+def test_enums_and_fields_go_by_their_names(monkeypatch, capsys):
+    from agents.test_functions import Guessing
+
+    monkeypatch.setattr(sys, "stdin", io.StringIO("black\n"))
+    rl.play(Guessing(), "uniform", seat=0, seed=1)
+    assert "You see: Seen(hint=RED, round=0)\n  1) Guess(suit=RED)" in capsys.readouterr().out

@@ -19,6 +19,7 @@ from random_games import Recalled, SharedStates, random_tables
 
 import regretless as rl
 from regretless.formats.bot.standalone import key
+from regretless.games.user import import_place
 
 pytestmark = pytest.mark.filterwarnings("ignore::regretless.GameWarning")
 LANGUAGES = [".py", pytest.param(".mjs", marks=pytest.mark.skipif(not shutil.which("node"), reason="needs Node"))]
@@ -163,11 +164,8 @@ def test_uniform_rows_are_left_out_only_where_they_list_every_action(tmp_path):
 def test_the_cost_is_that_of_the_file(game, tmp_path):
     strategy = rl.solve(game, iterations=100).strategy
     saved = rl.save_bot(strategy, tmp_path / "bot.py", digits=1)
-    probabilities = runpy.run_path(str(tmp_path / "bot.py"))["probabilities"]
-
-    def bot(player, view, actions):
-        return dict(zip(actions, probabilities(player, view, actions), strict=True))
-
+    bot = import_place(str(tmp_path / "bot.py"))
+    assert (bot.knows(0, next(iter(strategy))), bot.knows(0, "no view")) == (True, False)
     assert 0.03 < saved.largest_change < 0.1
     assert saved.exploitability == pytest.approx(rl.exploit(game, strategy).gain)
     assert saved.rounded_exploitability == pytest.approx(rl.exploit(game, bot).gain)
@@ -216,9 +214,9 @@ def test_a_remembering_bot_plays_the_plain_game_in_a_match(tmp_path, cli):
     game = SharedStates(11, layers=8)
     tables = random_tables(Recalled(game), 1)
     assert rl.save_bot(tables, tmp_path / "bot.py", game=rl.remembering(game)).value_change < 1e-3
-    bot = type(sys)("bot")
-    exec((tmp_path / "bot.py").read_text(), vars(bot))
+    bot = import_place(str(tmp_path / "bot.py"))
     found = rl.balance(game, bot, games=4000)
+    assert rl.balance(rl.remembering(game), bot, games=4000).length == pytest.approx(found.length, rel=0.03)
     exact = rl.balance(rl.remembering(game), tables)
     assert [Counter(own) for own in found.actions] == [pytest.approx(Counter(own), abs=0.06) for own in exact.actions]
 
@@ -226,7 +224,7 @@ def test_a_remembering_bot_plays_the_plain_game_in_a_match(tmp_path, cli):
 def test_a_strategy_that_was_read_as_text(tmp_path):
     strategy = rl.solve(example("perudo").Perudo(1, 3), iterations=20).strategy
     rl.save_strategy(strategy, tmp_path / "s.csv")
-    assert "as game=" in rl.save_bot(rl.load_strategy(tmp_path / "s.csv"), tmp_path / "bot.py").notes[0]
+    assert "Give the game" in rl.save_bot(rl.load_strategy(tmp_path / "s.csv"), tmp_path / "bot.py").notes[0]
     assert_plays(tmp_path / "bot.py", strategy)
 
 

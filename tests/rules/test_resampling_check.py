@@ -73,6 +73,10 @@ def test_a_sound_one_passes():
         (lambda state, player, rng: None, "must return a state"),
         (lambda state, player, rng: sound(state, player, random), "same random numbers"),
         (lambda state, player, rng: state, "keeps something that no view has shown"),
+        (
+            lambda state, player, rng: with_rival(state, player, rng.sample(sorted({*CARDS} - {*state}), 2)),
+            "too seldom",
+        ),
         (keeps_a_card, "keeps something that no view has shown"),
         (
             lambda state, player, rng: state if rng.random() < 0.3 else sound(state, player, rng),
@@ -90,11 +94,11 @@ def test_one_that_goes_by_the_order_of_the_hidden_cards_gets_a_note():
         cards = [*rival(state, player), *(card for card in CARDS if card not in state)]
         return with_rival(state, player, rng.sample(cards, 2))
 
-    assert "Sort the hidden cards" in checked(unsorted).notes[0]
+    assert "may be able to cheat" in checked(unsorted).notes[0]
 
 
 def test_a_method_of_that_name_with_other_arguments_is_ignored():
-    assert checked(lambda: None).complete
+    assert "is ignored" in checked(lambda: None).notes[0]
 
 
 def test_a_search_notices_a_changed_view():

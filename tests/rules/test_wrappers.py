@@ -68,7 +68,7 @@ def test_a_remembering_strategy_is_a_mapping_that_needs_no_game(tmp_path):
         assert rl.value(rl.remembering(dice()), rl.load_strategy(tmp_path / file)) == pytest.approx(
             rl.value(game, strategy)
         )
-    for use in (rl.value, lambda game, strategy: rl.match(game, [strategy])):
+    for use in (rl.value, rl.balance):
         with pytest.raises(rl.Error, match="needs rl.remembering"):
             use(dice(), strategy)
     with pytest.raises(rl.Error, match=r"another game: remembering\(Perudo\), not Perudo"):

@@ -23,6 +23,7 @@ class Agent:
     reads_states = False  # its bot needs the game's own states, which a graph or a tree does not hold
     thinks = False  # for so long that a number of games that suits a table would never end
     has_memory = False  # it must be asked about each game's moves in order, and about nothing else
+    counts_unseen = True  # it says when it does not know a view
     why_unmeasurable: str | None = None
 
     def begin(self, seed: int) -> None:
@@ -52,7 +53,8 @@ class Agent:
         def ask(memory: bytes) -> dict[Label, float]:
             game, state = played.state_at(memory)
             actions = list(game.actions(state))
-            return dict(zip(map(canonical, actions), self.mix_at(game, state, actions) or (), strict=True))
+            shares = self.mix_at(game, state, actions) or [1 / len(actions)] * len(actions)
+            return dict(zip(map(canonical, actions), shares, strict=True))
 
         return ask
 
@@ -75,8 +77,8 @@ class Uniform(Agent):
 class CompiledAgent(Agent):
     """Reads a compiled game's states directly: a rule-based opponent, or a strategy laid out on the game's keys."""
 
-    def __init__(self, bot: Bot, name: str = "strategy") -> None:
-        self._bot, self.name = bot, name
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
 
     def mix_at(self, game: Game, state: Any, actions: Sequence[Any]) -> Sequence[float]:
         shares: list[float] = state.mix(self._bot)

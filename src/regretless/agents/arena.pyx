@@ -69,7 +69,8 @@ cdef class Arena:
                 rng = stream(self.seed, game)
                 rotation = game % self.rotations
                 for place in range(self.players):
-                    (<Bot><void*>self.addresses[place]).begin(stream(~self.seed, game))
+                    if not place or self.entrants[place] != self.entrants[place - 1]:  # an entrant's places adjoin
+                        (<Bot><void*>self.addresses[place]).begin(stream(~self.seed, game) + place)
                 self.play_game(rotation, &rng)
                 self.score(rotation)
 

@@ -1,7 +1,7 @@
 """How a game goes when one strategy has every seat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,19 +9,20 @@ from regretless.agents.agent import Agent, machine_for
 from regretless.agents.arena import Census
 from regretless.agents.intervals import doubt_notes, estimate, mean_interval, share_interval
 from regretless.agents.matches import Seating, known_payoffs, play_games
-from regretless.core.labels import Label, literal, texts
+from regretless.core.labels import Label, literal
 from regretless.core.policy import Policy
 from regretless.engines.graph.induction import at_terminals, visits
+from regretless.rules.action_names import action_names
 from regretless.rules.played import PlayedGame
 from regretless.rules.state_graph import StateGraph
-from regretless.support.arrays import spread
+from regretless.support.arrays import Floats, spread
 from regretless.support.grids import Grid, Gridded
-from regretless.support.payoff_text import margin_text
+from regretless.support.payoff_text import fixed_text, margin_text
 from regretless.support.run_loop import Limits
 
 Interval = tuple[float, float]
 
-_UNFINISHED = 1e-12  # the share of games that may be left going round a cycle
+UNFINISHED = 1e-12  # the share of games that may be left going round a cycle
 _ACTIONS_SHOWN = 30
 
 
@@ -67,6 +68,8 @@ class Balance(Gridded):
     length_interval: Interval
     actions_interval: tuple[dict[Label, Interval], ...]
     notes: tuple[str, ...]
+    _stake: float = field(repr=False, compare=False)  # a usual payoff's size, which says how many decimals matter
+    _names: dict[Label, str] = field(repr=False, compare=False)  # of the actions
 
     def _grids(self) -> list[Grid]:
         seats = [f"Seat {seat}" for seat in range(len(self.value))]
@@ -74,8 +77,8 @@ class Balance(Gridded):
         by_seat = [["", *seats], ["Value", *value_texts(self)], ["Wins", *win_texts(self)]]
         actions = most_used([self])
         uses = [["Uses in a game", *seats]] + [
-            [name, *(f"{own[action]:.3g}" if action in own else "" for own in self.actions)]
-            for name, action in zip(texts(actions[:_ACTIONS_SHOWN]), actions, strict=False)
+            [self._names[action], *(f"{own[action]:.3f}" if action in own else "" for own in self.actions)]
+            for action in actions[:_ACTIONS_SHOWN]
         ]
         if len(actions) > _ACTIONS_SHOWN:
             uses.append([f"… and {len(actions) - _ACTIONS_SHOWN:,} rarer ones", *[""] * len(seats)])
@@ -85,7 +88,7 @@ class Balance(Gridded):
 
 def value_texts(balance: Balance) -> list[str]:
     if balance.exact:
-        return [f"{value + 0.0:+.4g}" for value in balance.value]
+        return [fixed_text(value, balance._stake) for value in balance.value]
     return list(map(margin_text, balance.value, balance.interval))
 
 
@@ -99,6 +102,10 @@ def draws_text(balance: Balance) -> str:
 
 def length_text(balance: Balance) -> str:
     return f"{balance.length:.4g}" + f" ± {balance.length_interval[1] - balance.length:.2g}" * (not balance.exact)
+
+
+def name_of_action(balances: Sequence[Balance], action: Label) -> str:
+    return next(balance._names[action] for balance in balances if action in balance._names)
 
 
 def most_used(balances: Sequence[Balance]) -> list[Label]:
@@ -115,12 +122,17 @@ def _share_text(share: float, interval: Interval) -> str:
     return f"{share:.1%}" + f" ± {margin:.1%}" * (margin > 0)
 
 
-def exact_balance(name: str, graph: StateGraph, policy: Policy) -> Balance | None:
+def always_ends(graph: StateGraph, by_state: Floats) -> bool:
+    """By the visits to each state."""
+    return not graph.cyclic or at_terminals(graph, by_state).sum() > 1 - 1000 * UNFINISHED
+
+
+def exact_balance(played: PlayedGame, graph: StateGraph, policy: Policy) -> Balance | None:
     """None if play can go round a cycle for so long that some of it is never seen to end."""
     views, payoffs = graph.nodes.views, graph.nodes.payoffs
-    by_state = visits(graph, policy.probabilities, _UNFINISHED)
+    by_state = visits(graph, policy.probabilities, UNFINISHED)
     ends = at_terminals(graph, by_state)
-    if graph.cyclic and ends.sum() < 1 - 1000 * _UNFINISHED:
+    if not always_ends(graph, by_state):
         return None
     is_best = payoffs == payoffs.max(axis=1, keepdims=True)
     is_draw = is_best.all(axis=1)
@@ -139,9 +151,9 @@ def exact_balance(name: str, graph: StateGraph, policy: Policy) -> Balance | Non
     draws, length = float(ends @ is_draw), float(by_row.sum())
     notes = ["The figures are exact for this strategy. Other players may find another balance."]
     if policy.seen is not None and (unseen := by_row[~policy.seen].sum()):
-        notes.append(_unseen_note(unseen / length))
+        notes.insert(0, _unseen_note(unseen / length))
     return Balance(
-        game=name,
+        game=played.name,
         value=tuple(value),
         interval=tuple((one, one) for one in value),
         wins=tuple(wins),
@@ -155,6 +167,8 @@ def exact_balance(name: str, graph: StateGraph, policy: Policy) -> Balance | Non
         length_interval=(length, length),
         actions_interval=tuple({action: (uses, uses) for action, uses in own.items()} for own in actions),
         notes=(*notes, *_ties_note(bool(is_draw.all()))),
+        _stake=float(np.abs(value).max() + ends @ np.abs(payoffs).max(axis=1)),
+        _names=_names_in(played, actions),
     )
 
 
@@ -176,7 +190,7 @@ def sampled_balance(played: PlayedGame, agent: Agent, limits: Limits, seed: int)
         *doubt_notes(values),
     ]
     if tally.unseen[0]:
-        notes.append(_unseen_note(tally.unseen[0] / tally.decisions[0]))
+        notes.insert(0, _unseen_note(tally.unseen[0] / tally.decisions[0]))
     return Balance(
         game=played.name,
         value=tuple(one.mean for one in values),
@@ -192,11 +206,18 @@ def sampled_balance(played: PlayedGame, agent: Agent, limits: Limits, seed: int)
         length_interval=mean_interval(sums[players + 1][0], sums[players + 1][1], games),
         actions_interval=tuple(actions_interval),
         notes=(*notes, *_ties_note(draws == 1 and tally.extremes[0] < tally.extremes[1])),
+        _stake=float(np.abs(tally.extremes).max()),
+        _names=_names_in(played, actions),
     )
 
 
+def _names_in(played: PlayedGame, actions: list[dict[Label, float]]) -> dict[Label, str]:
+    return action_names(played.game, list(dict.fromkeys(action for own in actions for action in own)))
+
+
 def _unseen_note(share: float) -> str:
-    return f"{share:.2%} of the moves are at views that the strategy does not know, and are made uniformly."
+    advice = " So this is mostly random play: train for longer, or use a search." * bool(share > 0.5)
+    return f"{share:.2%} of the moves are at views that the strategy does not know, and are made uniformly.{advice}"
 
 
 def _ties_note(all_are_draws: bool) -> list[str]:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from regretless.agents.agent import machine_for
 from regretless.agents.matches import Seating, play_games
 from regretless.agents.search.agent import searched
-from regretless.agents.search.public import Search
+from regretless.agents.search.public import Search, Terms
 from regretless.agents.strategies import AgentLike, agent_for, is_table, search_for
 from regretless.agents.tally import Tally
 from regretless.interop.dask import ClusterLike, workers_of
@@ -31,7 +31,7 @@ _MOST_TASKS = 10_000
 
 
 @dataclass(frozen=True)
-class _Terms:
+class _Match:
     """What every worker needs."""
 
     game: bytes
@@ -50,7 +50,7 @@ def play_on_cluster(
     seed: int,
     games: int,
 ) -> Tally:
-    terms = _Terms(packed(played), [_packed(played, one) for one in strategies], entrants, seed, greedy)
+    terms = _Match(packed(played), [_packed(played, one) for one in strategies], entrants, seed, greedy)
     tallies: dict[int, Tally] = {}
     with workers_of(cluster) as workers:
         count = min(max(_TASKS_PER_WORKER * workers.slots, games // _GAMES_PER_TASK), _MOST_TASKS, games)
@@ -60,7 +60,7 @@ def play_on_cluster(
     return reduce(operator.add, (tallies[number] for number in range(count)))
 
 
-def _play_part(terms: _Terms, first: int, stop: int) -> Tally:
+def _play_part(terms: _Match, first: int, stop: int) -> Tally:
     played = unpacked(terms.game)
     agents = [agent_for(played, _unpacked(played, one), terms.greedy) for one in terms.strategies]
     return play_games(
@@ -68,21 +68,19 @@ def _play_part(terms: _Terms, first: int, stop: int) -> Tally:
     )
 
 
-class _SearchTerms(NamedTuple):
-    limits: Limits
-    strategy: object
-    seed: int
-
-
 def _packed(played: PlayedGame, source: Any) -> object:
     if isinstance(source, Search):
         limits, guide, seed = source._terms
-        return _SearchTerms(limits, None if guide is None else _packed(searched(played), guide), seed)
-    return packed_strategy(played, source) if is_table(source) else packed_bot(source)
+        return Terms(limits, None if guide is None else _packed(searched(played), guide), seed)
+    if is_table(source):
+        return packed_strategy(played, source)
+    return [_packed(played, one) for one in source] if isinstance(source, list | tuple) else packed_bot(source)
 
 
 def _unpacked(played: PlayedGame, payload: Any) -> Any:
-    if isinstance(payload, _SearchTerms):
+    if isinstance(payload, Terms):
         guide = None if payload.strategy is None else _unpacked(searched(played), payload.strategy)
-        return search_for(played, payload.limits, guide, payload.seed)
+        return search_for(played, payload._replace(strategy=guide))
+    if isinstance(payload, list):
+        return [_unpacked(played, one) for one in payload]
     return unpacked_bot(payload) if isinstance(payload, bytes) else unpacked_strategy(played, payload)

@@ -9,24 +9,27 @@ import numpy as np
 
 from regretless.agents.agent import Agent
 from regretless.agents.arena import Probe
+from regretless.agents.balance import UNFINISHED, always_ends
 from regretless.agents.intervals import student
 from regretless.core.game import Game
-from regretless.core.labels import Label, canonical, literal, text, texts
+from regretless.core.labels import Label, canonical, literal, text
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Mix
 from regretless.engines.graph.form import state_values
 from regretless.engines.graph.induction import visits
+from regretless.rules.action_names import action_names
 from regretless.rules.played import PlayedGame
 from regretless.rules.state_graph import StateGraph
 from regretless.rules.state_table import frozen_or_unique
 from regretless.rules.wrappers import own_state, unwrapped
-from regretless.support.arrays import normalised
+from regretless.support.arrays import Floats, normalised
 from regretless.support.errors import InputError, UnknownViewError, nearest
 from regretless.support.grids import Grid, Gridded
+from regretless.support.payoff_text import fixed_text
 from regretless.support.run_loop import Limits, NumberedSteps, Observer, Status, run
 
-_UNFINISHED = 1e-12  # the share of games that may be left going round a cycle
 _TREMBLE = 1e-9  # the weight that every action is given, to come to a view that the strategy never does
+_RARE = 1e-6  # as a share of the reach under uniform play
 _ENOUGH_MEETINGS = 20_000
 _BELIEFS_SHOWN = 12
 _HINTS = 5000  # views among which to look for one like a mistyped one
@@ -63,15 +66,20 @@ class Explanation(Gridded):
     exact: bool
     notes: tuple[str, ...]
     _game: Game = field(repr=False, compare=False)
+    _names: dict[Label, str] = field(repr=False, compare=False)  # of the actions
 
     def _grids(self) -> list[Grid]:
         best = max(self.action_values.values())
         whole = [["Player", str(self.player)], ["View", text(self.view)], ["Times in a game", f"{self.reach:.3g}"]]
-        size = max(map(abs, self.action_values.values())) or 1
-        decimals = max(3 - math.floor(math.log10(size)), 0) if size < 0.01 or size > 10 else 4
+        size = max(map(abs, self.action_values.values()))
         actions = [["Action", "Played", "Worth", "Less than the best"]] + [
-            [name, f"{self.mix[action]:.1%}", f"{worth + 0.0:+.{decimals}f}", f"{best - worth:.{decimals}f}"]
-            for name, (action, worth) in zip(texts(list(self.mix)), self.action_values.items(), strict=True)
+            [
+                self._names[action],
+                f"{self.mix[action]:.1%}",
+                fixed_text(worth, size),
+                fixed_text(best - worth, size)[1:],
+            ]
+            for action, worth in self.action_values.items()
         ]
         described = list(described_beliefs(self).items())
         beliefs = [["Belief", "State"], *([f"{odds:.1%}", words] for words, odds in described[:_BELIEFS_SHOWN])]
@@ -104,8 +112,13 @@ def exact_explanation(
     row, notes = _row_with(layout, seat, spellings), []
     player, view = layout.views.seats.item(row), layout.view_label(row)
     states = np.flatnonzero((graph.array["turn"] == player) & (graph.array["data"] == row))
-    weights = visits(graph, policy.probabilities, _UNFINISHED)[states]
+    by_state = visits(graph, policy.probabilities, UNFINISHED)
+    if not always_ends(graph, by_state):
+        raise InputError("Under this strategy some games never end, so a view has no reach. Try another strategy.")
+    weights = by_state[states]
     reach = float(weights.sum())
+    if 0 < reach < _RARE and reach < _RARE * visits(graph, _uniform(layout), UNFINISHED)[states].sum():
+        notes.append("The strategy all but never comes here, so the beliefs may rest on what training has left over.")
     if not reach:
         weights = visits(graph, normalised(policy.probabilities + _TREMBLE, layout.views.firsts), 1e-300)[states]
         weights[weights < 1000 * _TREMBLE * weights.max()] = 0
@@ -120,7 +133,7 @@ def exact_explanation(
     beliefs = _merged((own_state(played.game, played.replay.state(state)), odds) for state, odds in possible)
     values = Mix(zip(layout.action_labels(row), worth.tolist(), strict=True))
     mix = Mix(policy.mix(row))
-    return Explanation(player, view, mix, values, reach, beliefs, True, tuple(notes), unwrapped(played.game))
+    return Explanation(player, view, mix, values, reach, beliefs, True, tuple(notes), *_words(played, mix))
 
 
 def sampled_explanation(
@@ -157,8 +170,17 @@ def sampled_explanation(
     )
     mix, values = (Mix(zip(actions, table.mean(axis=0).tolist(), strict=True)) for table in (shares, payoffs))
     beliefs = _merged((state, 1 / len(states)) for state in states)
-    reach, game = len(tries) / job.done, unwrapped(played.game)
-    return Explanation(probe.player, probe.view, mix, values, reach, beliefs, False, (note,), game)
+    reach = len(tries) / job.done
+    return Explanation(probe.player, probe.view, mix, values, reach, beliefs, False, (note,), *_words(played, mix))
+
+
+def _uniform(layout: Layout) -> Floats:
+    return normalised(np.zeros(layout.views.slots), layout.views.firsts)
+
+
+def _words(played: PlayedGame, mix: dict[Label, float]) -> tuple[Game, dict[Label, str]]:
+    """What an explanation is printed with."""
+    return unwrapped(played.game), action_names(played.game, list(mix))
 
 
 class _Enough(Observer):
@@ -186,6 +208,10 @@ def _row_with(layout: Layout, seat: int | None, spellings: Sequence[Label]) -> i
         return min(own, key=lambda row: (spellings.index(seated[row][1]), seated[row][0]))
     some = [text(view) for player, view in seated[:_HINTS] if seat in (None, player)]
     hint = nearest(text(spellings[-1]), some) or "".join(f" One is {view}." for view in some[:1])
+    if any((view,) in {label for _, label in seated[:_HINTS]} for view in spellings) and layout.names._remembers:
+        hint = (
+            f" In a remembering game a view is the whole memory, which at a first turn is ({literal(spellings[-1])},)."
+        )
     who = "No player has the" if seat is None else f"Player {seat} has no"
     raise UnknownViewError(
         f"{who} view {literal(spellings[-1])}.{f' Player {seated[rows[0]][0]} has.' if rows else hint}"

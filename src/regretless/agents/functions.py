@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -33,25 +33,49 @@ def is_chooser(candidate: object) -> bool:
     return not has_its_own and callable(getattr(candidate, "choose", candidate))
 
 
+class ByPresentView:
+    """A bot of the plain game, in a remembering one."""
+
+    def __init__(self, chooser: Any) -> None:
+        self.__wrapped__, self.__name__ = chooser, _name_of(chooser)
+        self.new_game = getattr(chooser, "new_game", None)
+
+    def choose(self, player: int, memory: Any, actions: list[Any]) -> Any:
+        return getattr(self.__wrapped__, "choose", self.__wrapped__)(player, memory[-1], actions)
+
+
+def _name_of(chooser: Any) -> str:
+    name = getattr(getattr(chooser, "func", chooser), "__name__", None) or type(chooser).__name__
+    return str(name).removeprefix("_regretless_game_")
+
+
+def _by_its_table(probabilities: Callable[..., list[float]], player: int, view: Any, actions: list[Any]) -> Any:
+    return dict(zip(map(canonical, actions), probabilities(player, view, actions), strict=True))
+
+
 class FunctionAgent(Agent):
     """It is asked at every move, with the game's own objects, and gives an action or `{action: probability}`.
 
     An environment has no `played` game, and only labels.
     """
 
+    counts_unseen = False
+
     def __init__(self, played: PlayedGame | None, chooser: Any, greedy: bool) -> None:
-        name = getattr(chooser, "__name__", None) or getattr(getattr(chooser, "func", None), "__name__", None)
-        self.name = (name or type(chooser).__name__).removeprefix("_regretless_game_")
-        self._played, self._greedy = played, greedy
-        self._choose, self._new_game = getattr(chooser, "choose", chooser), getattr(chooser, "new_game", None)
-        if isinstance(chooser, type) and not (hasattr(chooser, "choose") and accepts(self._choose, 3)):
+        self.name, self._played, self._greedy = _name_of(chooser), played, greedy
+        if isinstance(chooser, type) and not accepts(getattr(chooser, "choose", None), 3):
             raise KindError(f"Pass an instance of the bot, {self.name}(), rather than its class.")
-        if not accepts(self._choose, 3):
+        if not accepts(getattr(chooser, "choose", chooser), 3):
             raise KindError(f"The bot {self.name} must take three arguments: the player, their view and the actions.")
+        remembers = getattr(chooser, "REMEMBERS", None)  # an exported bot says
+        if remembers and played and played.traits.remembers:
+            chooser = ByPresentView(chooser)
+        elif remembers is False and hasattr(chooser, "probabilities"):
+            chooser = partial(_by_its_table, chooser.probabilities)
+        self._choose, self._new_game = getattr(chooser, "choose", chooser), getattr(chooser, "new_game", None)
         self.has_memory = callable(self._new_game)
         if self.has_memory:
             self.why_unmeasurable = f"The bot {self.name} has a new_game(), so its moves may depend on what it recalls."
-        self.gave_an_action = False  # at some view, and not probabilities
 
     @cached_property
     def reads_states(self) -> bool:  # type: ignore[override]
@@ -87,7 +111,6 @@ class FunctionAgent(Agent):
                 shares = [float(action == label) for action in labels]
             if 1 not in shares:
                 return self._probabilities(answer, player, canonical(view), labels)
-        self.gave_an_action = True
         return shares
 
     def _probabilities(self, answer: Any, player: int, view: Label, actions: list[Label]) -> Sequence[float]:

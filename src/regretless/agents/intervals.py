@@ -16,7 +16,7 @@ _LARGEST_SHARE = 0.05  # of the variance, that one game may supply, if it is als
 
 _TOO_FEW = f"it rests on fewer than {_FEW_GAMES} games"
 _ALL_ALIKE = "the results never varied, and a rare one may not have come up"
-_DOMINATED = "a few games supply most of the variance"
+_DOMINATED = "a few games supply much of the variance"
 _UNSEEN = "the game has a far larger win or loss that never came up"
 _DOUBTS = _TOO_FEW, _ALL_ALIKE, _UNSEEN, _DOMINATED
 

@@ -54,12 +54,15 @@ class Match(Gridded):
     by_seat: tuple[tuple[float, ...], ...] = ()
     by_seat_interval: tuple[tuple[tuple[float, float], ...], ...] = ()
     names: tuple[str, ...] = field(default=(), compare=False)
+    _counts_unseen: tuple[bool, ...] = field(default=(), compare=False, repr=False)  # a user's bot does not
 
     def _grids(self) -> list[Grid]:
         names = self.names or list(map(str, range(len(self.mean))))
+        counted = self._counts_unseen or [True] * len(names)
+        shares = [f"{share:.1%}" if is_counted else "-" for share, is_counted in zip(self.unseen, counted, strict=True)]
         rows = [
-            [name, *estimate_texts(mean, interval), f"{unseen:.1%}"]
-            for name, mean, interval, unseen in zip(names, self.mean, self.interval, self.unseen, strict=True)
+            [name, *estimate_texts(mean, interval), unseen]
+            for name, mean, interval, unseen in zip(names, self.mean, self.interval, shares, strict=True)
         ]
         overall = Grid([["Strategy", "Mean", "95% interval", "Unseen views"], *rows], "<>>>")
         if not self.by_seat:

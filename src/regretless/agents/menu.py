@@ -19,7 +19,7 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
     numbers = _numbers(menu)
     if numbers:
         print(_laid_out(menu, numbers))
-    shown = list(numbers or menu)
+    shown = list({entry: number for number, entry in numbers.items()}.values() or menu)
     prompt = f"Your move ({', '.join(shown if len(shown) < 4 or not numbers else [shown[0], '...', shown[-1]])}): "
     while True:
         try:
@@ -31,6 +31,8 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
             return menu["pass"]
         found = _matches(answer, menu, numbers)
         if len(found) == 1 and (answer.strip().lower() != "q" or found[0].lower() == "q"):
+            if answer.strip().isdigit() and answer.strip() != found[0]:  # it might have meant a rank, say
+                print(f"You: {found[0]}")
             return menu[found[0]]
         if answer.strip().lower() in ("q", "quit", "exit"):
             raise Quit

@@ -1,13 +1,14 @@
 """Turns a strategy into an agent for one game, once it is known to fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, cast
 
 from regretless.agents.agent import Agent, CompiledAgent, Uniform
-from regretless.agents.functions import Chooser, FunctionAgent, is_chooser
+from regretless.agents.by_seat import BySeat
+from regretless.agents.functions import ByPresentView, Chooser, FunctionAgent, is_chooser
 from regretless.agents.matches import Seating, play_games
 from regretless.agents.search.agent import Searcher, searched, why_unsearchable
-from regretless.agents.search.public import Search
+from regretless.agents.search.public import Search, Terms
 from regretless.core.alignment import NEEDS_RECALL, StrategyLike, aligned, by_last_view, strategy_of, tables_of
 from regretless.core.bot import Bot, PolicyBot
 from regretless.core.labels import Label
@@ -18,12 +19,14 @@ from regretless.engines.vector.adoption import own_average
 from regretless.engines.vector.machine import VectorBot
 from regretless.games.registry import GAMES, entry_of, finest_view
 from regretless.rules.played import PlayedGame
+from regretless.rules.played_python import played_as
 from regretless.rules.recall_machine import LastViewBot, RecallMachine
+from regretless.rules.remembering import Remembering
 from regretless.support.checks import flag
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 
-AgentLike: TypeAlias = StrategyLike | Chooser | Search
+AgentLike: TypeAlias = StrategyLike | Chooser | Search | Sequence[Any]
 NAMED = ("uniform", "rules")
 _TRIAL_GAMES = 200
 
@@ -48,9 +51,16 @@ class StrategyAgent(Agent):
         return self._compiled or super().bot()
 
 
+class _RuleBased(CompiledAgent):
+    name = "rules"
+    why_unmeasurable = "The rule-based opponent reads the game's states, so it has no table."
+
+
 def is_table(source: AgentLike) -> bool:
     """Whether it is a strategy as it stands, and need not be asked."""
-    return not (is_chooser(source) or isinstance(source, Search))
+    if isinstance(source, list | tuple):
+        return all(isinstance(one, Mapping) or (is_table(one) and not isinstance(one, str)) for one in source)
+    return not (is_chooser(source) or isinstance(source, Search) or (isinstance(source, str) and source == "rules"))
 
 
 def agent_for(played: PlayedGame, source: AgentLike, greedy: bool = False) -> Agent:
@@ -59,10 +69,13 @@ def agent_for(played: PlayedGame, source: AgentLike, greedy: bool = False) -> Ag
         return source._agent(played)
     if is_chooser(source):
         return FunctionAgent(played, source, flag("greedy", greedy))
+    if isinstance(source, list | tuple) and not is_table(source):
+        return _by_seat(played, source, greedy)
     strategy = cast(StrategyLike, source)
     if isinstance(strategy, str) and strategy in NAMED:
         return Uniform() if strategy == "uniform" else _rule_based(played)
     strategy = strategy if isinstance(strategy, Strategy) else strategy_of(strategy, played.players)
+    tables_of(strategy, played.players)  # which refuses another number of players, before any graph is built
     strategy = strategy.greedy() if flag("greedy", greedy) else strategy
     if played.recall:
         return StrategyAgent(strategy, played.players, _bot_with_recall(played, played.recall, strategy), True)
@@ -77,15 +90,32 @@ def agent_for(played: PlayedGame, source: AgentLike, greedy: bool = False) -> Ag
     return agent
 
 
-def search_for(played: PlayedGame, limits: Limits, strategy: AgentLike | None, seed: int) -> Search:
-    """Its play-outs follow any `strategy`."""
+def _by_seat(played: PlayedGame, sources: Sequence[Any], greedy: bool) -> Agent:
+    if len(sources) != played.players:
+        raise InputError(f"A list needs a strategy or a bot for each of {played.players} seats, not {len(sources)}.")
+    agents = [agent_for(played, source, greedy) for source in sources]
+    for seat, source in enumerate(sources):
+        if is_table(source) and not isinstance(source, str):  # so that it can also be asked by label
+            agents[seat] = StrategyAgent(source, played.players, agents[seat].bot(), played.traits.remembers)
+    return BySeat(agents)
+
+
+def with_recall_if_needed(played: PlayedGame, sources: Sequence[Any]) -> tuple[PlayedGame, list[Any]]:
+    """A remembering strategy may play in the plain game. It is then played with recall, which no function is shown."""
+    policies = [source._policy for source in sources if isinstance(source, Strategy) and source._policy]
+    if played.traits.remembers or not any(policy.layout.names._remembers for policy in policies):
+        return played, list(sources)
+    return played_as(Remembering(played.game)), [ByPresentView(one) if is_chooser(one) else one for one in sources]
+
+
+def search_for(played: PlayedGame, terms: Terms) -> Search:
     own = searched(played)
     if reason := why_unsearchable(own):
         raise InputError(reason)
-    guide = None if strategy is None else agent_for(own, strategy)
+    guide = None if terms.strategy is None else agent_for(own, terms.strategy)
     if guide and guide.has_memory:
         raise InputError(f"Play-outs begin in the middle of a game, so they cannot follow {guide.name}, which recalls.")
-    return Search(played, Searcher(own, limits, guide), (limits, strategy, seed))
+    return Search(played, Searcher(own, terms.limits, guide), terms)
 
 
 def check_fit(played: PlayedGame, strategy: Strategy) -> None:
@@ -139,7 +169,7 @@ def _rule_based(played: PlayedGame) -> Agent:
     if entry is None or entry.opponent is None:
         having = " and ".join(name for name, other in GAMES.items() if other.opponent)
         raise InputError(f"There is no rule-based opponent for {played.name}, only for {having}.")
-    return CompiledAgent(entry.opponent(), "rules")
+    return _RuleBased(entry.opponent())
 
 
 def _check_maker(played: PlayedGame, maker: Machine) -> None:

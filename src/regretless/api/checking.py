@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from regretless.api.games import GameLike, played_game
 from regretless.rules.playouts import check_playouts
 from regretless.rules.purity import check_purity
-from regretless.rules.resampling_check import check_resampling
+from regretless.rules.resampling_check import check_resampling, misfit
 from regretless.rules.wrappers import offers, unwrapped
 from regretless.support.printing import printable
 from regretless.training.caveats import caveats
@@ -58,12 +58,15 @@ def check(game: GameLike) -> Report:
         What was looked at.
     """
     played = played_game(game)
-    traits, form = played.traits, cheap_form(Forms(played))
+    traits, own = played.traits, unwrapped(played.game)
+    is_ours = own._rl_traits.family or own._rl_traits.matrix or own._rl_traits.as_openspiel_policy
+    resamples = offers(own, "sample_state", 3) and not is_ours
+    doubts = check_resampling(own) if resamples else list(filter(None, [misfit(own)]))  # first, as it is quick
+    form = cheap_form(Forms(played))
     views = check_playouts(played.machine, _RANDOM_MOVES * (20 if traits.compiled else 1))
     if not (traits.compiled or traits.hides_chance):
         check_purity(played.game, _RANDOM_MOVES // 10)
-    own = unwrapped(played.game)
-    is_ours = own._rl_traits.family or own._rl_traits.matrix or own._rl_traits.as_openspiel_policy
-    doubts = check_resampling(own) if offers(own, "sample_state", 3) and not is_ours else []
+    if resamples and not (form or doubts):
+        doubts = ["Its sample_state has passed, so rl.search can play it as it is."]
     complete = form is not None and not traits.vector_only  # the referee sees a vector form's random games alone
     return Report(played.name, complete, form.infosets if form else views, (*caveats(played, form, None), *doubts))

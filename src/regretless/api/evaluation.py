@@ -11,7 +11,7 @@ from regretless.support.warning import warn_caller
 from regretless.training.caveats import require_best_response, unseen_note
 from regretless.training.forms import Forms
 from regretless.training.measuring import form_for, form_to_respond
-from regretless.training.tabling import as_table
+from regretless.training.policies import as_table
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from regretless.agents.matches import (
     play_in_environment,
     summarise,
 )
-from regretless.agents.strategies import AgentLike, agent_by_label, agent_for
+from regretless.agents.strategies import AgentLike, agent_by_label, agent_for, with_recall_if_needed
 from regretless.agents.tally import Tally
 from regretless.api.games import GameLike, played_game
 from regretless.interop.dask import ClusterLike
@@ -71,6 +71,7 @@ def match(
     """
     played = played_game(game)
     entrants = _entrants(played.name, played.players, strategies)
+    played, strategies = with_recall_if_needed(played, strategies)
     count, seed = whole_number("games", games, 2 * played.players), checked_seed(seed)
     seating = Seating([agent_for(played, strategy, greedy) for strategy in strategies], entrants)
     is_timed = games is _USUAL and any(agent.thinks for agent in seating.agents)
@@ -123,7 +124,10 @@ def _entrants(name: str, players: int, strategies: Sequence[object]) -> list[int
 
 
 def _reported(seating: Seating, tally: Tally, payoffs: Floats | None = None) -> Match:
-    result = replace(summarise(seating.entrants, tally, payoffs), names=tuple(agent.name for agent in seating.agents))
+    names = [agent.name for agent in seating.agents]
+    names = [f"{name} {number}" if names.count(name) > 1 else name for number, name in enumerate(names)]
+    counted = tuple(agent.counts_unseen for agent in seating.agents)
+    result = replace(summarise(seating.entrants, tally, payoffs), names=tuple(names), _counts_unseen=counted)
     for number, unseen in enumerate(result.unseen):
         if unseen == 1:
             warn_caller(f"Strategy {number} knew none of the views that came up.")

@@ -1,7 +1,7 @@
 """A person against a bot."""
 
 from regretless.agents.person import Sitting
-from regretless.agents.strategies import AgentLike, agent_for
+from regretless.agents.strategies import AgentLike, agent_for, with_recall_if_needed
 from regretless.api.games import GameLike, played_game
 
 
@@ -36,6 +36,6 @@ def play(
     list of float
         Your payoff in each game that was finished.
     """
-    played = played_game(game)
+    played, (opponent,) = with_recall_if_needed(played_game(game), [opponent])
     sitting, agent = Sitting(played, seat, games, seed), agent_for(played, opponent, greedy)
     return sitting.play(lambda against: against(agent))

@@ -14,8 +14,8 @@ from regretless.core.labels import Label, canonical, parsed
 from regretless.rules.played import PlayedGame
 from regretless.support.checks import checked_seed, whole_number
 from regretless.support.run_loop import DEFAULT_SECONDS, Limits
+from regretless.training.policies import plain_game_for, policy_on_graph
 from regretless.training.solution import Solution
-from regretless.training.tabling import plain_game_for, policy_on_graph
 
 
 def balance(game: GameLike, strategy: AgentLike | None = None, *, games: float | None = None, seed: int = 0) -> Balance:
@@ -46,8 +46,8 @@ def balance(game: GameLike, strategy: AgentLike | None = None, *, games: float |
     if wanted is None:
         counted, source = plain_game_for(played, strategy)
         policy = policy_on_graph(counted, source)
-        if policy and counted.whole_graph and (exact := exact_balance(played.name, counted.whole_graph, policy)):
-            return exact
+        if policy and counted.whole_graph and (exact := exact_balance(counted, counted.whole_graph, policy)):
+            return replace(exact, game=played.name)
     limits = Limits(wanted) if wanted else Limits(USUAL_GAMES, THINKING_SECONDS)
     return sampled_balance(played, agent_for(played, strategy), limits, seed)
 
@@ -57,7 +57,8 @@ def balance_of_solution(played: PlayedGame, solution: Solution, games: float | N
     result = balance(played.game, solution.strategy, games=games, seed=seed)
     gain = solution.details.get("remembering_exploitability", solution.exploitability)
     quality = "How far it is from the best play is unknown" if gain is None else f"It is exploitable by {gain:.2g}"
-    return replace(result, notes=(f"The strategy was trained by {solution.algorithm}. {quality}.", *result.notes))
+    trained = f"The strategy was trained by {solution.algorithm}. {quality}."
+    return replace(result, notes=(*result.notes, trained, *(note for note in solution.notes if "equilibria" in note)))
 
 
 def explain(game: GameLike, strategy: AgentLike, player: int, view: Any, *, games: float | None = None) -> Explanation:

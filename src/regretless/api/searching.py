@@ -1,6 +1,6 @@
 """An agent for games that are too large for any table."""
 
-from regretless.agents.search.public import Search
+from regretless.agents.search.public import Search, Terms
 from regretless.agents.strategies import AgentLike, search_for
 from regretless.api.games import GameLike, played_game
 from regretless.support.checks import checked_seed, positive, whole_number
@@ -40,4 +40,6 @@ def search(
         None if seconds is None else positive("seconds", seconds),
     )
     seed = checked_seed(seed)
-    return search_for(played_game(game), Limits(_USUAL_SIMULATIONS) if limits == Limits() else limits, strategy, seed)
+    return search_for(
+        played_game(game), Terms(Limits(_USUAL_SIMULATIONS) if limits == Limits() else limits, strategy, seed)
+    )

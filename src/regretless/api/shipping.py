@@ -1,15 +1,12 @@
 """A strategy as a program that needs nothing else."""
 
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
 
 from regretless.agents.strategies import AgentLike, agent_for
 from regretless.api.games import GameLike, played_game
 from regretless.core.alignment import StrategyLike, strategy_of
-from regretless.core.labels import parsed
-from regretless.core.spelling import Written
-from regretless.core.strategy import Rows, Strategy
+from regretless.core.strategy import Strategy
+from regretless.formats.bot.recall import goes_by_memory
 from regretless.formats.bot.rounding import Rounded
 from regretless.formats.bot.writing import PROGRAMS, program
 from regretless.rules.played import PlayedGame
@@ -19,10 +16,8 @@ from regretless.support.files import PathLike, as_path
 from regretless.support.grids import Grid, Gridded
 from regretless.support.memory import format_size
 from regretless.support.output import check_writable, write_text
+from regretless.training.policies import as_table, plain_game_for, policy_on_graph
 from regretless.training.rounding_cost import Cost, cost_in_game, cost_on_own_graph
-from regretless.training.tabling import as_table, plain_game_for, policy_on_graph
-
-_KEYS_LOOKED_AT = 1000
 
 
 @dataclass(frozen=True)
@@ -98,7 +93,7 @@ def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = Non
         played, strategy = _fitted(played, strategy)
     elif not isinstance(strategy, Strategy):
         raise KindError(f"Without a game, a bot is made from an rl.Strategy, not from {type(strategy).__name__}.")
-    remembers = played.traits.remembers if played else _remembers(strategy)
+    remembers = played.traits.remembers if played else goes_by_memory(strategy)
     rounded = Rounded(strategy, digits)
     text, rows = program(rounded, remembers, suffix)
     write_text(path, text)
@@ -115,29 +110,6 @@ def _fitted(played: PlayedGame, source: AgentLike) -> tuple[PlayedGame, Strategy
         return played, table
     policy = policy_on_graph(played, table)
     return played, Strategy._of_policy(policy) if policy else strategy_of(table, played.players)
-
-
-def _remembers(strategy: Strategy) -> bool:
-    """A file or a pickle may not say. Then views that read as memories are refused, as they may be the game's own."""
-    names = strategy._policy and strategy._policy.layout.names
-    if names and (names._remembers or hasattr(names, "players")):  # the second is a machine, which knows
-        return names._remembers
-    if all(map(_reads_as_memories, strategy._tables)) and any(
-        len(view) > 1 for view in _some_views(strategy._tables[0])
-    ):
-        raise InputError("The strategy's views look like those of rl.remembering, so give its game too, as game=.")
-    return False
-
-
-def _some_views(table: Rows) -> list[Any]:
-    views = list(islice(table, _KEYS_LOOKED_AT))
-    return [next(iter(parsed(str(view))), view) for view in views] if isinstance(table, Written) else views
-
-
-def _reads_as_memories(table: Rows) -> bool:
-    views = _some_views(table)
-    beginnings = {view[0] for view in views if isinstance(view, tuple) and len(view) == 1}
-    return all(isinstance(view, tuple) and len(view) % 2 for view in views) and bool(beginnings or not views)
 
 
 def _cost(played: PlayedGame | None, strategy: Strategy, rounded: Rounded) -> Cost:

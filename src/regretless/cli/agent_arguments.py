@@ -24,6 +24,8 @@ def agent_argument(text: str, game: GameLike) -> AgentLike:
         return text.lower()
     if re.fullmatch(r"\s*search\s*(\(.*)?", text, re.IGNORECASE | re.DOTALL) and not os.path.isfile(text):
         return _search(text, game)
+    if text.lower().endswith((".js", ".mjs")):
+        raise InputError(f"{text} is JavaScript. To play an exported bot here, export it as .py.")
     own = re.fullmatch(r"(.+?\.py)(?::(.*))?", text, re.DOTALL)
     return _own_bot(own[1], own[2] or "") if own else load_strategy(text)
 

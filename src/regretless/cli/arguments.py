@@ -99,6 +99,10 @@ def saved_spot(game: str, strategy: str | None) -> GameLike:
     return game
 
 
+def public_fields(result: Any) -> dict[str, Any]:
+    return {name: value for name, value in dataclasses.asdict(result).items() if not name.startswith("_")}
+
+
 def solution_json(solution: Solution) -> dict[str, Any]:
     shown = (field.name for field in dataclasses.fields(solution) if field.repr)
     fields = {name: getattr(solution, name) for name in shown} | solution.details

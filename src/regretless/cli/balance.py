@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -15,8 +14,10 @@ from regretless.cli.arguments import (
     Json,
     Remember,
     Seed,
+    given,
     number_option,
     print_json,
+    public_fields,
     saved_spot,
     with_recall,
 )
@@ -36,19 +37,26 @@ def command(
         str | None, typer.Argument(metavar="[STRATEGY]", help=f"{AGENTS} By default it trains one.", show_default=False)
     ] = None,
     vary: Annotated[
-        str | None, typer.Option(metavar="NAME=A,B,...", help="Report on each of these values of a game's option.")
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B,...", help="Report on each of these values of a game's option."),
     ] = None,
     plot: Annotated[str | None, typer.Option(metavar="FILE", help="Plot that sweep, as .png, .svg or .pdf.")] = None,
     seconds: Annotated[float | None, number_option("S", "How long to train each strategy.")] = None,
+    restarts: Annotated[float | None, number_option("N", "Train each N more times, and keep the best.")] = None,
     games: Annotated[float | None, number_option("N", "Play this many games, even where it could be exact.")] = None,
     seed: Seed = None,
     remember: Remember = False,
     json: Json = False,
 ) -> None:
     """Report each seat's value and wins, the draws, the length, and how often each action is used."""
-    if strategy is not None and seconds is not None:
-        raise InputError("--seconds is for training, and a STRATEGY leaves nothing to train.")
-    if plot is not None and vary is None:
+    training = given(seconds=seconds, restarts=restarts)
+    if strategy is not None and training:
+        raise InputError(f"--{next(iter(training))} is for training, and a STRATEGY leaves nothing to train.")
+    if vary and vary[1:]:
+        raise InputError(
+            "--vary sweeps one option at a time. Fix any others in the game's name, as in kuhn(players=3)."
+        )
+    if plot is not None and not vary:
         raise InputError("--plot draws a sweep, so it needs --vary.")
     if plot is not None:
         check_plottable(plot)
@@ -58,13 +66,13 @@ def command(
         made = make_game(with_recall(rules, remember))
         if strategy is not None:
             return balance(made, agent_argument(strategy, made), games=count, seed=first_seed)
-        solution = solve(made, seconds=seconds, progress=True)
+        solution = solve(made, progress=True, **training)
         return balance_of_solution(played_game(made), solution, count, first_seed)
 
-    if vary is None:
+    if not vary:
         result = report(saved_spot(game, strategy))
         return print_json(_as_json(result)) if json else print(result)
-    option, values = _sweep(vary)
+    option, values = _sweep(vary[0])
     variants = {name: make_game(game, **{option: value}) for name, value in values.items()}  # before any is trained
     results: dict[str, Balance] = {}
     with outputs(plot, announce=not json) as (plot_file,):
@@ -98,7 +106,7 @@ def _sweep(text: str) -> tuple[str, dict[str, Any]]:
 
 
 def _as_json(result: Balance) -> dict[str, Any]:
-    fields = asdict(result)
+    fields = public_fields(result)
     for name in ("actions", "actions_interval"):
         fields[name] = [dict(zip(texts(list(own)), own.values(), strict=True)) for own in fields[name]]
     return fields

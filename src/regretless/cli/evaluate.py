@@ -31,8 +31,8 @@ from regretless.support.run_loop import Limits
 from regretless.training.caveats import caveats, in_units
 from regretless.training.forms import Forms
 from regretless.training.measuring import cheap_form, form_for, remembering_exploitability
+from regretless.training.policies import as_table, table_if_cheap
 from regretless.training.summary import figures
-from regretless.training.tabling import as_table, table_if_cheap
 
 _ESTIMATE_SECONDS = 0.5
 

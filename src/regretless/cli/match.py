@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -16,6 +16,7 @@ from regretless.cli.arguments import (
     given,
     number_option,
     print_json,
+    public_fields,
     with_recall,
 )
 from regretless.interop.pettingzoo import PREFIX
@@ -45,4 +46,4 @@ def command(
     else:
         result = match_pettingzoo(game, [agent_argument(name, game) for name in strategies], **terms)
     result = replace(result, names=tuple(strategies))
-    print_json({"strategies": strategies, **asdict(result)}) if json else print(result)
+    print_json({"strategies": strategies, **public_fields(result)}) if json else print(result)

@@ -27,7 +27,10 @@ def strategy_of(strategy: StrategyLike, players: int) -> Strategy:
 def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
     """A checked table for each player. "uniform" gives empty ones."""
     if isinstance(strategy, str) and strategy != "uniform":
-        raise InputError(f"The only strategy with a name is 'uniform', not {strategy!r}.")
+        raise InputError(
+            f"The only strategy with a name is 'uniform', not {strategy!r}. rl.load_strategy reads a file, and "
+            "rl.search makes a search."
+        )
     if isinstance(strategy, str):
         return [{}] * players
     if isinstance(strategy, Strategy):
@@ -37,7 +40,8 @@ def tables_of(strategy: StrategyLike, players: int) -> Sequence[Rows]:
     elif isinstance(strategy, list | tuple):
         tables = Strategy(strategy)._tables
     else:
-        raise KindError(f"Expected a Strategy, a mapping, a function or 'uniform', not {type(strategy).__name__}.")
+        kind, hint = type(strategy).__name__, " Give its .strategy." * hasattr(strategy, "strategy")
+        raise KindError(f"Expected a Strategy, a mapping, a function or 'uniform', not {kind}.{hint}")
     if 1 < len(tables) < players and isinstance(strategy, Strategy) and strategy._open_ended:
         tables += ({},) * (players - len(tables))
     if len(tables) not in (1, players):

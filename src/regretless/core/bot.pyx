@@ -6,6 +6,8 @@ from libc.string cimport memset
 
 from regretless.core.views cimport ABSENT, Views
 
+import numpy as np
+
 cdef enum:
     LONGEST_KEY = 64
 
@@ -58,6 +60,29 @@ cdef class PolicyBot(Bot):
         for index in range(count):
             policy[index] = self.probabilities[self.views.slot(row, actions[index], index)]
         return self.seen is not None and not self.seen[row]
+
+
+@cython.final
+cdef class SeatedBot(Bot):
+    """Has a bot for each seat."""
+
+    cdef list bots
+    cdef size_t[::1] addresses  # theirs, for use without the GIL
+
+    def __init__(self, bots):
+        self.bots = [<Bot?>bot for bot in bots]
+        self.addresses = np.array([id(bot) for bot in self.bots], np.uintp)
+
+    cdef int begin(self, uint64_t seed) except -1 nogil:
+        cdef Py_ssize_t seat
+        for seat in range(self.addresses.shape[0]):
+            (<Bot><void*>self.addresses[seat]).begin(seed + seat)
+        return 0
+
+    cdef int mix(
+        self, Machine game, const void* state, int player, const int* actions, int count, double* policy
+    ) except -1 nogil:
+        return (<Bot><void*>self.addresses[player]).mix(game, state, player, actions, count, policy)
 
 
 cdef class PythonBot(Bot):

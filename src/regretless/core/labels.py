@@ -72,6 +72,20 @@ def text(label: Label) -> str:
     return label if isinstance(label, str) else literal(label)
 
 
+def readable(value: Any) -> str:
+    """As a label's literal, but with the names of fields, and with an enum by its name alone."""
+    if isinstance(value, enum.Enum) and value.name:
+        return value.name
+    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
+        names = getattr(value, "_fields", None) or [field.name for field in dataclasses.fields(value) if field.repr]
+        return f"{type(value).__name__}({', '.join(f'{name}={readable(getattr(value, name))}' for name in names)})"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(readable, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(sorted(map(readable, value)))}}}"
+    return literal(value)
+
+
 def texts(labels: Sequence[Label]) -> list[str]:
     """One text for each label. Strings are quoted only where that is needed to tell 17 from "17"."""
     plain = [label if isinstance(label, str) else literal(label) for label in labels]

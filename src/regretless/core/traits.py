@@ -1,11 +1,13 @@
 """What a game declares about itself, so that nothing need ask what type it is."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from regretless.core.labels import readable
 from regretless.support.arrays import Floats, Ints, is_constant_sum
 
 if TYPE_CHECKING:
@@ -66,7 +68,8 @@ class Traits:
     hides_chance: bool = False  # play() draws random numbers itself, so the game can be sampled but not enumerated
     perfect_information: bool = False  # players know every move so far, even where their views leave some out
     simultaneous: bool = False  # except that players who move in rising order choose at once
-    describe: Callable[[Any], str] = repr  # a state, for a reader
+    best_payoff: float = math.inf  # that any player can get, where the game says
+    describe: Callable[[Any], str] = readable  # a state, for a reader
 
     # Forms that it offers ready-made.
     matrix: Matrix | None = None

@@ -8,7 +8,7 @@ from regretless.core.labels import text, texts
 from regretless.display.figures import figure, legend, shown
 from regretless.display.sweeps import plot_sweep
 from regretless.support.abbreviation import abbreviate
-from regretless.support.errors import InputError, import_extra
+from regretless.support.errors import InputError, KindError, import_extra
 from regretless.support.files import PathLike
 from regretless.training.solution import Solution
 
@@ -32,6 +32,10 @@ def plot(solutions: Solution | Sequence[Solution] | Mapping[Any, Any], path: Pat
     """
     if isinstance(solutions, Mapping) and solutions and all(isinstance(one, Balance) for one in solutions.values()):
         return plot_sweep("", solutions, path)
+    if isinstance(solutions, Balance) or (
+        isinstance(solutions, list) and any(isinstance(one, Balance) for one in solutions)
+    ):
+        raise KindError("A sweep is plotted from a mapping of an option's values to their results, as {10: balance}.")
     if isinstance(solutions, Solution) and len(solutions._course) > 1:
         return _plot_course(solutions, path)
     if isinstance(solutions, Solution):

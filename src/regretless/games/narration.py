@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from regretless.core.game import CHANCE, Game
-from regretless.core.labels import Label, canonical, literal, parsed, text
+from regretless.core.labels import Label, canonical, literal, parsed, readable, text
 from regretless.rules.wrappers import offers, own_state, unwrapped
 from regretless.support.printing import printable
 
@@ -26,6 +26,10 @@ def counted(count: int, thing: str) -> str:
 
 def listed(things: Sequence[str]) -> str:
     return f"{', '.join(things[:-1])} and {things[-1]}" if len(things) > 1 else "".join(things)
+
+
+def _in_words(value: Any) -> str:
+    return value if type(value) is str else readable(value)
 
 
 class Narrator:
@@ -53,11 +57,11 @@ class Narrator:
         plain = traits.wraps if traits.remembers else None  # the person has seen the earlier views already
         view = plain.view(state.inner, player) if plain else self.game.view(state, player)
         has_twin = isinstance(view, str) and any(label in self.known_views for label in parsed(view))
-        return f"You see: {literal(view) if has_twin else text(view)}"
+        return f"You see: {literal(view) if has_twin else _in_words(view)}"
 
     def action(self, state: Any, action: Any) -> str:
         """An action as it appears in the menu."""
-        return str(self._own.action_text(action)) if self._names_actions else text(action)
+        return str(self._own.action_text(action)) if self._names_actions else _in_words(action)
 
     def menu(self, state: Any) -> dict[str, Any]:
         """The actions, each under a name of its own that is fit to print."""
@@ -75,7 +79,7 @@ class Narrator:
         """What is shown once the game is over. `line` has each earlier state, with its move."""
         movers = [self.game.turn(before) for before, _ in line]
         moves = [
-            f"chance {move}" if mover == CHANCE else f"{names[mover]} {self._name(before, move)}"
+            f"chance {_in_words(move)}" if mover == CHANCE else f"{names[mover]} {self._name(before, move)}"
             for mover, (before, move) in zip(movers, line, strict=True)
         ]
         went = f"The game went: {'; '.join(moves)}."

@@ -1,5 +1,6 @@
 """The built-in games by name."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -59,7 +60,7 @@ class Entry:
     opponent: type[Bot] | None = None  # plays by fixed rules
     best_algorithm: Callable[[Options], str | None] = lambda _: None  # where the plan's general rule would be wrong
     tuning: Callable[[Options], Mapping[str, Options]] = lambda _: {}  # by algorithm, options that suit this game
-    hides_nothing: bool = False
+    hides_nothing: bool = False  # and then a win pays 1
     one_of_many: bool = False  # scripts go through many, and each can be large, so few are kept
 
 
@@ -157,6 +158,7 @@ class BuiltInGame(CompiledGame):
             options=self.options,
             best_algorithm=entry.best_algorithm(self.options),
             tuning=entry.tuning(self.options),
+            best_payoff=1 if entry.hides_nothing else math.inf,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

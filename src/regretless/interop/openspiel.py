@@ -1,6 +1,7 @@
 """OpenSpiel's games, behind rl.Game."""
 
 import inspect
+import math
 import random
 import re
 import sys
@@ -17,9 +18,19 @@ from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 
 _CANNOT_BE_COPIED = {"morpion_solitaire"}  # as of OpenSpiel 2.0.2
-# Those that can resample, likewise. Asking any other prints an error.
-_RESAMPLING = {"bargaining", "blackjack", "bridge", "colored_trails", "euchre", "gin_rummy", "hearts", "kuhn_poker"}
-_RESAMPLING |= {"leduc_poker", "oh_hell", "universal_poker"}
+# Those that can resample, likewise. Asking any other prints an error. Some of hearts' samples cannot be played on, and
+# in euchre, a sample's legal actions may not follow from its view.
+RESAMPLING = [
+    "bargaining",
+    "blackjack",
+    "bridge",
+    "colored_trails",
+    "gin_rummy",
+    "kuhn_poker",
+    "leduc_poker",
+    "oh_hell",
+]
+RESAMPLING += ["universal_poker"]
 
 
 class SpielState:
@@ -88,6 +99,7 @@ class OpenSpielGame(Game):
             hides_chance=self._hides_chance,
             perfect_information=self._perfect_information,
             simultaneous=self._simultaneous,
+            best_payoff=self.rules.max_utility() if self._perfect_information else math.inf,
             as_openspiel_policy=self._as_policy,
         )
 
@@ -125,7 +137,7 @@ class OpenSpielGame(Game):
     def sample_state(self) -> Callable[[SpielState, int, random.Random], SpielState]:
         """The optional method of that name, where OpenSpiel has it: in some of its own games, or in one in Python."""
         method = type(self.rules.new_initial_state()).resample_from_infostate
-        if not (self.rules.get_type().short_name in _RESAMPLING or inspect.isfunction(method)):
+        if not (self.rules.get_type().short_name in RESAMPLING or inspect.isfunction(method)):
             raise AttributeError(f"OpenSpiel cannot resample the states of {self.name}.")
         return lambda state, player, rng: SpielState(state.state.resample_from_infostate(player, rng.random))
 

@@ -65,7 +65,7 @@ class CompiledGame(Game):
         """The optional method of that name, where the machine has it."""
         if not self.machine._resamples:
             raise AttributeError(f"{self.name} has no sample_state.")
-        return lambda state, player, rng: self._own(state).resampled(self._seat(player), rng.getrandbits(64))
+        return lambda state, player, rng: self._own(state)._resampled(self._seat(player), rng.getrandbits(64))
 
     def _moves(self, state: State) -> dict[Hashable, int]:
         label = self.machine.outcome_label if state.turn == CHANCE else self.machine.action_label

@@ -173,7 +173,7 @@ class PlayedGame:
     def state_at(self, memory: bytes) -> tuple[Game, Any]:
         """A state that `machine` has just come to, with the game to ask about it."""
         if self.traits.compiled:
-            return self.game, self._first_state.with_memory(memory)
+            return self.game, self._first_state._with_memory(memory)
         return self.game, cast(PythonMachine, self.machine).own_state(memory)
 
     @cached_property

@@ -270,7 +270,7 @@ cdef class OwnViewMachine(PythonMachine):
         return self.rules.outcome_label(outcome)
 
     def own_state(self, bytes state):
-        return self.first_state.with_memory(state)
+        return self.first_state._with_memory(state)
 
     def _identify(self, bytes state):
         return state

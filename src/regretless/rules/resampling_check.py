@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any
 
 from regretless.core.game import ALL, Game
-from regretless.core.labels import canonical, literal
+from regretless.core.labels import canonical, literal, readable
 from regretless.rules.look_alikes import Decision, are_equal, decisions, look_alikes
 from regretless.rules.simultaneous import in_turns
-from regretless.rules.wrappers import own_state
+from regretless.rules.wrappers import offers, own_state
 from regretless.support.errors import RulesError
 
 _MOVES = 3000
@@ -17,16 +17,25 @@ _PAIRS = 200
 _SAMPLES = 10  # for each pair, where the same random numbers do not settle it
 _STANDARD_ERRORS = 5
 
-_BY_ORDER = (
-    "With the same random numbers, sample_state() gives other results for states that the player cannot tell apart. "
-    "Sort the hidden cards before shuffling them, so that a search cannot depend on their order."
+_NOT_BLIND = (
+    "With the same random numbers, sample_state() gives other results for states that the player cannot tell apart, so "
+    "a search may be able to cheat. Deal from all the cards that the player has not seen, the others' hands among "
+    "them, and sort those first."
 )
 _UNCOMPARED = "States compare by identity, so whether sample_state() gives anything away was not checked."
 
 
-def check_resampling(game: Any, has_whole_views: bool = True) -> list[str]:
-    """Raises on a mistake, and gives notes. Unless it `has_whole_views`, players may know what no view has shown."""
+def misfit(game: Game) -> str | None:
+    """A method of that name with other arguments may be the user's own, but is more likely a slip."""
+    if callable(getattr(game, "sample_state", None)) and not offers(game, "sample_state", 3):
+        return "Its sample_state is ignored, since it does not take (self, state, player, rng)."
+    return None
+
+
+def check_resampling(game: Any) -> list[str]:
+    """Raises on a mistake, and gives notes."""
     turns = in_turns(game)
+    has_whole_views = game._rl_traits.family is None  # in Coup, say, players know more than their views keep
     met = list(decisions(turns, _MOVES))
     for seed, decision in enumerate(met):
         _check_knowledge(game, turns, decision, seed)
@@ -58,18 +67,19 @@ def check_resampling(game: Any, has_whole_views: bool = True) -> list[str]:
     unsettled, apart = differing(by_itself), differing(by_play)
     if apart and not unsettled:  # it takes no notice of what it deals again, so it keeps whatever these differ in
         at, state, twin = apart[0]
-        raise _mistake(
-            f"keeps something that no view has shown player {at.player}: it tells {state!r} from {twin!r}", at
-        )
+        both = f"{readable(state)} from {readable(twin)}"
+        raise _mistake(f"keeps something that no view has shown player {at.player}: it tells {both}", at)
 
-    # A true state should come up no more often from itself than from its twin.
+    # A true state should come up as often from itself as from its twin.
     from_itself = from_twin = 0
     for seed, (at, state, twin) in enumerate((unsettled + apart) * _SAMPLES, 2 * len(met)):
         from_itself += are_equal(sample(state, at.player, seed), state)
         from_twin += are_equal(sample(twin, at.player, seed), state)
-    if from_itself - from_twin > _STANDARD_ERRORS * math.sqrt(from_itself + from_twin):
-        raise _mistake("gives the true state more often than the player could guess it", (unsettled + apart)[0][0])
-    return [_BY_ORDER] if unsettled else []
+    if abs(from_itself - from_twin) > _STANDARD_ERRORS * math.sqrt(from_itself + from_twin):
+        too_seldom = "gives the true state too seldom, which gives it away. Put the others' cards back before dealing"
+        too_often = "gives the true state more often than the player could guess it"
+        raise _mistake(too_often if from_itself > from_twin else too_seldom, (unsettled + apart)[0][0])
+    return [_NOT_BLIND] if unsettled else []
 
 
 def _check_knowledge(game: Any, turns: Game, decision: Decision, seed: int) -> None:

@@ -40,14 +40,14 @@ cdef class State:
         self.turn = referee.turn()
         return self
 
-    def with_memory(self, bytes memory not None):
+    def _with_memory(self, bytes memory not None):
         """Another state of this game, which an engine has come to."""
         if len(memory) != len(self.memory):
             raise InputError("That is a state of another game.")
         memcpy(self.restored().state(), <char*>memory, len(memory))
         return (<State>State.__new__(State)).take(self.referee)
 
-    def resampled(self, int player, uint64_t bits):
+    def _resampled(self, int player, uint64_t bits):
         """A state that the player cannot tell from this one."""
         self.check_player(player)
         if self.turn < 0:
@@ -111,6 +111,9 @@ cdef class State:
         self.check_player(player)
         self.restored().stack(player, &chips)
         return chips
+
+    def __repr__(self):
+        return f"<state {self.memory.rstrip(bytes(1)).hex() or '00'}>"
 
     def __eq__(self, other):
         return (

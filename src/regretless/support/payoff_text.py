@@ -26,6 +26,12 @@ def estimate_texts(mean: float, interval: tuple[float, float]) -> tuple[str, str
     return shown[0], f"{shown[1]} to {shown[2]}"
 
 
+def fixed_text(value: float, size: float) -> str:
+    """To about a ten-thousandth of `size`, so that a column's decimals line up, and what rounding leaves shows as 0."""
+    decimals = max(4 - _place(size or 1), 0)
+    return f"{round(value, decimals) + 0.0:+.{decimals}f}"
+
+
 def margin_text(mean: float, interval: tuple[float, float]) -> str:
     """The same in less room: a mean, and the further end of its interval."""
     margin = max(interval[1] - mean, mean - interval[0])

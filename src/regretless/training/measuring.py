@@ -19,7 +19,7 @@ from regretless.training.facts import Facts
 from regretless.training.forms import Forms
 from regretless.training.limits import Goal
 from regretless.training.plan import plan_measuring, plan_strategy_measuring
-from regretless.training.tabling import plain_game_for
+from regretless.training.policies import plain_game_for
 
 _FIXED_COST = 1000  # of a measurement, in nodes
 _REPORTING_SHARE = 0.1
@@ -66,7 +66,7 @@ def cheap_exploitability(forms: Forms, strategy: StrategyLike) -> float | None:
     forms, strategy = Forms(played), cast(StrategyLike, table)
     if (graph := forms.state_graph()) and not graph.hides_nothing and forms.built.tree is None:
         return remembering_exploitability(forms, strategy)
-    form = forms.built.tree or cheap_form(forms)
+    form = cheap_form(forms)
     if form is None or form.forgetfulness:
         return remembering_exploitability(forms, strategy)
     return form.evaluate(strategy).exploitability

@@ -51,9 +51,9 @@ def best_of(
         return best
     trainer, solution = best
     note = (
-        f"This is the best of {len(payoffs):,} runs, which paid a player from {min(payoffs):.6g} to {max(payoffs):.6g} "
-        "on average. Other equilibria may still pay more."
+        f"This is the best of {len(payoffs):,} runs, with mean payoffs from {min(payoffs):.6g} to {max(payoffs):.6g}."
     )
+    note += " Other equilibria may still pay more." * (OTHER_EQUILIBRIA in solution.notes)
     notes = (*(other for other in solution.notes if other != OTHER_EQUILIBRIA), note)
     stopped_by = "interrupt" if interrupted else solution.stopped_by
     details = solution.details | {"runs": tuple(payoffs)}

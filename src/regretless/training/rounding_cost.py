@@ -23,7 +23,7 @@ def cost_in_game(played: PlayedGame, exact: Strategy, rounded: Strategy) -> Cost
     forms = Forms(played)
     if graph := forms.state_graph():
         return _on_graph(graph, exact, rounded)
-    if form := forms.built.tree or cheap_form(forms):
+    if form := cheap_form(forms):
         return _between(form.evaluate(exact), form.evaluate(rounded))
     return Cost(notes=("The game is too large to measure what the rounding costs in play.",))
 
@@ -32,7 +32,7 @@ def cost_on_own_graph(exact: Strategy, rounded: Strategy) -> Cost:
     """A strategy that was trained on a Python game's graph still has that, though not the game."""
     if graph := getattr(exact._policy and exact._policy.layout.names, "graph", None):
         return _on_graph(GraphForm(graph), exact, rounded)
-    return Cost(notes=("Give the game, as game=, to measure what the rounding costs in play.",))
+    return Cost(notes=("Give the game too, to measure what the rounding costs in play.",))
 
 
 def _on_graph(form: GraphForm, exact: Strategy, rounded: Strategy) -> Cost:

@@ -1,6 +1,5 @@
 """A search as an agent."""
 
-import math
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -13,17 +12,19 @@ from regretless.core.bot import Bot, StateBot
 from regretless.core.game import Game
 from regretless.core.labels import canonical
 from regretless.games.registry import entry_of, finest_view
-from regretless.rules.look_alikes import look_alikes
+from regretless.rules.look_alikes import decisions, look_alikes
 from regretless.rules.played import PlayedGame
 from regretless.rules.played_python import played_as
+from regretless.rules.resampling_check import misfit
 from regretless.rules.simultaneous import Choosing
 from regretless.rules.wrappers import offers, own_state, unwrapped
-from regretless.support.arrays import Floats, is_constant_sum
 from regretless.support.errors import RulesError
 from regretless.support.run_loop import Limits, SlicedJob, run
 
 _PROBED_MOVES = 20_000
-_PROBED_GAMES = 200
+_SHORT_PROBE = 500  # moves
+_WIDEST_CHANCE = 500  # outcomes. One of more may be a whole shuffle, and no two of those look alike
+_PROBED_GAMES = 100
 _IN_ONE_SLICE = 10_000  # simulations. The run loop would cost a small game's move a tenth more
 
 
@@ -41,11 +42,17 @@ def why_unsearchable(played: PlayedGame) -> str | None:
         return None
     if traits.as_openspiel_policy:
         return f"A search needs to deal the hidden parts of {played.name} again, and OpenSpiel cannot do that."
+    needs = misfit(unwrapped(played.game)) or (
+        "A search then needs a method sample_state(self, state, player, rng), which gives a random state that the "
+        "player cannot tell from this one."
+    )
     for one, other in look_alikes(played.game, _PROBED_MOVES):
+        lines = f"[{one.history()}] from [{other.history()}]"
+        return f"{played.name} hides something: player {one.player} cannot tell {lines}. {needs}"
+    if (width := max((at.widest_chance for at in decisions(played.game, _SHORT_PROBE)), default=0)) > _WIDEST_CHANCE:
         return (
-            f"{played.name} hides something: player {one.player} cannot tell [{one.history()}] from "
-            f"[{other.history()}]. A search then needs a method sample_state(self, state, player, rng), which gives a "
-            "random state that the player cannot tell from this one."
+            f"A chance turn of {played.name} has {width:,} outcomes, too many to tell whether it hides anything. "
+            f"{needs} If nothing is hidden, that may return the state as it is."
         )
     return None
 
@@ -74,7 +81,7 @@ class Searcher:
         start = own_state(played.game, played.game.start())
         usual = np.array(_world(played, None, False).usual_payoffs(start, _PROBED_GAMES, _PROBED_MOVES))
         world = _world(played, guide, offers(unwrapped(played.game), "sample_state", 3) and not played.traits.matrix)
-        self.tree = TreeSearch(world, responds, _is_open(played), _most_to_win(usual), usual.std(axis=0).tolist())
+        self.tree = TreeSearch(world, responds, _is_open(played), played.traits.best_payoff, usual.std(axis=0).tolist())
 
     def think(self, state: Any, player: int, seed: int) -> TreeSearch:
         """From a state of the game as its user wrote it."""
@@ -102,13 +109,6 @@ def _is_open(played: PlayedGame) -> bool:
     if entry := entry_of(played.game):
         return entry.hides_nothing
     return played.game is unwrapped(played.game) and not offers(played.game, "sample_state", 3)
-
-
-def _most_to_win(payoffs: Floats) -> list[float]:
-    """Where random games show two players who win, draw or lose, a win is taken to be the most. Elsewhere, no limit."""
-    results, players = set(payoffs.ravel().tolist()), payoffs.shape[1]
-    is_win_or_loss = players == 2 and is_constant_sum(payoffs) and 1 < len(results) <= 3
-    return [max(results) if is_win_or_loss else math.inf] * players
 
 
 def _world(played: PlayedGame, guide: Agent | None, resamples: bool) -> World:

@@ -1,7 +1,7 @@
 """What `rl.search` gives."""
 
 import random
-from typing import Any
+from typing import Any, NamedTuple
 
 from regretless.agents.agent import Agent
 from regretless.agents.search.agent import SearchAgent, Searcher, searched
@@ -10,8 +10,16 @@ from regretless.core.labels import canonical
 from regretless.rules.played import PlayedGame
 from regretless.rules.wrappers import own_state, unwrapped
 from regretless.support.checks import whole_number
-from regretless.support.errors import InputError
+from regretless.support.errors import InputError, KindError
 from regretless.support.run_loop import Limits
+
+
+class Terms(NamedTuple):
+    """With the game, all that a search is made from."""
+
+    limits: Limits
+    strategy: Any  # for its play-outs, or None
+    seed: int
 
 
 class Search:
@@ -20,14 +28,13 @@ class Search:
     In a game loop of your own, call `move`. One serves one thread at a time.
     """
 
-    def __init__(self, played: PlayedGame, searcher: Searcher, terms: tuple[Limits, Any, int]) -> None:
-        """`terms` has the limits, the strategy for the play-outs and the seed."""
+    def __init__(self, played: PlayedGame, searcher: Searcher, terms: Terms) -> None:
         self._game, self._searcher, self._terms = played.game, searcher, terms
         self._own: Any = unwrapped(played.game)
         self._remembers = played.traits.remembers
 
     def __repr__(self) -> str:
-        limits = self._terms[0]
+        limits = self._terms.limits
         named = {"seconds": limits.seconds, "simulations": limits.iterations}
         return f"search({', '.join(f'{name}={value}' for name, value in named.items() if value)})"
 
@@ -73,6 +80,8 @@ class Search:
 
     def _question(self, state: Any, player: int | None, rng: random.Random | None) -> tuple[Any, int, list[Any], int]:
         own = self._own
+        if not (rng is None or isinstance(rng, random.Random)):
+            raise KindError(f"rng must be a random.Random, not {rng!r}.")
         if self._remembers:
             player, state = self._game.turn(state) if player is None else player, own_state(self._game, state)
         turn = own.turn(state)
@@ -82,12 +91,14 @@ class Search:
         actions = list(own.choices(state, player) if turn == ALL else own.actions(state) if turn == player >= 0 else ())
         if not actions:
             raise InputError(f"{'No player has' if player < 0 else f'Player {player} does not have'} a move here.")
-        return state, player, actions, self._terms[2] if rng is None else rng.getrandbits(64)
+        return state, player, actions, self._terms.seed if rng is None else rng.getrandbits(64)
 
     def _agent(self, played: PlayedGame) -> Agent:
         made_for = self._searcher.played
         if unwrapped(played.game) is not unwrapped(self._game) and searched(played).fingerprint != made_for.fingerprint:
-            raise InputError(f"The search was made for {made_for.name}, whose rules are not those of {played.name}.")
-        agent = SearchAgent(played, self._searcher, self._terms[2])
+            raise InputError(
+                f"The search was made for {made_for.name}, with other rules or options than this {played.name}."
+            )
+        agent = SearchAgent(played, self._searcher, self._terms.seed)
         agent.name = repr(self)
         return agent

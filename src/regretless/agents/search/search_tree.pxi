@@ -31,7 +31,7 @@ cdef struct Edge:
     int64_t visits
     int32_t proof  # the place in `proofs` of everyone's payoffs after it under best play, or UNPROVEN
     int32_t next_row  # the node that it last led to, or ABSENT
-    bint leads_straight  # there, always: nothing is hidden, and no other move comes between
+    bint leads_straight  # there, always: nothing is hidden, and no chance comes between
 
 
 @cython.final
@@ -94,12 +94,13 @@ cdef class SearchTree:
             self.edge(slot)[0] = Edge(0, INFINITY, 0, 0, UNPROVEN, ABSENT, False)
         return row
 
-    cdef inline int most_promising(self, Py_ssize_t row, double width, Rng* rng) noexcept nogil:
+    cdef inline int most_promising(self, Py_ssize_t row, double width, bint is_root, Rng* rng) noexcept nogil:
         """The place of an action that is yet to be tried, or else of the one with the highest bound by UCB1:
 
             mean + width * sqrt(ln(the node's visits) / its visits)
 
-        `width` must be above 0. Untried actions come in random order.
+        `width` must be above 0. Untried actions come in random order. At the root, a proven action is never tried
+        again, as no node above needs its value.
         """
         cdef const Edge* edges = self.edge(self.nodes.first(row))
         cdef int64_t visits = self.visits(row)
@@ -113,6 +114,7 @@ cdef class SearchTree:
         width *= ROOT_OF_LOG[visits] if visits < TABULATED else sqrt(log(<double>visits))
         for index in range(count):
             bound = edges[index].mean + width * edges[index].doubt
+            bound = -INFINITY if is_root and not edges[index].doubt else bound
             best += (index - best) & -<int>(bound > highest)  # a branch here would be mispredicted
             highest = bound if bound > highest else highest
         return best

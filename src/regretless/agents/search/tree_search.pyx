@@ -44,9 +44,10 @@ cdef struct Spread:
 cdef class TreeSearch:
     """A node stands for all that its player has seen and done since the root, even where views forget.
 
-    A simulation adds at most one node to each tree. With `responds`, only the searcher has a tree, and the others
-    always follow the world's policy. A game that `is_open` hides nothing. `most` has the most that each player can get
-    in it, where that is known, and otherwise infinity. `deviations` has those of their payoffs in random games.
+    A simulation adds at most one node with a choice to each tree. With `responds`, only the searcher has a tree, and
+    the others always follow the world's policy. A game that `is_open` hides nothing. `most` is the most that a player
+    can get in it, where that is known, and otherwise infinity. `deviations` has those of the players' payoffs in random
+    games.
     """
 
     cdef readonly int64_t simulations  # from this root
@@ -54,7 +55,7 @@ cdef class TreeSearch:
     cdef World world
     cdef SearchTree tree
     cdef bint responds, is_open
-    cdef double[MOST_PLAYERS] most
+    cdef double most
     cdef int searcher
     cdef uint64_t seed
     cdef Rng ties  # for breaking them
@@ -63,10 +64,11 @@ cdef class TreeSearch:
     cdef Py_ssize_t steps
     cdef Spread[MOST_PLAYERS] spreads
 
-    def __init__(self, World world not None, bint responds, bint is_open, most, deviations):
+    def __init__(self, World world not None, bint responds, bint is_open, double most, deviations):
         self.world, self.responds, self.is_open = world, responds, is_open and not responds
+        self.most = most
         for player in range(world.players):
-            self.most[player], self.spreads[player].usual = most[player], deviations[player]
+            self.spreads[player].usual = deviations[player]
         self.tree = SearchTree(world.players, world.view_words)
         self.path = Column(f"V{sizeof(Step)}")
         self.root = ABSENT
@@ -135,19 +137,21 @@ cdef class TreeSearch:
         cdef Py_ssize_t[MOST_PLAYERS] last_slots  # [tree]
         cdef uint64_t[LONGEST_KEY] key
         cdef Py_ssize_t row, slot
-        cdef const Edge* came_by = NULL  # in an open game, the edge of the very last move
+        cdef const Edge* came_by = NULL
         cdef int player, count, index, own = 0, first_index = 0
-        cdef int trees = 1 if self.responds or self.is_open else self.world.players  # that are yet to be left
+        cdef int trees = 1 if self.responds or self.is_open else self.world.players
         cdef int64_t sample = 0
         cdef bint is_at_root = True
         if self.root != ABSENT:
-            first_index = self.tree.most_promising(self.root, self.spreads[self.searcher].width, &self.ties)
+            first_index = self.tree.most_promising(self.root, self.spreads[self.searcher].width, True, &self.ties)
             sample = self.tree.edge(self.tree.nodes.first(self.root) + first_index).visits
         self.world.deal(sample, stream(self.seed, sample))
         self.steps = 0
         for player in range(self.world.players):
             last_slots[player] = OUTSIDE if self.responds and player != self.searcher else NO_SLOT
 
+        # Invariant: a tree's last slot is the edge last taken in it, NO_SLOT before its first, or OUTSIDE once it has
+        # got its new node. `trees` counts those not OUTSIDE. In an open game, `came_by` is the edge of the last move.
         while trees:
             if came_by != NULL and came_by.leads_straight and not self.world.has_policy:  # so the rules need not say
                 row = came_by.next_row
@@ -158,9 +162,8 @@ cdef class TreeSearch:
                     break
                 own = 0 if self.is_open else player
                 count = self.world.list_actions()
-                if last_slots[own] == OUTSIDE or count == 1 and not (is_at_root and player == self.searcher):
+                if last_slots[own] == OUTSIDE:
                     self.world.play(self.world.actions[self.world.usual_move(player, count)])
-                    came_by = NULL
                     continue
                 key[0] = last_slots[own] + 1
                 self.world.view(player, key + 1)
@@ -179,7 +182,7 @@ cdef class TreeSearch:
             slot = self.note_step(row, index, player)
             if self.tree.edge(slot).proof != UNPROVEN:
                 return self.tree.edge(slot).proof
-            last_slots[own] = slot if self.tree.visits(row) else OUTSIDE
+            last_slots[own] = slot if self.tree.visits(row) or self.tree.nodes.count(row) == 1 else OUTSIDE
             trees -= last_slots[own] == OUTSIDE
             came_by = self.tree.edge(slot) if self.is_open else NULL
             self.world.play(self.tree.nodes.menu(row)[index])
@@ -192,7 +195,7 @@ cdef class TreeSearch:
         cdef int index, count = self.tree.nodes.count(row)
         if self.tree.visits(row) > self.world.has_policy * TRIES_OF_A_STRATEGY * count:
             next_bits(&self.world.rngs[player])
-            return self.tree.most_promising(row, self.spreads[player].width, &self.ties)
+            return self.tree.most_promising(row, self.spreads[player].width, False, &self.ties)
         index = self.world.usual_move(player, count)
         return <int>(self.tree.nodes.slot(row, self.world.actions[index], index) - self.tree.nodes.first(row))
 
@@ -222,7 +225,7 @@ cdef class TreeSearch:
             step = <Step*>self.path.data + index
             self.tree.record(step.row, step.slot, payoffs[step.player])
             if proof != UNPROVEN:
-                proof = self.tree.prove(step.row, step.slot, proof, self.most[step.player])
+                proof = self.tree.prove(step.row, step.slot, proof, self.most)
                 proof = UNPROVEN if step.follows_chance else proof
         self.is_solved = proof != UNPROVEN
         self.simulations += 1

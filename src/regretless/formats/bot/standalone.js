@@ -41,13 +41,16 @@ export function choose(player, view, actions, random = Math.random) {
 
 // That of each action. Unlike choose(), it adds nothing to what the bot remembers.
 export function probabilities(player, view, actions) {
-  const table = DATA.tables[DATA.tables.length > 1 ? player : 0];
   if (!actions.length) throw new RangeError(`There are no actions to choose from at view ${key(view)}.`);
-  if (!table) throw new RangeError(`The players are 0 to ${DATA.tables.length - 1}, not ${player}.`);
-  const listed = weightsIn(table, rowName(player, view));
+  const listed = weightsAt(player, view);
   const weights = actions.map((action) => listed.get(number(action)) ?? 0);
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => (total ? weight / total : 1 / weights.length));
+}
+
+// Whether the table has the view. It lacks those at which the strategy plays uniformly anyway.
+export function knows(player, view) {
+  return weightsAt(player, view).size > 0;
 }
 
 // The text that a view or an action is looked up by. Equal values have one key, in Python too.
@@ -69,7 +72,10 @@ export function key(value) {
 }
 
 // A row's, by the numbers of its actions. It is empty if the table has no such row.
-function weightsIn(table, name) {
+function weightsAt(player, view) {
+  const table = DATA.tables[DATA.tables.length > 1 ? player : 0];
+  if (!table) throw new RangeError(`The players are 0 to ${DATA.tables.length - 1}, not ${player}.`);
+  const name = rowName(player, view);
   let block = -1; // the last that begins at or before the name
   for (let step = 2 ** 24; step >= 1; step /= 2) {
     if (block + step < table.firsts.length && table.firsts[block + step] <= name) block += step;

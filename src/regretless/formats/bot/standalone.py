@@ -46,15 +46,17 @@ def choose(player: int, view: Any, actions: Sequence[Any], rng: random.Random | 
 
 def probabilities(player: int, view: Any, actions: Sequence[Any]) -> list[float]:
     """That of each action. Unlike choose(), it adds nothing to what the bot remembers."""
-    tables = _DATA["tables"]
     if not actions:
         raise ValueError(f"There are no actions to choose from at view {view!r}.")
-    if len(tables) > 1 and player not in range(len(tables)):
-        raise ValueError(f"The players are 0 to {len(tables) - 1}, not {player!r}.")
-    listed = _weights(tables[player if len(tables) > 1 else 0], _row_name(player, view))
+    listed = _weights(player, view)
     weights = [listed.get(_number(action), 0) for action in actions]
     total = sum(weights)
     return [weight / total if total else 1 / len(weights) for weight in weights]
+
+
+def knows(player: int, view: Any) -> bool:
+    """Whether the table has the view. It lacks those at which the strategy plays uniformly anyway."""
+    return bool(_weights(player, view))
 
 
 def key(value: Any) -> str:
@@ -82,8 +84,12 @@ def key(value: Any) -> str:
     raise TypeError(f"{value!r} cannot be a view or an action.")
 
 
-def _weights(table: dict[str, list[str]], name: str) -> dict[str, int]:
+def _weights(player: int, view: Any) -> dict[str, int]:
     """A row's, by the numbers of its actions. It is empty if the table has no such row."""
+    tables = _DATA["tables"]
+    if len(tables) > 1 and player not in range(len(tables)):
+        raise ValueError(f"The players are 0 to {len(tables) - 1}, not {player!r}.")
+    table, name = tables[player if len(tables) > 1 else 0], _row_name(player, view)
     block, found = bisect.bisect(table["firsts"], name) - 1, ""
     for place, line in enumerate(table["names"][block].split("\n") if block >= 0 else ()):
         shared, _, rest = line.partition(" ")

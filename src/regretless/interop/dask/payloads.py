@@ -29,7 +29,7 @@ def packed(played: PlayedGame) -> bytes:
 
 
 def packed_bot(bot: Any) -> bytes:
-    return _pickled(bot, bot, "A bot")
+    return _pickled(bot, getattr(bot, "__wrapped__", bot), "A bot")
 
 
 def unpacked_bot(payload: bytes) -> Any:

@@ -31,9 +31,6 @@ def layout_of(played: PlayedGame) -> Layout | None:
 def table_if_cheap(played: PlayedGame, source: AgentLike) -> StrategyLike | None:
     """The same, unless the bot draws its moves, or the game has no whole graph to list its views."""
     with suppress(Unmeasurable):
-        if isinstance(source, str) and source == "rules":  # it reads states, and its games are too large anyway
-            agent_for(played, source)
-            return None
         if not is_table(source):
             require_measurable(agent_for(played, source))
         if is_table(source) or played.whole_graph:
