@@ -38,7 +38,7 @@ class CompiledGame(Game):
         return self._own(state).turn
 
     def actions(self, state: State) -> list[Hashable]:
-        return [] if self.turn(state) == CHANCE else list(self._moves(state))
+        return [] if self._own(state).turn == CHANCE else list(map(self.machine.action_label, state.moves()))
 
     def chances(self, state: State) -> dict[Hashable, float]:
         if self.turn(state) != CHANCE:

@@ -78,14 +78,14 @@ class Searcher:
     def __init__(self, played: PlayedGame, limits: Limits, guide: Agent | None, responds: bool = False) -> None:
         """Play-outs follow the `guide`. With `responds`, so does every move of the other players."""
         self.played, self._limits = played, limits
-        start = own_state(played.game, played.game.start())
+        self._start = start = own_state(played.game, played.game.start())
         usual = np.array(_world(played, None, False).usual_payoffs(start, _PROBED_GAMES, _PROBED_MOVES))
         world = _world(played, guide, offers(unwrapped(played.game), "sample_state", 3) and not played.traits.matrix)
         self.tree = TreeSearch(world, responds, _is_open(played), played.traits.best_payoff, usual.std(axis=0).tolist())
 
     def think(self, state: Any, player: int, seed: int) -> TreeSearch:
         """From a state of the game as its user wrote it."""
-        self.tree.begin(self.played.game.start() if self.played.traits.matrix else state, player, seed)
+        self.tree.begin(self._start if self.played.traits.matrix else state, player, seed)
         count = self._limits.iterations
         if count and count <= _IN_ONE_SLICE and not self._limits.seconds:
             self.tree.simulate(count)
@@ -98,10 +98,10 @@ class Searcher:
         if len(actions) == 1:
             return 0
         label = self.think(state, player, seed).best()
-        for place, action in enumerate(actions):
-            if canonical(action) == label:
-                return place
-        raise RulesError("sample_state() changed the player's actions. rl.check shows where.")
+        labels = actions if self.played.traits.machine else list(map(canonical, actions))
+        if label not in labels:
+            raise RulesError("sample_state() changed the player's actions. rl.check shows where.")
+        return labels.index(label)
 
 
 def _is_open(played: PlayedGame) -> bool:

@@ -64,18 +64,24 @@ cdef class SearchTree:
     cdef inline const double* proven_payoffs(self, int32_t proof) noexcept nogil:
         return <double*>self.proofs.data + <Py_ssize_t>proof * self.players
 
-    cdef inline Py_ssize_t node(self, int player, const uint64_t* key, const int* actions, int count) except -1 nogil:
-        """Its row. It is added if it is new, unless there is no room: that gives ABSENT."""
+    cdef inline Py_ssize_t node(
+        self, int player, const uint64_t* key, const int* actions, int count, bint is_straight
+    ) except -1 nogil:
+        """Its row. It is added if it is new, unless there is no room: that gives ABSENT.
+
+        `is_straight` says that the edge in the key can lead to no other node.
+        """
         cdef Py_ssize_t row = self.edge(key[0] - 1).next_row if key[0] else 0 if self.nodes.rows else ABSENT
-        if row == ABSENT or not self.has_key(row, player, key):
+        if row != ABSENT and not self.has_key(row, player, key):  # an edge that has led nowhere yet needs no look-up
             row = self.nodes.find(player, key)
         if row == ABSENT:
             row = self.add(player, key, actions, count) if self.nodes.slots < MOST_SLOTS else ABSENT
         elif not self.nodes.offers(row, actions, count):
             with gil:
                 raise RulesError("A search met one view with two lists of actions. rl.check looks for the cause.")
-        if key[0]:
+        if key[0] and row != ABSENT:
             self.edge(key[0] - 1).next_row = <int32_t>row
+            self.edge(key[0] - 1).leads_straight = is_straight
         return row
 
     cdef inline bint has_key(self, Py_ssize_t row, int player, const uint64_t* key) noexcept nogil:

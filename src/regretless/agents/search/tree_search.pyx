@@ -8,7 +8,6 @@ one tree, which makes it UCT, and lines without chance are proven as they are pl
 cimport cython
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.string cimport memcpy
 
 from regretless.core.views cimport ABSENT
 from regretless.support.rng cimport Rng, next_bits, stream
@@ -116,15 +115,16 @@ cdef class TreeSearch:
     cdef int simulate_until(self, int64_t stop) except -1 nogil:
         cdef double[MOST_PLAYERS] payoffs
         cdef int32_t proof
+        cdef int moves_before
         while self.simulations < stop and not self.is_solved:
             proof = self.descend()
             if proof != UNPROVEN:
-                memcpy(payoffs, self.tree.proven_payoffs(proof), self.world.players * sizeof(double))
-            elif self.is_open and self.world.next_player() == END and not self.world.met_chance:
-                self.world.play_out(payoffs)
+                self.back_up(self.tree.proven_payoffs(proof), proof)
+                continue
+            moves_before = self.world.moves_made
+            self.world.play_out(payoffs)
+            if self.is_open and self.world.moves_made == moves_before and not self.world.met_chance:  # it had ended
                 proof = self.tree.new_proof(payoffs)
-            else:
-                self.world.play_out(payoffs)
             self.back_up(payoffs, proof)
         return 0
 
@@ -141,7 +141,7 @@ cdef class TreeSearch:
         cdef int player, count, index, own = 0, first_index = 0
         cdef int trees = 1 if self.responds or self.is_open else self.world.players
         cdef int64_t sample = 0
-        cdef bint is_at_root = True
+        cdef bint is_straight, is_at_root = True
         if self.root != ABSENT:
             first_index = self.tree.most_promising(self.root, self.spreads[self.searcher].width, True, &self.ties)
             sample = self.tree.edge(self.tree.nodes.first(self.root) + first_index).visits
@@ -167,11 +167,10 @@ cdef class TreeSearch:
                     continue
                 key[0] = last_slots[own] + 1
                 self.world.view(player, key + 1)
-                row = self.tree.node(player, key, self.world.actions, count)
+                is_straight = came_by != NULL and not self.world.met_chance
+                row = self.tree.node(player, key, self.world.actions, count, is_straight)
                 if row == ABSENT:  # the tree is full
                     break
-                if came_by != NULL and not self.world.met_chance:
-                    self.tree.edge(last_slots[own]).leads_straight = True  # adding a node may have moved `came_by`
             if is_at_root and player == self.searcher:
                 self.settle_root(row)
                 is_at_root = False
