@@ -27,6 +27,8 @@ cdef class Views:
     cdef uint64_t mask  # the number of buckets, a power of 2, less 1
 
     cdef Py_ssize_t add(self, int seat, const uint64_t* key, const int* actions, int count) except -1 nogil
+    cdef Py_ssize_t append(self, int seat, const uint64_t* key, int32_t menu, int count) except -1 nogil
+    cdef int32_t new_menu(self, const int* actions, int count) except -1 nogil
     cdef int32_t menu_for(self, const int* actions, int count) except -1 nogil
     cdef void place(self, Py_ssize_t row) noexcept nogil
     cdef int rehash(self) except -1 with gil

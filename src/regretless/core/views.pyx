@@ -31,6 +31,13 @@ cdef class Views:
 
     cdef Py_ssize_t add(self, int seat, const uint64_t* key, const int* actions, int count) except -1 nogil:
         """A new row, for a key that find() did not know."""
+        if <uint64_t>(2 * self.rows) >= self.mask:
+            self.rehash()
+        self.place(self.append(seat, key, self.menu_for(actions, count), count))
+        return self.rows - 1
+
+    cdef Py_ssize_t append(self, int seat, const uint64_t* key, int32_t menu, int count) except -1 nogil:
+        """A new row that find() need not know, as its caller keeps the number."""
         cdef Py_ssize_t row = self.rows
         if self.slots + count >= INT32_MAX:
             with gil:
@@ -39,16 +46,22 @@ cdef class Views:
         self._seats.reserve(row + 1)
         self._firsts.reserve(row + 2)
         self._menus.reserve(row + 1)
-        if <uint64_t>(2 * row) >= self.mask:
-            self.rehash()
-        (<int32_t*>self._menus.data)[row] = self.menu_for(actions, count)
+        (<int32_t*>self._menus.data)[row] = menu
         memcpy(<void*>self.key(row), key, self.words * sizeof(uint64_t))
         (<uint8_t*>self._seats.data)[row] = seat
         self.slots += count
         (<int32_t*>self._firsts.data)[row + 1] = <int32_t>self.slots
         self.rows += 1
-        self.place(row)
         return row
+
+    cdef int32_t new_menu(self, const int* actions, int count) except -1 nogil:
+        """Append these actions to _menu_actions, and return where they start."""
+        cdef int index
+        self._menu_actions.reserve(self.menu_size + count)
+        for index in range(count):
+            (<int*>self._menu_actions.data)[self.menu_size + index] = actions[index]
+        self.menu_size += count
+        return <int32_t>(self.menu_size - count)
 
     cdef int32_t menu_for(self, const int* actions, int count) except -1 nogil:
         """Where these actions start in _menu_actions. They are appended unless a recent menu has them."""
@@ -58,12 +71,9 @@ cdef class Views:
         for index in range(count):
             mixed = mixed * 0x9E3779B97F4A7C15ULL + actions[index]
         cdef int32_t* start = &self.recent_menus[scramble(mixed) % RECENT_MENUS]
-        self._menu_actions.reserve(self.menu_size + count)
         cdef int* pool = <int*>self._menu_actions.data
         if start[0] + count > self.menu_size or memcmp(pool + start[0], actions, size):
-            start[0] = <int32_t>self.menu_size
-            memcpy(pool + self.menu_size, actions, size)
-            self.menu_size += count
+            start[0] = self.new_menu(actions, count)
         return start[0]
 
     cdef void place(self, Py_ssize_t row) noexcept nogil:

@@ -1,6 +1,7 @@
 """Tic-tac-toe. Squares are numbered 1 to 9, row by row, and X moves first."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
 from regretless.core.machine cimport END, declare
 from regretless.core.searchable cimport Searchable
@@ -9,6 +10,11 @@ from regretless.core.searchable cimport Searchable
 cdef int FULL = 0o777
 LINES = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
 cdef uint8_t[512] HAS_LINE = [any([marks & line == line for line in LINES]) for marks in range(512)]
+
+# By the squares that are taken: those that are free, padded to nine, and how many they are.
+FREE = [[square + 1 for square in range(9) if not taken >> square & 1] for taken in range(512)]
+cdef int[512][9] FREE_SQUARES = [free + [0] * (9 - len(free)) for free in FREE]
+cdef uint8_t[512] FREE_COUNT = [len(free) for free in FREE]
 
 
 cdef struct Board:
@@ -33,11 +39,8 @@ cdef class TicTacToe(Searchable):
 
     cdef int actions(self, const void* state, int* actions) except -1 nogil:
         cdef int taken = (<Board*>state).marks[0] | (<Board*>state).marks[1]
-        cdef int square, count = 0
-        for square in range(9):
-            actions[count] = square + 1  # overwritten if it is taken, which spares a branch
-            count += not taken >> square & 1
-        return count
+        memcpy(actions, FREE_SQUARES[taken], sizeof(FREE_SQUARES[taken]))
+        return FREE_COUNT[taken]
 
     cdef int play(self, void* state, int move) except -1 nogil:
         cdef Board* board = <Board*>state

@@ -78,17 +78,18 @@ class Searcher:
     def __init__(self, played: PlayedGame, limits: Limits, guide: Agent | None, responds: bool = False) -> None:
         """Play-outs follow the `guide`. With `responds`, so does every move of the other players."""
         self.played, self._limits = played, limits
-        self._start = start = own_state(played.game, played.game.start())
+        self._is_quick = not limits.seconds and (limits.iterations or 0) <= _IN_ONE_SLICE
+        start = own_state(played.game, played.game.start())
+        self._start = start if played.traits.matrix else None  # where all choose at once, every search begins there
         usual = np.array(_world(played, None, False).usual_payoffs(start, _PROBED_GAMES, _PROBED_MOVES))
         world = _world(played, guide, offers(unwrapped(played.game), "sample_state", 3) and not played.traits.matrix)
         self.tree = TreeSearch(world, responds, _is_open(played), played.traits.best_payoff, usual.std(axis=0).tolist())
 
     def think(self, state: Any, player: int, seed: int) -> TreeSearch:
         """From a state of the game as its user wrote it."""
-        self.tree.begin(self._start if self.played.traits.matrix else state, player, seed)
-        count = self._limits.iterations
-        if count and count <= _IN_ONE_SLICE and not self._limits.seconds:
-            self.tree.simulate(count)
+        self.tree.begin(state if self._start is None else self._start, player, seed)
+        if self._is_quick:
+            self.tree.simulate(self._limits.iterations or 0)
         else:
             run(_Simulations(self.tree), self._limits)
         return self.tree

@@ -75,7 +75,7 @@ cdef class SearchTree:
         if row != ABSENT and not self.has_key(row, player, key):  # an edge that has led nowhere yet needs no look-up
             row = self.nodes.find(player, key)
         if row == ABSENT:
-            row = self.add(player, key, actions, count) if self.nodes.slots < MOST_SLOTS else ABSENT
+            row = self.add(player, key, actions, count, is_straight) if self.nodes.slots < MOST_SLOTS else ABSENT
         elif not self.nodes.offers(row, actions, count):
             with gil:
                 raise RulesError("A search met one view with two lists of actions. rl.check looks for the cause.")
@@ -91,8 +91,14 @@ cdef class SearchTree:
             differs |= self.nodes.key(row)[word] ^ key[word]
         return not differs
 
-    cdef Py_ssize_t add(self, int player, const uint64_t* key, const int* actions, int count) except -1 nogil:
-        cdef Py_ssize_t slot, row = self.nodes.add(player, key, actions, count)
+    cdef inline Py_ssize_t add(
+        self, int player, const uint64_t* key, const int* actions, int count, bint is_straight
+    ) except -1 nogil:
+        cdef Py_ssize_t slot, row
+        if is_straight:  # its edge is the only way to it, so it need not be hashed
+            row = self.nodes.append(player, key, self.nodes.new_menu(actions, count), count)
+        else:
+            row = self.nodes.add(player, key, actions, count)
         self.edges.reserve(self.nodes.slots)
         self.node_visits.reserve(row + 1)
         (<int64_t*>self.node_visits.data)[row] = 0

@@ -126,7 +126,7 @@ cdef class CompiledWorld(World):
             (<Searchable>self.rules).resample(self.state, self.searcher, next_bits(&self.chance))
         return 0
 
-    cdef int next_player(self) except -3 nogil:
+    cdef inline int next_player(self) except -3 nogil:
         cdef int outcome, count, turn = self.rules.turn(self.state)
         while turn == CHANCE and self.moves_made < ENDLESS:
             outcome = self.rules.draw(self.state, next_bits(&self.chance))
@@ -141,7 +141,7 @@ cdef class CompiledWorld(World):
             self.checked(0)
         return turn if self.moves_made < ENDLESS else END
 
-    cdef int list_actions(self) except -1 nogil:
+    cdef inline int list_actions(self) except -1 nogil:
         return self.checked(self.rules.actions(self.state, self.actions))
 
     cdef inline int checked(self, int count) except -1 nogil:
@@ -157,13 +157,13 @@ cdef class CompiledWorld(World):
             key[word] = 0
         return self.rules.view(self.state, player, key)
 
-    cdef int usual_move(self, int player, int count) except -1 nogil:
+    cdef inline int usual_move(self, int player, int count) except -1 nogil:
         if not self.has_policy:
             return below(&self.rngs[player], count)
         self.bot.mix(self.bots_rules, self.state, player, self.actions, count, self.referee.probabilities)
         return pick(&self.rngs[player], self.referee.probabilities, count)
 
-    cdef int play(self, int action) except -1 nogil:
+    cdef inline int play(self, int action) except -1 nogil:
         self.moves_made += 1
         return self.rules.play(self.state, action)
 
