@@ -105,7 +105,7 @@ cdef class Arena:
         Welford 1962, "Note on a Method for Calculating Corrected Sums of Squares and Products".
         """
         cdef int seat, column
-        cdef double deviation
+        cdef double deviation, share = 1.0 / (self.games[rotation] + 1)
         for seat in range(self.players):
             self.results[self.entrants[self.place_at(seat, rotation)]] += self.referee.payoffs[seat]
             self.results[self.decisions.shape[0] + seat] = self.referee.payoffs[seat]
@@ -114,7 +114,7 @@ cdef class Arena:
         self.games[rotation] += 1
         for column in range(self.results.shape[0]):
             deviation = self.results[column] - self.means[rotation, column]
-            self.means[rotation, column] += deviation / self.games[rotation]
+            self.means[rotation, column] += deviation * share
             self.squares[rotation, column] += deviation * (self.results[column] - self.means[rotation, column])
             self.lowest[rotation, column] = min(self.lowest[rotation, column], self.results[column])
             self.highest[rotation, column] = max(self.highest[rotation, column], self.results[column])

@@ -30,14 +30,12 @@ class LearnedResponse:
     def __init__(self, played: PlayedGame, frozen: Agent, seed: int) -> None:
         rules = machine_for(played, [frozen])
         self._alone = FrozenOpponents(rules, frozen.bot(), finest_view(played.game) or rules)
-        trial = play_games(
-            rules, Seating.everywhere(frozen, rules.players), 0, Limits(2 if frozen.thinks else _TRIAL_GAMES)
-        )
-        moves = max(int(trial.decisions[0]), 1) / int(trial.games[0]) / rules.players  # of one seat, in a game
+        games = 2 if frozen.thinks else _TRIAL_GAMES
+        trial = play_games(rules, Seating.everywhere(frozen, rules.players), 0, Limits(games))
+        moves = max(int(trial.decisions[0]), 1) / games / rules.players  # of one seat, in a game
         rule = Exploiter(1, min(1 / moves, _MOST_EXPLORATION))  # about one experiment in each game
-        self._engine = SampledEngine(
-            self._alone, None, Method(Exploiter, lambda cells: {"games": cells[:, 1]}), rule, seed, 1
-        )
+        method = Method(Exploiter, columns=lambda cells: {"games": cells[:, 1]})
+        self._engine = SampledEngine(self._alone, None, method, rule, seed, 1)
 
     @property
     def iterations(self) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from regretless.agents.strategies import AgentLike, agent_for
 from regretless.api.games import GameLike, played_game
-from regretless.core.alignment import StrategyLike, strategy_of
+from regretless.core.alignment import strategy_of
 from regretless.core.strategy import Strategy
 from regretless.formats.bot.recall import goes_by_memory
 from regretless.formats.bot.rounding import Rounded
@@ -103,9 +103,8 @@ def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = Non
 
 def _fitted(played: PlayedGame, source: AgentLike) -> tuple[PlayedGame, Strategy]:
     """On the game's own views where they can be listed, so that labels have their types, and rows all their actions."""
-    agent_for(played, source)
-    played, source = plain_game_for(played, as_table(played, source))
-    table: StrategyLike = as_table(played, source)
+    agent_for(played, source)  # which refuses one for another game
+    played, table = plain_game_for(played, as_table(played, source))
     if isinstance(table, Strategy) and not any(isinstance(rows, dict) for rows in table._tables):
         return played, table
     policy = policy_on_graph(played, table)
@@ -116,8 +115,5 @@ def _cost(played: PlayedGame | None, strategy: Strategy, rounded: Rounded) -> Co
     layout = strategy._policy and strategy._policy.layout
     if played is None and layout and layout.machine and not layout.machine._remembers:
         played = played_game(layout.machine)
-    return (
-        cost_in_game(played, strategy, rounded.strategy())
-        if played
-        else cost_on_own_graph(strategy, rounded.strategy())
-    )
+    after = rounded.strategy()
+    return cost_in_game(played, strategy, after) if played else cost_on_own_graph(strategy, after)

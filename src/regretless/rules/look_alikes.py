@@ -68,14 +68,17 @@ def look_alikes(game: Game, moves: int) -> Iterator[tuple[Decision, Decision]]:
             yield other, decision
 
 
+def _compares_by_identity(kind: Any) -> bool:
+    return kind.__hash__ is object.__hash__
+
+
 def are_equal(one: Any, other: Any) -> bool:
     """By value, even for instances of a plain class."""
-    kind: Any = type(one)
-    if one is other or kind is not type(other):
+    if one is other or type(one) is not type(other):
         return one is other or bool(frozen_or_unique(one) == frozen_or_unique(other))
     if isinstance(one, tuple | list):
         return len(one) == len(other) and all(map(are_equal, one, other))
-    if kind.__hash__ is object.__hash__ and hasattr(one, "__dict__") and not isinstance(one, type):
+    if _compares_by_identity(type(one)) and hasattr(one, "__dict__") and not isinstance(one, type):
         with suppress(RecursionError):
             return are_equal(list(vars(one).items()), list(vars(other).items()))
     return bool(frozen_or_unique(one) == frozen_or_unique(other))

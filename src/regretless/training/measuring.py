@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import cast
 
 from regretless.core.alignment import StrategyLike, by_last_view
 from regretless.core.memories import Memories
@@ -62,8 +61,8 @@ def remembering_exploitability(forms: Forms, strategy: StrategyLike) -> float | 
 
 def cheap_exploitability(forms: Forms, strategy: StrategyLike) -> float | None:
     """By players who forget nothing, unless that would be a long wait."""
-    played, table = plain_game_for(forms.played, strategy)
-    forms, strategy = Forms(played), cast(StrategyLike, table)
+    played, strategy = plain_game_for(forms.played, strategy)
+    forms = Forms(played)
     if (graph := forms.state_graph()) and not graph.hides_nothing and forms.built.tree is None:
         return remembering_exploitability(forms, strategy)
     form = cheap_form(forms)

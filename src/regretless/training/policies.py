@@ -1,7 +1,7 @@
 """Whatever plays, as a table on a game's own views, for the figures that are exact."""
 
 from contextlib import suppress
-from typing import cast
+from typing import TypeVar, cast
 
 from regretless.agents.strategies import AgentLike, agent_for, is_table
 from regretless.agents.tabulation import Unmeasurable, require_measurable, tabulated
@@ -10,6 +10,8 @@ from regretless.core.memories import Memories
 from regretless.core.policy import Layout, Policy
 from regretless.rules.played import PlayedGame
 from regretless.training.forms import Forms
+
+Source = TypeVar("Source", bound=AgentLike)
 
 
 def as_table(played: PlayedGame, source: AgentLike) -> StrategyLike:
@@ -44,7 +46,7 @@ def policy_on_graph(played: PlayedGame, source: AgentLike) -> Policy | None:
     return None if table is None or layout is None else aligned(table, layout)
 
 
-def plain_game_for(played: PlayedGame, source: AgentLike) -> tuple[PlayedGame, AgentLike]:
+def plain_game_for(played: PlayedGame, source: Source) -> tuple[PlayedGame, Source | StrategyLike]:
     """A strategy that goes by the last view alone plays the same without added recall, where the graph is smaller."""
     if (plain := played.plain) and plain.graph_machine() and plain.label_index and is_table(source):
         forgetful = by_last_view(cast(StrategyLike, source), plain.players, Memories(plain.label_index, 1))
