@@ -219,8 +219,7 @@ def test_a_person_sees_which_it_is_and_can_play_either(cli, tmp_path, monkeypatc
     games = cli("play", "twins.py:Twins", "--seat", 0, "--games", 8, "--seed", 1).out.split("\nGame ")[1:]
     assert {f"You see: {typed}\n" in game for game in games} == {True, False}
     for game in games:
-        assert ") 17 " in game
-        assert ") '17'\n" in game
+        assert "Your move (17, '17')" in game
         assert f"You {typed};" in game
         assert (f"You see: {typed}\n" in game) == ("You get +0.5" in game)
 

@@ -7,6 +7,7 @@ from regretless.core.labels import canonical, text
 from regretless.support.errors import nearest
 
 _WIDTH = 100  # characters in a line
+_LONGEST_PROMPT = 70  # characters of names
 _WHOLE_NUMBER = re.compile(r"-?\d+")
 
 
@@ -19,11 +20,13 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
     numbers = _numbers(menu)
     if numbers:
         print(_laid_out(menu, numbers))
-    shown = list({entry: number for number, entry in numbers.items()}.values() or menu)
-    prompt = f"Your move ({', '.join(shown if len(shown) < 4 or not numbers else [shown[0], '...', shown[-1]])}): "
+    shown = ", ".join(menu)
+    if len(shown) > _LONGEST_PROMPT and len(numbers) > 1:
+        first, *_, last = sorted(numbers, key=int)
+        shown = f"{first}, ..., {last}"
     while True:
         try:
-            answer = input(prompt)
+            answer = input(f"Your move ({shown}): ")
         except (EOFError, KeyboardInterrupt):
             print()
             raise Quit from None
