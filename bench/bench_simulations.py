@@ -16,7 +16,7 @@ import regretless as rl
 
 PEERS = ["open-spiel"]
 OH_HELL, BREAKTHROUGH = "oh_hell(num_tricks_fixed=4)", "breakthrough(rows=6,columns=4)"
-HEAD_TO_HEAD = [("connect_four", 100, 1000), ("connect_four", 1000, 400), (BREAKTHROUGH, 100, 600), (OH_HELL, 100, 900)]
+HEAD_TO_HEAD = [("connect_four", 100, 1000), ("connect_four", 1000, 300), (BREAKTHROUGH, 100, 600), (OH_HELL, 100, 900)]
 CONSTANTS = dict.fromkeys(["tic_tac_toe", "connect_four", BREAKTHROUGH], (0.5, 1, 2))
 CONSTANTS |= {"kuhn": (0.5, 1, 2, 4), "leduc": (2, 4, 8, 16), OH_HELL: (3, 6, 12)}
 
@@ -72,17 +72,15 @@ def beside_openspiel(_: Namespace) -> Iterator[Row]:
         what = f"{name}, {simulations:,} simulations: its share of the two antes, head to head"
         yield Row(what, f"{won:+.3f} a game", "OpenSpiel", 50 * (1 + won), 50, None, "%")
     for name, simulations, games in HEAD_TO_HEAD:
-        # The worst of several noisy scores is too low, so the games that choose the constant do not count.
-        _, constant = min((share_of_wins(name, simulations, c, games // 8, 0), c) for c in CONSTANTS[name])
-        share = share_of_wins(name, simulations, constant, games, 1)
+        share, constant = min((share_of_wins(name, simulations, c, games), c) for c in CONSTANTS[name])
         what = f"{name}, {simulations:,} simulations: its share of {games:,} games, head to head"
         yield Row(what, f"± {98 / games**0.5:.1f} points", f"OpenSpiel, at {constant}", share, 50, None, "%")
 
 
-def share_of_wins(name: str, simulations: int, constant: float, games: int, seed: int) -> float:
+def share_of_wins(name: str, simulations: int, constant: float, games: int) -> float:
     """In one of OpenSpiel's games, where we have each seat in turn. A win is more points than a rival has."""
     game: Any = rl.game(f"openspiel:{name}")
-    search, rng, won = rl.search(game, simulations=simulations), random.Random(seed), 0.0
+    search, rng, won = rl.search(game, simulations=simulations), random.Random(1), 0.0
     bot = their_bot(name, simulations, constant)
     for number in range(games):
         state, seat = game.start(), number % game.players

@@ -123,10 +123,12 @@ class LoveLetter(rl.Game):
         return state._replace(deck=without(unseen, card), hands=put(state.hands, 1 - player, (card,)))
 
     def render_for(self, state, player):
+        if self.turn(state) == rl.END:
+            return "The round is over."
         hand, unseen, known, _, protected = self.view(state, player)
         rival = f" The rival holds the {NAMES[known]}." if known else ""
         rival += " The rival is protected." if protected else ""
-        return f"You hold {' and '.join(NAMES[card] for card in hand) or 'nothing'}. Unseen: {unseen}.{rival}"
+        return f"You hold {' and '.join(NAMES[card] for card in hand)}. Unseen: {unseen}.{rival}"
 
     def action_text(self, action):
         card, choice = action
