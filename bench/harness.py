@@ -1,5 +1,6 @@
 """What every benchmark shares: timing, and the rows of the report."""
 
+import math
 import multiprocessing
 import re
 import resource
@@ -27,7 +28,7 @@ class Row:
 
     @property
     def met(self) -> bool:
-        return (self.at_least or 0) <= self.figure <= (self.at_most or float("inf"))
+        return (self.at_least or -math.inf) <= self.figure <= (self.at_most or math.inf)
 
     def cells(self) -> list[str]:
         target = f"≥ {self.at_least:,g}" if self.at_least else f"≤ {self.at_most:,g}" if self.at_most else ""
