@@ -221,6 +221,5 @@ def _unseen_note(share: float) -> str:
 
 
 def _ties_note(all_are_draws: bool) -> list[str]:
-    return ["No seat ever gets more than another, so every game counts as a draw: go by the value."] * bool(
-        all_are_draws
-    )
+    note = "No seat ever gets more than another, so every game counts as a draw: go by the value."
+    return [note] if all_are_draws else []

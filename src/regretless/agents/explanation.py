@@ -208,7 +208,7 @@ def _row_with(layout: Layout, seat: int | None, spellings: Sequence[Label]) -> i
         return min(own, key=lambda row: (spellings.index(seated[row][1]), seated[row][0]))
     some = [text(view) for player, view in seated[:_HINTS] if seat in (None, player)]
     hint = nearest(text(spellings[-1]), some) or "".join(f" One is {view}." for view in some[:1])
-    if any((view,) in {label for _, label in seated[:_HINTS]} for view in spellings) and layout.names._remembers:
+    if layout.names._remembers and any(label == (view,) for _, label in seated[:_HINTS] for view in spellings):
         hint = (
             f" In a remembering game a view is the whole memory, which at a first turn is ({literal(spellings[-1])},)."
         )

@@ -29,8 +29,8 @@ RESAMPLING = [
     "kuhn_poker",
     "leduc_poker",
     "oh_hell",
+    "universal_poker",
 ]
-RESAMPLING += ["universal_poker"]
 
 
 class SpielState:
