@@ -37,6 +37,10 @@ def read_game(path: PathLike, /, **layout: Any) -> Game:
         return _parsed(path, lambda source: READERS[suffix](source, file.name))
 
 
+def is_spot_file(path: PathLike) -> bool:
+    return str(path).strip().lower().endswith(".toml")
+
+
 def read_spot_options(path: PathLike) -> dict[str, Any]:
     return _parsed(path, lambda source: read_options(source, as_path(path).parent))
 

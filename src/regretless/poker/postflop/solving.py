@@ -13,7 +13,7 @@ from regretless.core.game import Game
 from regretless.engines.vector.strategy import Average, average_of
 from regretless.engines.vector.tables import VectorTable
 from regretless.formats.file_layout import stating
-from regretless.formats.game_files import read_spot_options
+from regretless.formats.game_files import is_spot_file, read_spot_options
 from regretless.formats.spots import checked_spot, with_changes, with_ranges_read
 from regretless.games.postflop.game import spot_of
 from regretless.games.registry import BuiltInGame
@@ -55,9 +55,9 @@ def _made(spot: SpotLike | None) -> GameLike | None:
 
 
 def spot_options(spot: SpotLike | None, options: dict[str, Any]) -> dict[str, Any]:
-    """The options alone, or as changes to a spot. A TOML file may leave some of them out."""
+    """The options alone, or as changes to a spot. A spot's file may leave some of them out."""
     spot = _made(spot)
-    if isinstance(spot, str | os.PathLike) and os.fspath(spot).strip().lower().endswith(".toml"):
+    if isinstance(spot, str | os.PathLike) and is_spot_file(spot):
         return with_ranges_read(with_changes(read_spot_options(spot), options))
     if spot is None:
         return with_ranges_read(options)
