@@ -68,6 +68,11 @@ def category(strength: int) -> str:
     return list(_STRENGTHS_IN)[bisect_left(_BEST_OF, whole_number("strength", strength, 1, _BEST_OF[-1]))]
 
 
+def weakest(kind: str) -> int:
+    """The lowest strength of a kind of hand, as `category` names it."""
+    return _BEST_OF[list(_STRENGTHS_IN).index(kind)] - _STRENGTHS_IN[kind] + 1
+
+
 def card_array(cards: Any) -> NDArray[np.uint8]:
     """Bytes for a kernel, which does the remaining checks."""
     array = np.asarray(cards)
