@@ -21,6 +21,11 @@ def means_all(flops: FlopsLike) -> bool:
     return isinstance(flops, str) and flops.strip().lower() == "all"
 
 
+def stands_for_all(flops: FlopsLike) -> bool:
+    """Whether the flops stand for all 22,100, which they do only if all suits are treated alike."""
+    return means_all(flops)
+
+
 def flop_text(flop: Flop) -> str:
     return format_cards(sorted(flop, reverse=True))
 
