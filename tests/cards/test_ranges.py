@@ -154,8 +154,7 @@ def test_other_layouts(written, same):
     [
         ("# only a note", "but for comments"),
         ("BTN open\nAA", "starts with #"),
-        ("15%", "top ones"),
-        ("50% AA", "top ones"),
+        ("50% AA", "follows a colon"),
         ("AA@0.5", "percentage"),
         ("AA:37,5%", "with a point"),
         ("77+, !AA", "weight 0 first"),

@@ -3,6 +3,7 @@
 import re
 
 from regretless.cards.deck import plain_text
+from regretless.cards.top_hands import closed_up
 from regretless.support.errors import InputError
 from regretless.support.numerals import readings
 from regretless.support.warning import warn_caller
@@ -28,7 +29,7 @@ def lines_of(text: str) -> list[str]:
     bare = _COMMENT.sub("", plain_text(text).translate(_WRAPPING)).strip()
     if _BRACKETED.fullmatch(bare):
         bare = bare[1:-1]
-    return [line for line in (" ".join(line.split()).strip(" ,;") for line in bare.splitlines()) if line]
+    return [closed_up(line) for line in (" ".join(line.split()).strip(" ,;") for line in bare.splitlines()) if line]
 
 
 def bare_weights(lines: list[str]) -> list[str] | None:
@@ -58,6 +59,9 @@ def table_rows(lines: list[str]) -> list[tuple[str, str]] | None:
             continue
         if not all(_HANDS_IN_DIGITS.fullmatch(weight) for _, weight in rows):
             if all(_ITEM.fullmatch(hand) for hand, _ in rows):
+                if len(lines) == 1 and re.fullmatch(r"[^,]+, ?[\d.]+%", lines[0]):
+                    share = rows[0][1]
+                    warn_caller(f"In {lines[0]!r}, {share} is read as a weight. For the best hands, write top {share}.")
                 return rows
         elif lines_each == 1 and len(rows) > 1 and all(weight.isdigit() for _, weight in rows):
             hand, weight = rows[0]

@@ -10,6 +10,7 @@ import numpy as np
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, RANKS, class_name, hand_index, parse_cards
 from regretless.cards.hand_orders import reordered
 from regretless.cards.range_layouts import bare_weights, lines_of, listed_items, table_rows
+from regretless.cards.top_hands import is_share, refuse_stray_weights, top_hands
 from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_number, readings
@@ -26,7 +27,7 @@ _MEMBERS = {name: np.flatnonzero(number == CLASS_OF_HAND).tolist() for number, n
 _EXAMPLES = "Write hands such as AA, AKs, 77+, A5s-A2s, AhKh or AQo:0.5."
 _HINTS = {  # by what an item that is no hand looks like
     r".*\.[a-z]{3}": "A range's file can go to a spot or a command. Here, give its text.",
-    r"[\d.]+%": "A weight follows a colon, as in AQo:50%. Tools differ on which hands are the top ones, so list those.",
+    r"(?:top|best)[\d.]*|[^=*(]*%.*": "Write the best hands as 15%, top 12.5% or 5%-20%, and a weight as AQo:50%.",
     r"[\d.]+|.*[=*(].*": "A weight follows a colon, as in AQo:0.5. A table's line has just a hand and its weight.",
     r"[!-].*": "Hands cannot be taken out. Give them the weight 0 first, as in AA:0, 77+.",
     r"(?:10|[2-9tjqka])[cdhs]": "Write a hand's two cards together, as in AhKh.",
@@ -46,28 +47,55 @@ def read_range(text: str, order: object = None) -> Floats:
         if "#Range" in text:
             raise InputError("This is a PioSolver tree, not a range. Give what follows #Range0# or #Range1# in it.")
         raise InputError(f"The range is empty{', but for comments' * ('#' in text)}. {_EXAMPLES}")
-    # HRC and Equilab put the share of all hands before the list.
-    if not items[0].endswith("%") or (share := read_number(items[0])) is None:
-        return _gathered(_weighted(items))
-    weights = _gathered(_weighted(items[1:] or ["any"]))
-    if abs(weights.mean() - share) > 0.0051:
-        raise _no_hand(items[0])
+    if _starts_with_its_size(items):
+        return _gathered(_weighted(items[1:] or ["any"]))
+    refuse_stray_weights(lines, items)
+    weights = _gathered(_weighted(items))
+    if _may_be_a_title(lines, items):
+        warn_caller(
+            f"{items[0]!r} is read as the best hands, and the list is added to them. If it is only a title or the "
+            "list's size, take it out."
+        )
     return weights
+
+
+def _starts_with_its_size(items: list[str]) -> bool:
+    """HRC and Equilab put the list's share of all hands before it. Where the figure fits, that is all it is."""
+    share = read_number(items[0]) if items[0].endswith("%") else None
+    if share is None or (listed := _plain_list(items[1:] or ["any"])) is None or abs(listed.mean() - share) > 0.0051:
+        return False
+    if 0.01 <= share <= 1 and is_share(items[0]) and listed[_hands(items[0])].mean() < 0.25:
+        warn_caller(f"{items[0]} is read as the size of the list after it. For the best hands, write top {items[0]}.")
+    return True
+
+
+def _may_be_a_title(lines: list[str], items: list[str]) -> bool:
+    """Whether a share, bare or on a line of its own, comes before a list that has most of its hands."""
+    if not is_share(items[0]) or not (items[0] == lines[0] or read_number(items[0])):
+        return False
+    listed = _plain_list(items[1:])
+    return listed is not None and bool(listed[_hands(items[0])].mean() > 0.6)
+
+
+def _plain_list(items: list[str]) -> Floats | None:
+    """The weights of items among which there is no share. None if there is one."""
+    weighted = list(_weighted(items))
+    return None if any(is_share(hands) for hands, _ in weighted) else _gathered(weighted, warns=False)
 
 
 def is_bare_weights(text: str) -> bool:
     return len(text) > 2 * 168 and bare_weights(lines_of(text)) is not None  # they are at least 169
 
 
-def _gathered(weighted: Iterable[tuple[str, float]]) -> Floats:
+def _gathered(weighted: Iterable[tuple[str, float]], warns: bool = True) -> Floats:
     found: dict[int, float] = {}
     overruled = []
     for token, weight in dict.fromkeys(weighted):
         hands = dict.fromkeys(_hands(token), weight)
         if again := {hand: found[hand] for hand in hands.keys() & found.keys()}:
-            overruled += [token] * (set(again.values()) != {weight})
+            overruled += [token] * (set(again.values()) != {weight} and not is_share(token))  # as in 5%, 20%:0.5
         found |= hands | again
-    if overruled:
+    if overruled and warns:
         warn_caller(f"Hands in {', '.join(overruled[:5])} were named earlier with another weight, which they keep.")
     weights = np.zeros(1326)
     weights[np.fromiter(found, np.intp)] = np.fromiter(found.values(), np.float64)
@@ -116,10 +144,12 @@ def _weight(text: str, token: str, percent: bool) -> float:
 
 @lru_cache(maxsize=2048)
 def _hands(token: str) -> Sequence[int]:
-    """The places in HANDS of what one item names: a hand, a class, a span such as A5s-A2s, 77+ or Kx."""
+    """The places in HANDS of what one item names: a hand, a class, a span such as A5s-A2s, 77+, Kx or 15%."""
     item = token.upper().replace("10", "T")
     if item in ("ANY", "ALL", "RANDOM"):
         return range(1326)
+    if best := top_hands(token):
+        return best
     if _PAIR_OF_CARDS.fullmatch(item):
         if item[:2] == item[2:]:
             raise InputError(f"{token!r} has one card twice.")

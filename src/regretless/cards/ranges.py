@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from regretless.cards.deck import HAND_MASKS, CardsLike, parse_cards
 from regretless.cards.hand_orders import check_order, order_named, reordered
 from regretless.cards.range_reading import is_bare_weights, read_range
-from regretless.cards.range_writing import gto_plus_text, pio_text
+from regretless.cards.range_writing import gto_plus_text, listed_text, pio_text
 from regretless.support.arrays import Floats
+from regretless.support.checks import flag
 from regretless.support.errors import InputError
 
 RangeLike: TypeAlias = "Range | str | Mapping[str, float | str] | ArrayLike"
@@ -22,9 +23,9 @@ class Range:
     Parameters
     ----------
     hands
-        Text as poker tools paste it, such as `77+,AQs+`, `AQo-ATo:0.5`, `AhKs: 0.5`, `[50]AQo,KTo[/50]` or `any`; or
-        a list of such items; or a mapping from them to weights; or 1,326 weights; or another range. Where a hand is
-        named twice, the first mention wins.
+        Text as poker tools paste it, such as `77+,AQs+`, `AQo-ATo:0.5`, `AhKs: 0.5`, `[50]AQo,KTo[/50]`, `any` or
+        `15%`, the best 15% of hands; or a list of such items; or a mapping from them to weights; or 1,326 weights; or
+        another range. Where a hand is named twice, the first mention wins.
     order
         That of 1,326 weights: by default "pio", which is that of `HANDS`, or "openspiel": 2s2h, 2s2d, 2s2c, 2s3s, ...
 
@@ -77,15 +78,21 @@ class Range:
         dead = np.uint64(sum(1 << card for card in parse_cards(cards)))
         return Range(np.where(HAND_MASKS & dead, 0, self.weights))
 
-    def to_pio(self) -> str:
+    def to_pio(self, spans: bool = True) -> str:
         """Write the range for PioSolver.
+
+        Parameters
+        ----------
+        spans
+            Whether neighbouring classes are joined, as in `AA-QQ`. Without, the text is as PioSolver itself writes
+            it, `AA,KK,QQ,AK:0.5`, which suits readers that know no spans.
 
         Returns
         -------
         text
             Such as `AA-QQ,AKs:0.5`. Weights are fractions.
         """
-        return pio_text(self.weights)
+        return pio_text(self.weights) if flag("spans", spans) else listed_text(self.weights)
 
     def to_gto_plus(self) -> str:
         """Write the range for GTO+ or Flopzilla.

@@ -20,6 +20,7 @@ from regretless.cli import (
     play,
     postflop,
     pushfold,
+    ranges,
     show,
     solve,
 )
@@ -48,6 +49,7 @@ app.command("compare")(reading(compare.command, MATRIX_OPTIONS))
 app.command("check")(reading(check.command, MATRIX_OPTIONS))
 app.command("export")(reading(export.command, MATRIX_OPTIONS))
 app.command("equity")(reading(equity.command, TEXT_OPTIONS))
+app.command("range")(reading(ranges.command, TEXT_OPTIONS))
 app.command("pushfold")(pushfold.command)
 app.command("postflop")(reading(postflop.command, TEXT_OPTIONS))
 app.command("batch")(reading(batch.command, FLOP_OPTIONS))
