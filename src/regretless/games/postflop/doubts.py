@@ -24,13 +24,13 @@ def warn_of_doubts(spot: Postflop, options: Mapping[str, Any]) -> None:
             "force_all_in counts the pots that a call would leave, so this turns nearly every size into all in. For "
             "all in at 67% of the stack, write '33% of stack'."
         )
-    if "chip" not in options and (distortion := spot.betting.distortion):
+    if "chip" not in options and not stakes.as_pio and (distortion := spot.betting.distortion):
         if spot.chip == 1:
             remedy = "whole chips. Set the smallest chip: --chip 0.01 (or chip=0.01) is finer, and 1 keeps this tree"
         else:
             remedy = "hundredths. Use larger amounts, or keep this tree with --chip 0.01 (or chip=0.01)"
         warn_caller(f"{distortion}, since amounts are rounded to {remedy}.")
-    if stakes.streets == 1 and stakes.leads and "after" not in options:
+    if stakes.streets == 1 and stakes.leads and any(stakes.leads.by_scope.values()) and "after" not in options:
         warn_of_unused(["leads"], "a spot that starts on the river has no earlier street")
     if not stakes.rake and options["rake_cap"]:
         warn_of_unused(["rake_cap"], "there is no rake")

@@ -46,9 +46,11 @@ OPTIONS: dict[str, Any] = {
     "after": None,
     "add_lines": None,
     "remove_lines": None,
+    "merge": None,
+    "sizing": None,
 }
 # A spot that does not set these is saved without them, as in the first version of the format.
-_LATER_OPTIONS = ("chip", "after", "add_lines", "remove_lines")
+_LATER_OPTIONS = ("chip", "after", "add_lines", "remove_lines", "merge", "sizing")
 _LIGHTEST = 1e-20  # relative to a range's heaviest hand; float32 could not carry less through a line
 
 

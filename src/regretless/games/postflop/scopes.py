@@ -15,6 +15,7 @@ _RERAISE = re.compile(r"re[\s_-]?raises?")
 _LEVEL = re.compile(r"(?:([1-9]\d?)(?:st|nd|rd|th)|(first|second|third|fourth|fifth))(\+?)")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _BY_LEVEL = ("raises", "add_all_in", "force_all_in")
+_RAISED = "raised"
 _EXAMPLES = {
     "raises": "3x; river: 50%; ip 2nd: 2.2x; 3rd+: a",
     "max_raises": "3; turn: 2; ip river: 1",
@@ -31,14 +32,15 @@ class Scope(NamedTuple):
     street: str | None
     player: str | None
     levels: range | None  # a street's first raise is 1
+    raised: bool = False  # only once there has been a raise, on this street or an earlier one
 
-    def covers(self, street: str, player: int, level: int) -> bool:
-        has_level = self.levels is None or level in self.levels
-        return has_level and self.street in (None, street) and self.player in (None, PLAYERS[player])
+    def covers(self, street: str, player: int, level: int, raised: bool) -> bool:
+        has_betting = (self.levels is None or level in self.levels) and (raised or not self.raised)
+        return has_betting and self.street in (None, street) and self.player in (None, PLAYERS[player])
 
     def narrowness(self) -> tuple[int, ...]:
-        """A level beats a street, and a street a player. Of scopes that differ only in levels, the fewest win."""
-        return bool(self.levels), bool(self.street), bool(self.player), -len(self.levels or ())
+        """A level beats `raised`, that a street, and a street a player. Then the fewest levels win."""
+        return bool(self.levels), self.raised, bool(self.street), bool(self.player), -len(self.levels or ())
 
 
 class Scoped(Generic[Value]):
@@ -55,9 +57,10 @@ class Scoped(Generic[Value]):
                 values[scope] = read(value)
         self.by_scope = dict(sorted(values.items(), key=lambda item: item[0].narrowness(), reverse=True))
 
-    def on(self, street: str, player: int, level: int = 0) -> Value | None:
+    def on(self, street: str, player: int, level: int = 0, raised: bool = False) -> Value | None:
         """That of the narrowest scope that covers them, if any does. `level` is 0 for a bet, and 1 for its raise."""
-        return next((value for scope, value in self.by_scope.items() if scope.covers(street, player, level)), None)
+        place = street, player, level, raised
+        return next((value for scope, value in self.by_scope.items() if scope.covers(*place)), None)
 
     def _given_twice(self, scope: str) -> str:
         return f"{self._name} has two values for {scope}."
@@ -70,14 +73,14 @@ class Scoped(Generic[Value]):
             words.remove("raise")
         if levels and self._name not in _BY_LEVEL:
             raise InputError(f"In {self._name}, {text.strip()!r} is a level of raise, which only {_LISTED} take.")
-        parts = streets, players, levels
+        parts = streets, players, levels, [word for word in words if word == _RAISED]
         if max(map(len, parts)) > 1 or sum(map(len, parts)) < len(words):
             kinds = "a street, a player, a level" if self._name in _BY_LEVEL else "a street, a player"
             raise InputError(
                 f"In {self._name}, {text.strip()!r} is not {kinds} or one of each. Write, for example, "
                 f"{_EXAMPLES.get(self._name, '33%; turn: 66%; ip river: 50%, a')!r}."
             )
-        return Scope(next(iter(streets), None), next(iter(players), None), next(iter(levels), None))
+        return Scope(next(iter(streets), None), next(iter(players), None), next(iter(levels), None), _RAISED in words)
 
 
 _LISTED = f"{', '.join(_BY_LEVEL[:-1])} and {_BY_LEVEL[-1]}"

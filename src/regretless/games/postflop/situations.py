@@ -1,6 +1,7 @@
 """The rules of the betting: what may be bet in a situation, and where each action leads."""
 
 import math
+from fractions import Fraction
 from typing import NamedTuple
 
 from regretless.games.postflop.scopes import MOST_RAISES, STREETS
@@ -21,6 +22,7 @@ class Situation(NamedTuple):
     other: int = 0
     bets: int = 0  # on this street, with its raises
     leads: bool = False  # the sizes of leads apply
+    raised: bool = False  # there has been a raise on some street, and an option depends on that
 
     @property
     def paid(self) -> tuple[int, int]:
@@ -64,14 +66,15 @@ class BettingRules:
         return f"{verb} {self.stakes.chips(amount)}"
 
     def after_bet(self, at: Situation, amount: int) -> Situation:
-        return Situation(at.street, 1 - at.mover, at.before, at.other, amount, at.bets + 1)
+        raised = at.raised or (at.bets > 0 and self.stakes.minds_raises)
+        return Situation(at.street, 1 - at.mover, at.before, at.other, amount, at.bets + 1, raised=raised)
 
     def after_passing(self, at: Situation) -> Situation:
         """After a check or a call. It may be on a street that has no betting."""
         if not at.bets and at.mover == 0:
-            return Situation(at.street, 1, at.before)
+            return Situation(at.street, 1, at.before, raised=at.raised)
         leads = at.mover == 0 and self.stakes.leads is not None
-        return Situation(at.street + 1, 0, at.before + at.other, leads=leads)
+        return Situation(at.street + 1, 0, at.before + at.other, leads=leads, raised=at.raised)
 
     def is_decision(self, at: Situation) -> bool:
         return at.street < self.stakes.streets and at.before < self.stakes.stack
@@ -85,31 +88,52 @@ class BettingRules:
         """Rounded to the chip, raised to the minimum raise and cut to the stack."""
         return self._legal(at, *self._added(size, at))
 
+    def sizes(self, at: Situation) -> list[Size]:
+        """Those that the options list for the mover, whatever the cap."""
+        stakes, scope = self.stakes, self._scope(at)
+        sizes = stakes.leads.on(*scope) if at.leads and stakes.leads else None
+        return ((stakes.raises if at.bets else stakes.bets).on(*scope) or []) if sizes is None else sizes
+
     def offered(self, at: Situation) -> tuple[set[int], str | None]:
         """The amounts that the options give the mover, and in words, any size that rounding makes quite another."""
         stakes, most, pot = self.stakes, self.most(at), self.called_pot(at)
-        scope = STREETS[at.street - stakes.streets], at.mover, min(at.bets, MOST_RAISES + 1)
+        scope, sizes = self._scope(at), self.sizes(at)
         cap = stakes.max_raises.on(*scope)
         if at.other == most or (cap is not None and at.bets > cap):
             return set(), None
-        sizes = stakes.leads.on(*scope) if at.leads and stakes.leads else None
-        if sizes is None:
-            sizes = (stakes.raises if at.bets else stakes.bets).on(*scope) or []
+        if stakes.as_pio and not sizes:  # Pio adds all in only beside a size
+            return set(), None
         adding, forcing = (rule.on(*scope) or _NEVER for rule in (stakes.add_all_in, stakes.force_all_in))
-        amounts = {most} if adding.is_met(most - at.other, pot, stakes.stack) else set()
+        amounts = {most} if adding.is_met(most - at.other, pot, stakes.stack, stakes.as_pio) else set()
         rounded: list[_Rounded] = []
         for size in sizes:
             top, bottom = self._added(size, at)
             amount = self._legal(at, top, bottom)
-            if forcing.is_met(most - amount, pot + 2 * (amount - at.other), stakes.stack):
+            if forcing.is_met(most - amount, pot + 2 * (amount - at.other), stakes.stack, stakes.as_pio):
                 amount = most
             elif top / bottom >= at.other - at.own:  # otherwise it is the minimum raise that moves it
                 rounded.append(_Rounded(size, top / bottom, amount - at.other))
             amounts.add(amount)
-        return amounts, self._distortion(rounded, pot)
+        return self._merged(at, amounts) if stakes.merge else amounts, self._distortion(rounded, pot)
+
+    def _scope(self, at: Situation) -> tuple[str, int, int, bool]:
+        return STREETS[at.street - self.stakes.streets], at.mover, min(at.bets, MOST_RAISES + 1), at.raised
+
+    def _merged(self, at: Situation, amounts: set[int]) -> set[int]:
+        """From the largest down, an amount goes if the last one kept is near it, as a share of the pot with it in."""
+        kept: list[int] = []
+        for amount in sorted(amounts, reverse=True):
+            pot = self.called_pot(at) + amount - at.other
+            if not kept or kept[-1] - amount >= self.stakes.merge * pot - 1e-6:
+                kept.append(amount)
+        return set(kept)
 
     def _legal(self, at: Situation, top: int, bottom: int) -> int:
-        rounded = at.other + _nearest_multiple(self.stakes.smallest, top, bottom)
+        step = self.stakes.smallest
+        if self.stakes.as_pio:  # it rounds the player's total for the hand, and halves go to the even number
+            rounded = round((at.before + at.other + Fraction(top, bottom)) / step) * step - at.before
+        else:
+            rounded = at.other + _nearest_multiple(step, top, bottom)
         return min(max(rounded, self.least(at)), self.most(at))
 
     def _added(self, size: Size, at: Situation) -> tuple[int, int]:
@@ -118,15 +142,17 @@ class BettingRules:
         top, bottom = size.amount.as_integer_ratio()
         if size.kind == "%":
             return top * pot, 100 * bottom
-        if size.kind == "x":
-            return (top - bottom) * faced, bottom
+        if size.kind == "x":  # Pio multiplies what there is to call, rather than the whole bet
+            return (top - bottom) * (faced - at.own if self.stakes.as_pio else faced), bottom
         if size.kind == "c":
             return top * self.stakes.per_chip, bottom
         streets = top or self.stakes.streets - at.street
-        if size.kind == "a" or streets == 1:
+        if size.kind == "a" or (streets == 1 and not size.limit):
             return most + self.stakes.smallest, 1  # all in, however it is rounded
         # A bet of the share s, once called, multiplies the pot by 1 + 2s. Earlier raises do not count as streets.
         growth = math.pow(1 + 2 * (most - faced) / pot, 1 / streets)
+        if size.limit and size.limit < 100 * (growth - 1) / 2:
+            return self._added(Size("%", size.limit), at)
         return (pot * (growth - 1) / 2 + 1e-9).as_integer_ratio()
 
     def _distortion(self, rounded: list[_Rounded], pot: int) -> str | None:

@@ -9,6 +9,7 @@ from regretless.support.errors import InputError
 from regretless.support.numerals import read_exact
 
 _SIZE = re.compile(r"(\d{1,9}\.?\d{0,9}|\.\d{1,9})?(%|x|c|e|)")
+_PIO_GEOMETRIC = re.compile(r"([1-9]\d?)?e(\d{1,9}(?:\.\d{1,9})?)?")
 _INNER_SPACE = re.compile(r"(?<=\d)\s+(?=[%xc](?![a-z]))|(?<=all)\s+(?=in)")
 _NUMBER_PAIR = re.compile(  # it only looks ahead, so that pairs can overlap
     r"(?<![\d.])(?=(?P<text>(?P<whole>\d{1,9}),(?P<rest>\d{1,9})(?P<unit>[%xc]?))(?![\d.e]))"
@@ -21,13 +22,16 @@ _FORMS = "40% of the pot, 2.5x (a raise), 100c (chips), a (all in), or e or 2e (
 class Size(NamedTuple):
     kind: str  # %, x, c, e or a
     amount: Fraction  # for e, the streets; 0 for all that are left
+    limit: Fraction | None = None  # for e, the largest percentage of the pot
 
     def __str__(self) -> str:
-        return f"{float(self.amount):.10g}{self.kind}" if self.amount else self.kind
+        amount, limit = (f"{float(number):.10g}" if number else "" for number in (self.amount, self.limit))
+        return f"{amount}{self.kind}{limit}"
 
 
 class Sizes(Scoped[list[Size]]):
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, as_pio: bool = False) -> None:
+        self._as_pio = as_pio
         self.split_number: str | None = None  # the first text, such as 37,5%, that is read as two sizes and may be one
         super().__init__(name, text, self._sizes)
 
@@ -48,6 +52,8 @@ class Sizes(Scoped[list[Size]]):
             return Size("a", Fraction(0))
         if token in (*STREETS, *PLAYERS):
             raise InputError(f"In {self._name}, {token!r} is not a size. A colon follows a scope: '{token}: 75%'.")
+        if self._as_pio and (found := _PIO_GEOMETRIC.fullmatch(token)):
+            return Size("e", Fraction(found[1] or 0), Fraction(found[2] or 0) or None)
         found = _SIZE.fullmatch(token)
         if not found or not (found[1] or found[2] == "e"):
             raise InputError(f"In {self._name}, {token!r} is not a size. Write {_FORMS}.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -24,7 +24,9 @@ class Threshold(NamedTuple):
     share: float = 0
     of_stack: bool = False  # of the spot's stack, rather than of the pot
 
-    def is_met(self, chips: int, pot: int, stack: int) -> bool:
+    def is_met(self, chips: int, pot: int, stack: int, strictly: bool = False) -> bool:
+        if strictly:
+            return chips < self.share * (stack if self.of_stack else pot) - 1e-6
         return chips <= (self.share * stack + 1e-6 if self.of_stack else self.share * pot)
 
 
@@ -43,6 +45,14 @@ class Stakes:
     force_all_in: Scoped[Threshold]
     rake: float
     rake_cap: float  # in chips
+    merge: float  # a size gives way to a larger one that is nearer than this share of the pot
+    as_pio: bool  # sizes are worked out by PioSolver's arithmetic
+
+    @cached_property
+    def minds_raises(self) -> bool:
+        """Whether any option differs once there has been a raise."""
+        rules = self.bets, self.raises, self.leads, self.max_raises, self.add_all_in, self.force_all_in
+        return any(scope.raised for rule in rules if rule for scope in rule.by_scope)
 
     def chips(self, amount: int) -> str:
         whole, hundredths = divmod(amount, self.per_chip)
@@ -57,15 +67,18 @@ def read_stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
             f"chip is the smallest amount that can be bet, so it cannot be above the stack, {stack / 100:g}."
         )
     unit = 1 if pot % 100 or stack % 100 or (chip or 0) % 100 else 100
+    if not isinstance(sizing := options["sizing"], str | None) or (sizing or "pio").strip().lower() != "pio":
+        raise InputError(f"sizing is 'pio', for PioSolver's arithmetic, or else None, and not {sizing!r}.")
+    as_pio = bool(sizing)
     return Stakes(
         streets,
         pot // unit,
         stack // unit,
         100 // unit,
         (chip or unit) // unit,
-        Sizes("bets", options["bets"] or ""),
-        Sizes("raises", options["raises"] or ""),
-        None if options["leads"] is None else Sizes("leads", options["leads"]),
+        Sizes("bets", options["bets"] or "", as_pio),
+        Sizes("raises", options["raises"] or "", as_pio),
+        None if options["leads"] is None else Sizes("leads", options["leads"], as_pio),
         _rule("max_raises", options["max_raises"], _most_raises),
         _rule("add_all_in", options["add_all_in"], partial(_threshold, "add_all_in")),
         _rule("force_all_in", options["force_all_in"], partial(_threshold, "force_all_in")),
@@ -73,6 +86,8 @@ def read_stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
         _LARGEST_AMOUNT
         if options["rake_cap"] is None
         else between("rake_cap", options["rake_cap"], 0, _LARGEST_AMOUNT),
+        0 if options["merge"] is None else _share("merge", options["merge"], 1),
+        as_pio,
     )
 
 
