@@ -45,6 +45,8 @@ _HOMES = {
     "poker.postflop.solution": ["PostflopSolution"],
     "poker.postflop.solving": ["load_postflop", "postflop"],
     "poker.push_fold": ["PushFold", "PushFoldTable", "push_fold", "push_fold_table"],
+    "poker.review.result": ["Review"],
+    "poker.review.reviewing": ["review"],
     "support.errors": ["Error", "GameWarning"],
     "training.comparison": ["Comparison"],
     "training.dry_run": ["Plan"],

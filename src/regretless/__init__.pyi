@@ -57,6 +57,8 @@ from regretless.poker.push_fold import PushFold as PushFold
 from regretless.poker.push_fold import PushFoldTable as PushFoldTable
 from regretless.poker.push_fold import push_fold as push_fold
 from regretless.poker.push_fold import push_fold_table as push_fold_table
+from regretless.poker.review.result import Review as Review
+from regretless.poker.review.reviewing import review as review
 from regretless.support.errors import Error as Error
 from regretless.support.errors import GameWarning as GameWarning
 from regretless.training.comparison import Comparison as Comparison
