@@ -93,7 +93,7 @@ def test_any_range_survives_writing(seed, odd_hands):
     weights = np.repeat(rng.choice(levels, 57), 3)[CLASS_OF_HAND]
     weights[rng.integers(1326, size=odd_hands)] = rng.choice(levels, odd_hands)
     hands = Range(weights)
-    for text in (str(hands), hands.to_pio(), hands.to_gto_plus()):
+    for text in (str(hands), hands.to_pio(), hands.to_pio(spans=False), hands.to_gto_plus()):
         assert Range(text).weights == pytest.approx(weights, rel=1e-10, abs=0)
 
 

@@ -12,6 +12,7 @@ CLASSES
 
 from regretless.cards.deck import CLASSES, HANDS, format_cards, parse_cards
 from regretless.cards.equities import equity, preflop_conflicts, preflop_equities
+from regretless.cards.multiway import Equities, equities  # as an attribute, the function hides the module above
 from regretless.cards.ranges import Range
 from regretless.cards.strength import category, evaluate
 from regretless.cards.symmetry import Symmetry
@@ -19,9 +20,11 @@ from regretless.cards.symmetry import Symmetry
 __all__ = [
     "CLASSES",
     "HANDS",
+    "Equities",
     "Range",
     "Symmetry",
     "category",
+    "equities",
     "equity",
     "evaluate",
     "format_cards",
