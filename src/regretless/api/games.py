@@ -1,14 +1,13 @@
 """Turns whatever names a game into one."""
 
 import os
-import re
 from typing import Any, TypeAlias
 
 from regretless.core.game import Game
 from regretless.core.machine import Machine
-from regretless.formats.game_files import SUFFIXES, read_game
+from regretless.formats.game_files import names_a_game_file, read_game
 from regretless.formats.spots import checked_spot, with_ranges_read
-from regretless.games.registry import GAMES, any_built_in, by_name, family_of, with_own_view
+from regretless.games.registry import any_built_in, by_name, with_own_view
 from regretless.games.spec import parse_placed
 from regretless.games.user import user_game
 from regretless.interop.openspiel import OpenSpielGame, is_openspiel_game
@@ -27,8 +26,9 @@ def game(name: GameLike, /, **options: Any) -> Game:
     Parameters
     ----------
     name
-        A built-in game, such as "leduc" or "kuhn(players=3)"; a file (.efg, .nfg, .csv or .toml); "mygame.py:Nim";
-        "openspiel:NAME"; or a `pyspiel.Game`. A game that is already made is given back.
+        A built-in game, such as "leduc" or "kuhn(players=3)"; a file (.efg, .nfg, .csv, .toml, a PioSolver tree or
+        TexasSolver commands); "mygame.py:Nim"; "openspiel:NAME"; or a `pyspiel.Game`. A game that is already made is
+        given back.
     **options
         The game's own, as in `rl.game("kuhn", players=3)`. `regretless games` lists them. A file takes `encoding`,
         and a matrix also `delimiter`, `decimal`, `comments`, `header`, `row_labels`, `pairs`, `summaries` and `fill`.
@@ -81,12 +81,6 @@ def played_game(source: GameLike) -> PlayedGame:
     return played_as(game(source))
 
 
-def _is_other_file(spec: str) -> bool:
-    """A built-in game's name wins over a file of that name, such as a run that was saved as `kuhn`."""
-    is_built_in = family_of(re.sub(r"\(.*\)$", "", spec)) in GAMES
-    return not is_built_in and not spec.endswith(".py") and os.path.isfile(os.path.expanduser(spec))
-
-
 def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
     if spec.startswith("openspiel:"):
         return OpenSpielGame(spec.removeprefix("openspiel:"), options)
@@ -95,7 +89,7 @@ def _named(spec: str, options: dict[str, Any]) -> Game | Machine:
             "A PettingZoo environment has no rules to look into. Use the commands solve and match, or "
             "rl.train_pettingzoo and rl.match_pettingzoo."
         )
-    if spec.lower().endswith(SUFFIXES) or _is_other_file(spec):
+    if names_a_game_file(spec):
         return read_game(spec, **options)
     place, name, values, written = parse_placed(spec)
     if repeated := written.keys() & options.keys():

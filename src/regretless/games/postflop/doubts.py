@@ -30,7 +30,7 @@ def warn_of_doubts(spot: Postflop, options: Mapping[str, Any]) -> None:
         else:
             remedy = "hundredths. Use larger amounts, or keep this tree with --chip 0.01 (or chip=0.01)"
         warn_caller(f"{distortion}, since amounts are rounded to {remedy}.")
-    if stakes.streets == 1 and stakes.leads and any(stakes.leads.by_scope.values()) and "after" not in options:
+    if stakes.streets == 1 and stakes.leads and "after" not in options and not stakes.sizing:
         warn_of_unused(["leads"], "a spot that starts on the river has no earlier street")
     if not stakes.rake and options["rake_cap"]:
         warn_of_unused(["rake_cap"], "there is no rake")

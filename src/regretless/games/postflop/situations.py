@@ -103,18 +103,26 @@ class BettingRules:
             return set(), None
         if stakes.as_pio and not sizes:  # Pio adds all in only beside a size
             return set(), None
-        adding, forcing = (rule.on(*scope) or _NEVER for rule in (stakes.add_all_in, stakes.force_all_in))
+        adding = stakes.add_all_in.on(*scope) or _NEVER
         amounts = {most} if adding.is_met(most - at.other, pot, stakes.stack, stakes.as_pio) else set()
         rounded: list[_Rounded] = []
         for size in sizes:
             top, bottom = self._added(size, at)
             amount = self._legal(at, top, bottom)
-            if forcing.is_met(most - amount, pot + 2 * (amount - at.other), stakes.stack, stakes.as_pio):
+            if self.is_forced(at, amount):
                 amount = most
             elif top / bottom >= at.other - at.own:  # otherwise it is the minimum raise that moves it
                 rounded.append(_Rounded(size, top / bottom, amount - at.other))
             amounts.add(amount)
         return self._merged(at, amounts) if stakes.merge else amounts, self._distortion(rounded, pot)
+
+    def is_forced(self, at: Situation, amount: int) -> bool:
+        """Whether the option force_all_in makes it all in."""
+        stakes, forcing = self.stakes, self.stakes.force_all_in.on(*self._scope(at)) or _NEVER
+        left: float = self.most(at) - amount
+        if stakes.sizing == "texassolver" and forcing.of_stack:  # it counts half of the first pot as put in
+            left -= stakes.pot / 2
+        return forcing.is_met(left, self.called_pot(at) + 2 * (amount - at.other), stakes.stack, bool(stakes.sizing))
 
     def _scope(self, at: Situation) -> tuple[str, int, int, bool]:
         return STREETS[at.street - self.stakes.streets], at.mover, min(at.bets, MOST_RAISES + 1), at.raised

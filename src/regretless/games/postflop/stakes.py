@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from regretless.games.postflop.scopes import Scoped, Value, scoped_text
 from regretless.games.postflop.sizes import Sizes
 from regretless.support.checks import between, whole_number
-from regretless.support.errors import InputError
+from regretless.support.errors import InputError, unknown
 from regretless.support.numerals import read_number
 
 SCOPED_RULES = ("max_raises", "add_all_in", "force_all_in")
+_SIZINGS = ("pio", "texassolver")
 _LARGEST_AMOUNT = 10**9
 _OF_STACK = re.compile(r"(.{1,40}?) ?(?:of )?(?:the )?stack")
 
@@ -24,7 +25,7 @@ class Threshold(NamedTuple):
     share: float = 0
     of_stack: bool = False  # of the spot's stack, rather than of the pot
 
-    def is_met(self, chips: int, pot: int, stack: int, strictly: bool = False) -> bool:
+    def is_met(self, chips: float, pot: int, stack: int, strictly: bool = False) -> bool:
         if strictly:
             return chips < self.share * (stack if self.of_stack else pot) - 1e-6
         return chips <= (self.share * stack + 1e-6 if self.of_stack else self.share * pot)
@@ -46,7 +47,11 @@ class Stakes:
     rake: float
     rake_cap: float  # in chips
     merge: float  # a size gives way to a larger one that is nearer than this share of the pot
-    as_pio: bool  # sizes are worked out by PioSolver's arithmetic
+    sizing: str | None  # the solver whose arithmetic the sizes follow, if it is not ours
+
+    @property
+    def as_pio(self) -> bool:
+        return self.sizing == "pio"
 
     @cached_property
     def minds_raises(self) -> bool:
@@ -67,9 +72,10 @@ def read_stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
             f"chip is the smallest amount that can be bet, so it cannot be above the stack, {stack / 100:g}."
         )
     unit = 1 if pot % 100 or stack % 100 or (chip or 0) % 100 else 100
-    if not isinstance(sizing := options["sizing"], str | None) or (sizing or "pio").strip().lower() != "pio":
-        raise InputError(f"sizing is 'pio', for PioSolver's arithmetic, or else None, and not {sizing!r}.")
-    as_pio = bool(sizing)
+    sizing = None if options["sizing"] is None else str(options["sizing"]).strip().lower()
+    if sizing not in (None, *_SIZINGS):
+        raise unknown("sizing", options["sizing"], _SIZINGS)
+    as_pio = sizing == "pio"
     return Stakes(
         streets,
         pot // unit,
@@ -87,7 +93,7 @@ def read_stakes(streets: int, options: Mapping[str, Any]) -> Stakes:
         if options["rake_cap"] is None
         else between("rake_cap", options["rake_cap"], 0, _LARGEST_AMOUNT),
         0 if options["merge"] is None else _share("merge", options["merge"], 1),
-        as_pio,
+        sizing,
     )
 
 
