@@ -53,6 +53,13 @@ class VectorForm:
 
         return average.runner.run(measure)
 
+    def best_value(self, strategy: StrategyLike, player: int) -> float:
+        """What the player would get by a best response."""
+        average = self.average(strategy)
+        return average.runner.run(
+            lambda kernel: _expected(kernel, average.game, average.table, "best response", player)
+        )
+
     def in_play(self, strategy: StrategyLike) -> Scale:
         return self.payoff_sizes.widest
 

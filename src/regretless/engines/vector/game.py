@@ -12,6 +12,7 @@ from regretless.engines.vector import labels
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.dealer import Dealer
 from regretless.engines.vector.flat_game import FlatGame
+from regretless.engines.vector.locks import NodeLock
 from regretless.engines.vector.streets import Groups, Hands, Street
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import TooLargeError
@@ -98,8 +99,8 @@ class VectorGame:
         return None
 
     @cached_property
-    def locks(self) -> dict[int, Floats]:
-        """By a decision's first block: each action's probability for locked hands, then a row of 1 for free ones."""
+    def locks(self) -> dict[int, NodeLock]:
+        """By a decision's first block in a table."""
         return {}
 
     def locked_decisions(self) -> list[tuple[labels.Line, int]]:

@@ -90,7 +90,7 @@ def _probabilities(game: VectorGame, table: VectorTable, decisions: list[Decisio
     if game.locks:
         for place, count, own in zip(places, actions, np.split(weights, np.cumsum(hands * actions)), strict=False):
             if count > 1 and (lock := game.locks.get(place[0])) is not None:
-                own[:] = (own.reshape(-1, count).T * lock[-1] + lock[:-1]).T.ravel()
+                own[:] = lock.laid_over(own.reshape(-1, count).T).T.ravel()
     weights += np.bincount(view, weights)[view] <= 0
     return np.asarray(weights / np.bincount(view, weights)[view])
 

@@ -37,9 +37,9 @@ class PublicState:
         return self.average.mixes(self.line, self.board)
 
     def best_of(self, action_values: Floats) -> Floats:
-        """The mover's value under a best response, from [action][hand]. A locked hand has no choice."""
-        lock, best = self.average.lock(self.line, self.board), action_values.max(axis=0)
-        return np.asarray(best if lock is None else best * lock[-1] + (lock[:-1] * action_values).sum(axis=0))
+        """The mover's value under a best response, from [action][hand]. It keeps within any lock."""
+        lock = self.average.lock(self.line, self.board)
+        return np.asarray(action_values.max(axis=0)) if lock is None else lock.best_of(action_values)
 
     def after_actions(self) -> Iterator["PublicState"]:
         """The state after each action, in which the mover's reach is multiplied by its probability."""

@@ -26,6 +26,7 @@ from regretless.engines.vector.betting import decision, fold
 from regretless.engines.vector.engine import VectorCfr
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.labels import Line
+from regretless.engines.vector.locks import NodeLock
 from regretless.engines.vector.public_states import PublicState, Values
 from regretless.engines.vector.strategy import BEST_RESPONSE, Average, average_of
 from regretless.engines.vector.tables import VectorTable
@@ -70,7 +71,7 @@ class _Gadget(VectorGame):
         self.advice = subgame.advice
 
     @cached_property
-    def locks(self) -> dict[int, Floats]:
+    def locks(self) -> dict[int, NodeLock]:
         subgame, locks = self._subgame, {}
         for line, board in subgame.locked_decisions():
             if line.node.own_rows:

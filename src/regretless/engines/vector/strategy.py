@@ -14,6 +14,7 @@ from regretless.core.view_groups import GroupedRows, ViewGroup
 from regretless.engines.vector.game import VectorGame
 from regretless.engines.vector.labels import Line, read_view
 from regretless.engines.vector.listing import decisions_of, view_groups
+from regretless.engines.vector.locks import NodeLock
 from regretless.engines.vector.runner import KernelRunner
 from regretless.engines.vector.tables import VectorTable
 from regretless.support.arrays import Floats
@@ -51,11 +52,11 @@ class Average:
         """[action][hand]: the probabilities at a decision, with any lock applied. All zeros play uniformly."""
         weights = self.table.read(self.game, line, board)
         if (lock := self.lock(line, board)) is not None:
-            weights = weights * lock[-1] + lock[:-1]
+            weights = lock.laid_over(weights)
         weights += weights.sum(axis=0) <= 0
         return np.asarray(weights / weights.sum(axis=0))
 
-    def lock(self, line: Line, board: int) -> Floats | None:
+    def lock(self, line: Line, board: int) -> NodeLock | None:
         """That of a decision, as in `VectorGame.locks`."""
         if self.game.locks and line.node.own_rows:
             return self.game.locks.get(self.game.flat.cells(line.number, board)[0])

@@ -2,6 +2,7 @@ from typing import Any
 
 from regretless.engines.vector.chance_sampler import ChanceSampler
 from regretless.engines.vector.flat_game import FlatGame
+from regretless.engines.vector.locks import NodeLock
 from regretless.engines.vector.sizing import TraversalSizes
 from regretless.engines.vector.streets import Groups
 from regretless.engines.vector.tables import VectorTable
@@ -14,7 +15,7 @@ class Kernel:
         sizes: TraversalSizes,
         priors: tuple[Floats, Floats],
         groups: Groups | None,
-        locks: dict[int, Floats],
+        locks: dict[int, NodeLock],
         threads: int,
     ) -> None: ...
     def train(

@@ -1,5 +1,7 @@
 # The arithmetic of a decision: splitting the opponent's reach on the way down, and backing up values on the way up.
 
+cdef Real UNREACHABLE = 1e37  # more than any value
+
 
 cdef void split_reach(Worker* worker, const Board* board, const Visit* visit, Lanes* action_reaches) noexcept nogil:
     """Fill in the reach after each of the opponent's actions, and in training add it to their average."""
@@ -81,8 +83,9 @@ cdef void back_up(Worker* worker, const Board* board, const Visit* visit) noexce
 
 
 cdef void back_up_best(Worker* worker, const Side* side, int row, int count, const Visit* visit) noexcept nogil:
-    """The player best responds: v = max v(a). A locked hand has no choice, so for it v = Σ σ(a) · v(a).
+    """The player best responds: v = max v(a), over the actions that any lock allows.
 
+    A hand with a fixed mix has no choice, so for it v = Σ σ(a) · v(a).
     The response that is written has a weight of 1 for each best action. No sample comes here, so width is stride.
     """
     cdef const Job* job = worker.job
@@ -90,23 +93,32 @@ cdef void back_up_best(Worker* worker, const Side* side, int row, int count, con
     cdef ActionValues values = action_values_of(worker, visit)
     cdef Lanes* response = NULL
     cdef Py_ssize_t action, block, cell, width = side.width
-    cdef Lanes best, value, is_free
+    cdef Lanes best, value, is_free, allowed
     if job.mode == WRITE_BEST_RESPONSE:
         response = load_rows(&job.sums, side, row, count, worker.row_buffers[0])
     for block in range(width):
-        best = action_value(&values, 0, block, width)
-        for action in range(1, count):
-            best = larger(best, action_value(&values, action, block, width))
-        is_free = lock.rows[count * width + block] if lock else every(1)
-        visit.value[block] = mul(best, is_free)
+        if lock:
+            best = every(-UNREACHABLE)
+            is_free = every(0)
+            for action in range(count):
+                allowed = lock.allowed[action * width + block]
+                value = action_value(&values, action, block, width)
+                best = larger(best, mul_add(sub(allowed, every(1)), every(UNREACHABLE), value))
+                is_free = larger(is_free, allowed)
+            visit.value[block] = mul(best, is_free)
+        else:
+            best = action_value(&values, 0, block, width)
+            for action in range(1, count):
+                best = larger(best, action_value(&values, action, block, width))
+            visit.value[block] = best
         if not (lock or response):
             continue
         for action in range(count):
             cell = action * width + block
             value = action_value(&values, action, block, width)
             if response:
-                response[cell] = mul(at_most(best, value), is_free)
+                response[cell] = mul(at_most(best, value), lock.allowed[cell]) if lock else at_most(best, value)
             if lock:
-                visit.value[block] = mul_add(lock.rows[cell], value, visit.value[block])
+                visit.value[block] = mul_add(lock.fixed[cell], value, visit.value[block])
     if response:
         store_rows(&job.sums, side, row, count, response, 0)

@@ -52,6 +52,7 @@ cdef class Kernel:
         """`sizes` is a `TraversalSizes`, and the next three are as in `VectorGame`."""
         cdef int player, number
         cdef NodeLock* node_locks
+        cdef int64_t* locked_blocks
         if sizes.shards > MOST_TASKS:
             raise ValueError(f"the queue holds {MOST_TASKS} shards, not {sizes.shards}")
         self.flat = flat
@@ -75,8 +76,11 @@ cdef class Kernel:
                 self.job.group_payoffs[player] = self.as_lanes(groups.payoffs[player])
                 self.job.group_counts[player] = groups.payoffs[player].shape[1]
         node_locks = <NodeLock*>allocate(self.kept, len(locks) * sizeof(NodeLock))
-        for number, (block, rows) in enumerate(locks.items()):
-            node_locks[number] = NodeLock(block, self.as_lanes(rows))
+        locked_blocks = <int64_t*>allocate(self.kept, len(locks) * sizeof(int64_t))
+        for number, block in enumerate(sorted(locks)):
+            locked_blocks[number] = block
+            node_locks[number] = NodeLock(self.as_lanes(locks[block].fixed), self.as_lanes(locks[block].allowed))
+        self.job.locked_blocks = locked_blocks
         self.job.locks = node_locks
         self.job.lock_count = len(locks)
 

@@ -11,7 +11,6 @@
 from regretless.engines.vector.flat_game cimport row_of
 from regretless.engines.vector.lanes cimport at_least, at_most, below, binade, by_sign, div, sub
 
-cdef Real TINY = 1e-30  # weights that are all less are played uniformly, since dividing by them could overflow
 cdef Real EPSILON = 2.0 ** (-23 if sizeof(Real) == 4 else -52)  # the last place of 1
 
 # The loops are compiled once for each of the usual numbers of actions, so that they unroll and keep each action's

@@ -7,10 +7,12 @@
 
 from regretless.engines.vector.flat_game cimport Side, block_of
 from regretless.engines.vector.lanes cimport (
-    absolute, add, by_sign, every, larger, mul, mul_add, of_shorts, signed_root, sub, to_shorts
+    absolute, add, below, by_sign, every, larger, mul, mul_add, of_shorts, signed_root, sub, to_shorts
 )
 from regretless.support.platform cimport prefetch
+from regretless.support.search cimport last_at_most
 
+cdef Real TINY = 1e-30  # weights that are all less are played uniformly, since dividing by them could overflow
 cdef Real LARGEST_SQUARE = 32766 * 32766  # one short of the largest int16_t, for the jitter
 cdef Real SMALLEST_ROW = 1e-28  # whose scale float32 can still hold
 cdef int64_t FEWEST_SUMMED = 2048  # of the iterations so far, at the present spacing
@@ -99,11 +101,11 @@ cdef inline void prefetch_rows(const Job* job, const Side* side, int row, int co
 
 cdef inline const NodeLock* lock_on(const Job* job, const Side* side, int row) noexcept nogil:
     """The lock on the decision that starts at this row, or NULL."""
-    cdef int index
-    for index in range(job.lock_count):
-        if job.locks[index].block == block_of(side, row):
-            return job.locks + index
-    return NULL
+    if not job.lock_count:
+        return NULL
+    cdef int64_t block = block_of(side, row)
+    cdef Py_ssize_t index = last_at_most(job.locked_blocks, job.lock_count, block)
+    return job.locks + index if job.locked_blocks[index] == block else NULL
 
 
 cdef inline const Lanes* strategy_weights(Worker* worker, const Side* side, int row, int count) noexcept nogil:
@@ -112,11 +114,24 @@ cdef inline const Lanes* strategy_weights(Worker* worker, const Side* side, int 
     cdef const RawTable* table = &job.current if job.mode == TRAIN else &job.sums
     cdef const Lanes* rows = load_rows(table, side, row, count, worker.row_buffers[0])
     cdef const NodeLock* lock = lock_on(job, side, row)
-    cdef Py_ssize_t block, stride = side.stride
-    cdef Lanes is_free
     if not lock:
         return rows
-    for block in range(count * stride):  # a free hand keeps its weights, and a locked one gets its probabilities
-        is_free = lock.rows[count * stride + block % stride]
-        worker.row_buffers[0][block] = mul_add(rows[block], is_free, lock.rows[block])
+    lay_lock_over(lock, rows, count, side.stride, worker.row_buffers[0])
     return worker.row_buffers[0]
+
+
+cdef void lay_lock_over(
+    const NodeLock* lock, const Lanes* rows, int count, Py_ssize_t stride, Lanes* weights
+) noexcept nogil:
+    """w(a) = allowed(a) · row⁺(a) + fixed(a). A hand that has no weight left is uniform over what it is allowed."""
+    cdef Py_ssize_t action, block, cell
+    cdef Lanes largest, is_uniform
+    for block in range(stride):
+        largest = every(0)
+        for action in range(count):
+            cell = action * stride + block
+            largest = larger(largest, mul(rows[cell], lock.allowed[cell]))
+        is_uniform = below(largest, every(TINY))
+        for action in range(count):
+            cell = action * stride + block
+            weights[cell] = mul_add(larger(rows[cell], is_uniform), lock.allowed[cell], lock.fixed[cell])

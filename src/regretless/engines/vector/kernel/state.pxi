@@ -24,9 +24,9 @@ cdef struct RawTable:
 
 
 cdef struct NodeLock:
-    # A decision at which some hands must play a given strategy.
-    int64_t block  # the decision's first in a table
-    const Lanes* rows  # each action's probability, 0 for free hands; then one more row, which is 1 for free hands
+    # As in locks.py, with a row for each action.
+    const Lanes* fixed
+    const Lanes* allowed
 
 
 cdef struct Job:
@@ -47,6 +47,7 @@ cdef struct Job:
     RawTable regrets  # cumulative
     RawTable sums  # the average strategy, not normalised
     RawTable current  # what regret matching reads: the regrets, unless the rule adds a prediction
+    const int64_t* locked_blocks  # the first of each locked decision in a table, in rising order
     const NodeLock* locks
     int lock_count
     const Lanes* group_members[2]  # see Groups in streets.py
