@@ -39,6 +39,7 @@ _HOMES = {
     "engines.stepwise.rule": ["Rule", "Step"],
     "games.matrix": ["matrix_game"],
     "poker.postflop.batch": ["Batch", "batch"],
+    "poker.postflop.board_table": ["BoardTable"],
     "poker.postflop.hand_table": ["HandTable"],
     "poker.postflop.node": ["PostflopNode"],
     "poker.postflop.outline": ["plan_postflop"],

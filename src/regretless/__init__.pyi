@@ -47,6 +47,7 @@ from regretless.engines.stepwise.rule import Step as Step
 from regretless.games.matrix import matrix_game as matrix_game
 from regretless.poker.postflop.batch import Batch as Batch
 from regretless.poker.postflop.batch import batch as batch
+from regretless.poker.postflop.board_table import BoardTable as BoardTable
 from regretless.poker.postflop.hand_table import HandTable as HandTable
 from regretless.poker.postflop.node import PostflopNode as PostflopNode
 from regretless.poker.postflop.outline import plan_postflop as plan_postflop

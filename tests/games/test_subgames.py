@@ -133,7 +133,7 @@ def test_locks_below_the_node_come_along():
     assert part_of(TURN | {"locks": locks}, "check, bet 66", weights)["locks"] == (
         ("call, 2s", "87s", (("bet 153", 1),)),
         ("call, 3s", "87s", (("check", 1),)),
-        ("", "AA", (("call", 0.25), ("fold", 0.75))),
+        ("", "AA", (("fold", 0.75), ("call", 0.25))),
     )
     river = "check, bet 66, call, 2s"
     assert part_of(TURN | {"locks": locks}, river, locks="| AA | check")["locks"] == (

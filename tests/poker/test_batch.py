@@ -8,7 +8,7 @@ import pytest
 
 import regretless as rl
 from regretless import cards
-from regretless.poker.postflop import batch as batching
+from regretless.poker.postflop import batching
 from regretless.poker.postflop.flops import flop_text, weighted_flops
 
 SPOT = {"oop": "AA,KQs", "ip": "JJ,A5s", "pot": 20, "stack": 15, "bets": "a", "iterations": 5}
@@ -37,16 +37,16 @@ def test_matchups_count_the_deals():
 def test_the_mean_over_all_flops_is_the_equity_before_them(monkeypatch):
     def equity_alone(common, flop):
         share = cards.equity("AA", "KK", flop_text(flop))[0]
-        return dict.fromkeys([*batching._AVERAGED, "check", "all in 15"], share)
+        return dict.fromkeys(["ev_oop", "ev_ip", "equity_oop", "equity_ip", "check", "all in 15"], share)
 
-    monkeypatch.setattr(batching, "_solve_flop", equity_alone)
+    monkeypatch.setattr(batching, "solve_flop", equity_alone)
     result = rl.batch(**SPOT | {"oop": "AA", "ip": "KK"})
     assert (len(result.rows), sum(row["weight"] for row in result.rows)) == (1755, 22100)
     assert result.mean["equity_oop"] == pytest.approx(cards.equity("AA", "KK")[0], abs=1e-9)
 
 
 def test_it_skips_what_is_done_also_after_ctrl_c(cli, tmp_path, monkeypatch):
-    solve, solved = batching._solve_flop, []
+    solve, solved = batching.solve_flop, []
 
     def until_the_third(common, flop):
         solved.append(flop_text(flop))
@@ -54,7 +54,7 @@ def test_it_skips_what_is_done_also_after_ctrl_c(cli, tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return solve(common, flop)
 
-    monkeypatch.setattr(batching, "_solve_flop", until_the_third)
+    monkeypatch.setattr(batching, "solve_flop", until_the_third)
     command = ["batch", "--flops", "AsKd7h,AhAdAc,9h8h2c,Th6d3c", "--out", "f.csv", *FLAGS]
     stopped = cli(*command)
     assert (stopped.code, len(rows_in(tmp_path / "f.csv"))) == (130, 2)

@@ -193,7 +193,7 @@ def test_a_toml_file_and_a_dry_run(cli):
     [
         (["--board", "Td9d6h"], "Missing: oop, ip, pot, stack"),
         ([*FLAGS, "--line", "raise"], "The actions there are"),
-        ([*FLAGS, "--by", "suit"], "Unknown grouping"),
+        ([*FLAGS, "--by", "colour"], "Unknown grouping"),
         ([*FLAGS, "--player", "btn"], "Unknown player"),
         ([*FLAGS, "--streets", "turn"], "needs --out"),
         ([*FLAGS, "--streets", "flop", "--out", "s.rgl"], "has no flop to save"),

@@ -26,6 +26,26 @@ class Person(Agent):
         return ask(self._narrator.menu(state))
 
 
+class Coach:
+    """Sets up each game, and comments on it. This one does neither."""
+
+    def opening(self, person: int, rng: random.Random) -> list[Hashable]:
+        """The moves with which a game begins, those of chance too."""
+        return []
+
+    def remark(self, turn: int, move: Any, is_chosen: bool) -> str | None:
+        """On each move in turn. One of the opening is not chosen."""
+        return None
+
+    def score(self) -> str | None:
+        """After each game."""
+        return None
+
+    def summary(self) -> str | None:
+        """After the last."""
+        return None
+
+
 class Sitting:
     """Some games in a row. Unless the person has a `seat`, it moves on after each."""
 
@@ -39,8 +59,9 @@ class Sitting:
         seed = None if seed is None else checked_seed(seed, f"{prefix}seed")
         self.rng, self._bots_seeds = random.Random(seed), random.Random(None if seed is None else f"bots {seed}")
 
-    def play(self, one_game: Callable[[Callable[[Agent], Any]], Any]) -> list[float]:
+    def play(self, one_game: Callable[[Callable[[Agent], Any]], Any], coach: Coach | None = None) -> list[float]:
         """The person's payoffs. `one_game` gets a function that plays an opponent, and like it gives the last state."""
+        self._coach = coach or Coach()
         _say(self._narrator.introduction())
         players, payoffs = self._game.players, []
         with suppress(Quit):
@@ -50,7 +71,9 @@ class Sitting:
                 last = one_game(self._against)
                 payoffs.append(float(self._game.payoffs(last)[self._person]))
                 print(f"You get {payoffs[-1]:+g}, for {sum(payoffs):+g} in all.")
+                _say(self._coach.score())
         forget_ctrl_c()  # at the prompt it is a way to quit
+        _say(self._coach.summary())
         return payoffs
 
     def _against(self, opponent: Agent) -> Any:
@@ -59,14 +82,20 @@ class Sitting:
         names = seat_names(game.players, person)
         agents = [Person(narrator) if seat == person else opponent for seat in range(game.players)]
         opponent.begin(self._bots_seeds.getrandbits(64))
-        state, line = game.start(), []
+        state = game.start()
+        line: list[tuple[Any, Any]] = []
+        opening = self._coach.opening(person, self.rng)
         while (turn := game.turn(state)) != END:
-            if turn == CHANCE:
+            if is_given := len(line) < len(opening):
+                move = opening[len(line)]
+            elif turn == CHANCE:
                 chances = game.chances(state)
                 (move,) = self.rng.choices(list(chances), list(chances.values()))
             else:
                 move = agents[turn].act(game, state, self.rng)
+            _say(f"You: {narrator.action(state, move)}" if is_given and turn == person else None)
             _say(narrator.announcement(state, move, person, names))
+            _say(self._coach.remark(turn, move, not is_given))
             line.append((state, move))
             state = game.play(state, move)
         _say(narrator.closing(line, state, person, names))

@@ -6,13 +6,13 @@ ranks are ints with a bit for each.
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regretless.cards.deck import HAND_MASKS, HANDS
 from regretless.cards.strength import evaluate, weakest
-from regretless.support.arrays import Ints
+from regretless.support.arrays import Flags, Ints
 
 MADE_HANDS = (
     "straight flush",
@@ -47,6 +47,7 @@ DRAWS = (
     "no draw",
 )
 _ACE, _KING = 12, 11
+_STRAIGHTS = (0b1_0000_0000_1111, *(0b11111 << low for low in range(9)))  # lowest first
 _GOOD_KICKERS = 3  # after the best
 
 
@@ -155,21 +156,19 @@ def _draws(board: tuple[int, ...], hands: Ints, strengths: Ints) -> Ints:
     )
 
 
-def _ranks_above(is_counted: Ints) -> Ints:
+def _ranks_above(is_counted: Flags) -> Ints:
     """[rank]: how many of the ranks that count are higher."""
     return np.asarray(is_counted[::-1].cumsum()[::-1] - is_counted)
 
 
-def _first_that_holds(names: tuple[str, ...], tests: dict[str, Ints]) -> Ints:
+def _first_that_holds(names: tuple[str, ...], tests: dict[str, Any]) -> Ints:
     """Each hand's place in `names`, or the last place if it passes no test."""
-    return np.select(list(tests.values()), [names.index(name) for name in tests], len(names) - 1)
-
-
-STRAIGHTS = (0b1_0000_0000_1111, *(0b11111 << low for low in range(9)))  # lowest first
+    places: list[Any] = [names.index(name) for name in tests]
+    return np.asarray(np.select(list(tests.values()), places, len(names) - 1))
 
 
 @cache
 def straight_tops() -> Ints:
     """[set of ranks]: 0 if it has no straight, and otherwise more the higher its best one is."""
     sets = np.arange(1 << 13)
-    return np.max([height * (sets & ranks == ranks) for height, ranks in enumerate(STRAIGHTS, 1)], axis=0)
+    return np.asarray(np.max([height * (sets & ranks == ranks) for height, ranks in enumerate(_STRAIGHTS, 1)], axis=0))

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+import os
 from typing import Annotated
 
 import typer
@@ -6,8 +6,13 @@ import typer
 from regretless.cli import spot_options as shared
 from regretless.cli.arguments import Algorithm, Cluster, Json, Threads, given, print_json
 from regretless.cli.outputs import outputs
+from regretless.cli.show import Format
+from regretless.display.figures import check_plottable
 from regretless.poker.postflop.batch import Batch, batch
-from regretless.poker.postflop.flops import means_all, weighted_flops
+from regretless.poker.postflop.board_table import FLOPS
+from regretless.poker.postflop.flops import stands_for_all, weighted_flops
+from regretless.poker.postflop.kept_flops import is_kept
+from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.grids import columns
 
@@ -17,14 +22,26 @@ _HEADINGS = {"ev_oop": "EV oop", "ev_ip": "EV ip", "equity_oop": "Equity oop", "
 
 def command(
     context: typer.Context,
-    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A spot in TOML. It needs no board.")] = None,
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A spot (TOML, PioSolver or TexasSolver), or a kept folder.")
+    ] = None,
     flops: Annotated[
         str,
-        typer.Option("--flops", metavar="FLOPS", help="Such as 'AsKd7h, 9h8h2c:0.5', a file of them, or all 1,755."),
+        typer.Option(
+            "--flops", metavar="FLOPS", help="All 1,755; a number, for a subset; 'AsKd7h, 9h8h2c:0.5'; or a file."
+        ),
     ] = "all",
     out: Annotated[
         str | None, shared.text_option("FILE", "The CSV file to add rows to. What it has is skipped.")
     ] = None,
+    line: Annotated[
+        str | None, shared.text_option("LINE", "Report there, as in 'check' or 'check, bet, call, ?'.")
+    ] = None,
+    by: Annotated[
+        str | None, shared.text_option("ROWS", "flop, texture, high-card, pairing, suits or connectedness.")
+    ] = None,
+    keep: Annotated[str | None, shared.text_option("FOLDER", "Keep each flop's solution, for other reports.")] = None,
+    plot: shared.ReportPlot = None,
     oop: shared.Oop = None,
     ip: shared.Ip = None,
     pot: shared.Pot = None,
@@ -38,9 +55,12 @@ def command(
     add_line: shared.AddLine = None,
     remove_line: shared.RemoveLine = None,
     after: shared.After = None,
+    lock: shared.Lock = None,
     rake: shared.Rake = None,
     rake_cap: shared.RakeCap = None,
     chip: shared.Chip = None,
+    merge: shared.Merge = None,
+    sizing: shared.Sizing = None,
     hand_order: shared.HandOrder = None,
     target_pct: shared.TargetPct = None,
     iterations: shared.Iterations = None,
@@ -49,35 +69,55 @@ def command(
     bits: shared.Bits = None,
     threads: Threads = None,
     cluster: Cluster = None,
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
     json: Json = False,
 ) -> None:
     """Solve one postflop spot on many flops, and write a row for each. The limits are for each flop."""
-    with outputs(out, continues=out, announce=False) as (sheet,):
+    warn_of_unused(["--format csv"] * (json and format is Format.csv), "--json is given too")
+    format, is_report = Format.json if json else format, any(one is not None for one in (line, by, plot))
+    with outputs(out, plot, continues=out, announce=False) as (sheet, picture):
         options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
+        options |= given(line=line, keep=keep)
         weights = weighted_flops(flops)
-        if out is None and not json and len(weights) > _ROWS_SHOWN:
+        is_missing = file is not None and not os.path.exists(file) and "(" not in file  # it gets its own error
+        if not (out or keep or is_kept(file) or is_missing) and format is Format.table and len(weights) > _ROWS_SHOWN:
             raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
+        FLOPS.groupings(by or "flop")  # whatever could fail after the solves is tried first
+        if plot is not None:
+            check_plottable(plot)
         result = batch(
-            file, flops if means_all(flops) else weights, out=sheet, cluster=cluster, progress=True, **options
+            file, flops if stands_for_all(flops) else weights, out=sheet, cluster=cluster, progress=True, **options
         )
-        if json:
-            print_json(asdict(result))
+        by = by or ("flop" if format is not Format.table or len(result.rows) <= _ROWS_SHOWN else "texture")
+        table = result.table(by) if result.rows and (is_report or format is Format.csv) else None
+        if format is Format.json:
+            fields = {name: getattr(result, name) for name in ("rows", "mean", "solved", "left")}
+            print_json(fields | ({"table": table.rows()} if table else {}))
+        elif format is Format.csv:
+            print(table.to_csv() if table else "", end="")
         else:
-            _print_batch(result)
-    if out is not None and result.rows and not json:
-        print(f"The rows are in {out}.")
+            report = f"{table.title}:\n\n{table}" if table else _rows_text(result)
+            print(f"{report}\n{_counts_text(result)}".lstrip())
+        if table and picture:
+            picture.last_save = table.plot
+    if format is Format.table and result.rows:
+        places = {"rows are": out, "solutions are": keep, "plot is": plot}
+        print(*(f"The {what} in {path}.\n" for what, path in places.items() if path is not None), sep="", end="")
     if result.left:
         raise KeyboardInterrupt
 
 
-def _print_batch(result: Batch) -> None:
+def _rows_text(result: Batch) -> str:
     names = [name for name in result.mean if name != "equity_ip"]
     shown = [*result.rows[:_ROWS_SHOWN], {"flop": f"Mean of {len(result.rows):,}", **result.mean}]
     table = [[row["flop"], *(_cell(name, row[name]) for name in names)] for row in shown]
-    if names:
-        print(columns([["Flop", *(_HEADINGS.get(name, name) for name in names)], *table], "<" + ">" * len(names)))
+    headings = ["Flop", *(_HEADINGS.get(name, name) for name in names)]
+    return columns([headings, *table], "<" + ">" * len(names)) if names else ""
+
+
+def _counts_text(result: Batch) -> str:
     counts = {"Solved": result.solved, "already done": len(result.rows) - result.solved, "left": result.left}
-    print(", ".join(f"{what}: {count:,}" for what, count in counts.items() if count or what == "Solved") + ".")
+    return ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count or what == "Solved") + "."
 
 
 def _cell(name: str, figure: float | None) -> str:

@@ -13,8 +13,16 @@ from regretless.api.solving import trainer
 from regretless.cli.agent_arguments import AGENTS, agent_argument
 from regretless.cli.arguments import Game, Greedy, Remember, given, is_saved_run, number_option, saved_spot, with_recall
 from regretless.cli.outputs import outputs
+from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
+from regretless.engines.vector.strategy import average_of
+from regretless.games.postflop.game import spot_of
+from regretless.games.registry import GAMES, entry_of
+from regretless.poker.postflop.drill import check_drill, write_decisions
+from regretless.poker.postflop.earlier import is_solution_of
+from regretless.poker.postflop.solution import PostflopSolution
+from regretless.poker.postflop.solving import load_postflop, postflop
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 from regretless.support.output import Output
@@ -24,6 +32,7 @@ from regretless.training.saved_run import SavedRun, saved_game
 from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
+_ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot and its solution."
 
 
 def command(
@@ -41,8 +50,11 @@ def command(
     games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
     remember: Remember = False,
+    line: Annotated[str | None, text_option("LINE", "Postflop: start each hand here. ? is any card.")] = None,
+    hands: Annotated[str | None, text_option("HANDS", "Postflop: deal you only these, such as 'top pair'.")] = None,
+    log: Annotated[str | None, text_option("FILE", "Postflop: write your decisions, as .csv or .json.")] = None,
 ) -> None:
-    """Play against a bot. Type a move's number, its name or its first letters; quit or Ctrl-D stops."""
+    """Play against a bot, or drill a postflop spot. Type a move's number, its name or its first letters; quit stops."""
     if strategy is None and is_saved_run(game):  # a saved run names its own game
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
@@ -52,15 +64,41 @@ def command(
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
-    with outputs(out, continues=strategy) as (file,):
+    drill = given(line=line, hands=hands)
+    can_drill = not learn and not remember and entry_of(played.game) is GAMES["postflop"]
+    if (drill or log) and not can_drill:
+        raise InputError(_ONLY_FOR_DRILLS)
+    if can_drill:
+        check_drill(spot_of(played.game), line, hands, log)
+    with outputs(out, log, continues=strategy) as (file, record):
         if learn:
             sitting.play(partial(_against_learner, played, _learner(played, strategy, algorithm, sitting.rng), file))
             return
-        fixed = (
-            _trained(played, algorithm, seconds, file) if strategy is None else agent_argument(strategy, played.game)
-        )
+        if can_drill and strategy and (solution := _saved_solution(played, strategy)):
+            fixed: Any = None
+        else:
+            fixed = (
+                _trained(played, algorithm, seconds, file)
+                if strategy is None
+                else agent_argument(strategy, played.game)
+            )
+            solution = postflop(played.game, strategy=fixed) if can_drill and average_of(fixed) else None
+        if solution:
+            decisions = solution.drill(**drill, **given(seat=seat, games=games, seed=seed), greedy=greedy)
+            if record:
+                record.last_save = partial(write_decisions, decisions)
+            return
+        if drill or log:
+            raise InputError(_ONLY_FOR_DRILLS)
         opponent = agent_for(played, fixed, greedy)
         sitting.play(lambda against: against(opponent))
+
+
+def _saved_solution(played: PlayedGame, file: str) -> PostflopSolution | None:
+    """If the file has one for this very spot. It may lack the later streets, and so have no strategy."""
+    if is_saved_run(file) and is_solution_of(file, played.game):
+        return load_postflop(file)
+    return None
 
 
 def _trained(played: PlayedGame, algorithm: str | None, seconds: float | None, out: Output | None) -> Strategy:

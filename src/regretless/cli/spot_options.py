@@ -33,7 +33,14 @@ After = Annotated[str | None, text_option("LINE", "Start after this betting, suc
 Rake = Annotated[str | None, text_option("X", "The house's share of the pot, as in 5%.")]
 RakeCap = Annotated[float | None, number_option("C", "The most rake, in chips.")]
 Chip = Annotated[float | None, number_option("C", "Round sizes to multiples of this smallest chip, such as 0.01.")]
+Merge = Annotated[str | None, text_option("SHARE", "Drop a size this near a larger one, as in 12%.")]
+Sizing = Annotated[str | None, text_option("SOLVER", "Work sizes out as pio or texassolver does.")]
 HandOrder = Annotated[str | None, text_option("ORDER", "Of a range's 1,326 bare weights: pio (default) or openspiel.")]
+Lock = Annotated[
+    list[str] | None,
+    text_option("'LINE | HANDS | MIX'", "Fix play, as by 'call', 'total fold=60%' or 'never raise'. Repeatable."),
+]
+ReportPlot = Annotated[str | None, text_option("FILE", "Draw the report over boards, as .png, .svg or .pdf.")]
 
 TargetPct = Annotated[float | None, number_option("X", "Stop at this % of the pot (default 0.1).")]
 Iterations = Annotated[float | None, number_option("N", "Stop after this many iterations.")]
@@ -44,7 +51,11 @@ Bits = Annotated[float | None, number_option("N", "Of each number in the tables:
 def given_spot(arguments: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are options of the game."""
     options = given(**{name: value for name, value in arguments.items() if name in SPOT_KEYWORDS})
-    lines = {"add_lines": arguments["add_line"], "remove_lines": arguments["remove_line"]}
+    lines = {
+        "add_lines": arguments["add_line"],
+        "remove_lines": arguments["remove_line"],
+        "locks": arguments.get("lock"),
+    }
     options |= {name: FurtherLines(listed) for name, listed in lines.items() if listed}
     return options | {name: Path(options[name]) for name in PLAYERS if os.path.isfile(options.get(name, ""))}
 

@@ -254,14 +254,14 @@ def checked_mix(view: object, mix: object, at: str = "At view") -> dict[Label, f
     """`at` comes before the view in an error."""
     if not (type(mix) is dict or isinstance(mix, Mapping)):
         raise InputError(f"{at} {view!r} the strategy needs {{action: probability}}, not {mix!r}.")
-    shares = {canonical(action): _probability(at, view, action, share) for action, share in mix.items()}
+    shares = {canonical(action): checked_probability(at, view, action, share) for action, share in mix.items()}
     total = math.fsum(shares.values())
     if abs(total - 1) > _SUM_TOLERANCE:
         raise InputError(f"{at} {view!r} the probabilities add up to {total:g}, not 1.")
     return shares if abs(total - 1) < 1e-12 else {action: share / total for action, share in shares.items()}
 
 
-def _probability(at: str, view: object, action: object, share: object) -> float:
+def checked_probability(at: str, view: object, action: object, share: object) -> float:
     if type(share) is float and 0 <= share <= 1:  # much quicker than asking the abstract classes
         return share
     try:

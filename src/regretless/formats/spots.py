@@ -19,12 +19,13 @@ _NAMING_THE_ORDER = "--hand-order (or hand_order=) pio or openspiel"
 
 
 class FurtherLines(list[str]):
-    """As `add_lines` or `remove_lines`, these join a spot's own, rather than replace them."""
+    """As `add_lines`, `remove_lines` or `locks`, these join a spot's own, rather than replace them."""
 
 
 def with_changes(options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     further = {name: lines for name, lines in changes.items() if isinstance(lines, FurtherLines)}
-    joined = {name: [*plain_lines(name, options.get(name)), *lines] for name, lines in further.items()}
+    own = {name: [options.get(name)] if name == "locks" else plain_lines(name, options.get(name)) for name in further}
+    joined = {name: [*own[name], *lines] for name, lines in further.items()}
     return {**options, **changes, **joined}
 
 

@@ -21,7 +21,7 @@ from regretless.games.draw.narration import DrawNarrator
 from regretless.games.goofspiel import Goofspiel
 from regretless.games.holdem import limit
 from regretless.games.holdem.flop import FlopHoldem
-from regretless.games.holdem.narration import HoldemNarrator, LimitNarrator
+from regretless.games.holdem.narration import LimitNarrator, PostflopNarrator
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
 from regretless.games.leduc_vector import VectorLeduc
@@ -121,7 +121,7 @@ GAMES = {
         _adapted(postflop.Postflop.of),
         postflop.OPTIONS,
         "No-limit hold'em from a flop, turn or river",
-        HoldemNarrator,
+        PostflopNarrator,
         plain=postflop.plain_options,
         tuning=postflop_tuning,
         one_of_many=True,

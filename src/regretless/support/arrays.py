@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from regretless.support.errors import FormatError
 
 Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 

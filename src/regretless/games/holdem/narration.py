@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from regretless.cards.deck import parse_cards
+from regretless.cards.categories import category_text
+from regretless.cards.deck import hand_index, parse_cards
 from regretless.cards.strength import category, evaluate
 from regretless.core.game import CHANCE, Game
 from regretless.games.narration import OpenNarrator
@@ -35,7 +36,15 @@ class HoldemNarrator(OpenNarrator):
 
     def _holding(self, state: Any, player: int) -> str:
         hand, board = self.machine.dealt(state)[player], self._board(state)
-        return _spaced(hand) + (f" ({category(evaluate(parse_cards(hand + board)))})" if board else "")
+        return _spaced(hand) + (f" ({self._kind(hand, board)})" if board else "")
+
+    def _kind(self, hand: str, board: str) -> str:
+        return category(evaluate(parse_cards(hand + board)))
+
+
+class PostflopNarrator(HoldemNarrator):
+    def _kind(self, hand: str, board: str) -> str:
+        return category_text(parse_cards(board), int(hand_index(*parse_cards(hand))))
 
 
 class LimitNarrator(HoldemNarrator):

@@ -13,6 +13,7 @@ from regretless.core.game import Game
 from regretless.engines.vector.betting import PublicNode, deal, showdown
 from regretless.engines.vector.game import Places, Unit
 from regretless.engines.vector.labels import Line
+from regretless.engines.vector.locks import NodeLock
 from regretless.engines.vector.strategy import Average
 from regretless.engines.vector.tables import VectorTable
 from regretless.games.holdem.board_tree import BoardTree
@@ -20,7 +21,8 @@ from regretless.games.holdem.isomorphism import permutations_keeping
 from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_in, cards_text, mask_of
 from regretless.games.postflop.betting import Betting
 from regretless.games.postflop.lines import Path, counting_from
-from regretless.games.postflop.locks import plain_locks, read_locks
+from regretless.games.postflop.locked_play import LockedPlay, laid_lock
+from regretless.games.postflop.locks import plain_locks
 from regretless.games.postflop.named_lines import plain_line, plain_lines, read_edits, situation_after
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.postflop.situations import BettingRules
@@ -99,7 +101,8 @@ class Postflop(ExactHoldem):
         added, removed, locks = (options[name] or () for name in ("add_lines", "remove_lines", "locks"))
         with counting_from(self.after):
             self.edits = read_edits(self.rules, self.start, added, removed)
-            self.locked = read_locks(locks, self.root, self.board, self.chip, self.ranges) if locks else {}
+            laid = [laid_lock(lock, self.root, self.board, self.chip, self.ranges) for lock in locks]
+        self.locked = LockedPlay(laid, self.board, self.ranges)
 
     @classmethod
     def of(cls, **options: Any) -> "Postflop":
@@ -126,23 +129,29 @@ class Postflop(ExactHoldem):
     def boards(self) -> BoardTree:
         board = mask_of(self.board)
         weights = np.maximum(self.ranges / self.ranges.max(axis=1, keepdims=True), _LIGHTEST * (self.ranges > 0))
-        kept = [board, *(1 << card for path in self.locked for card in path.cards)]
-        permutations = permutations_keeping(kept, np.concatenate([weights, *self.locked.values()]))
+        cards, rows = self.locked.told_apart()
+        permutations = permutations_keeping([board, *cards], np.vstack([weights, *rows]))
         cards_on = [0, *[1] * (self.stakes.streets - 1)]
         return BoardTree(FULL_DECK & ~board, board, cards_on, weights, permutations if self.uses_symmetry else 1)
 
     @cached_property
-    def locks(self) -> dict[int, Floats]:
+    def locks(self) -> dict[int, NodeLock]:
         found = {}
-        for path, mixes in self.locked.items():
-            node, board = path.line.node, self.board_of(path)
-            if node.own_rows:
-                fixed = mixes[:, self.hands(node.street, board, node.mover)["name"]]
-                found[self.flat.cells(path.line.number, board)[0]] = np.vstack([fixed, fixed.sum(axis=0) == 0])
+        for path, board in self._locked_boards.items():
+            node = path.line.node
+            if node.own_rows and (lock := self.locked.at(path)):
+                names = self.hands(node.street, board, node.mover)["name"]
+                found[self.flat.cells(path.line.number, board)[0]] = NodeLock(*(part[:, names] for part in lock))
         return found
 
     def locked_decisions(self) -> list[tuple[Line, int]]:
-        return [(path.line, self.board_of(path)) for path in self.locked]
+        return [(path.line, board) for path, board in self._locked_boards.items()]
+
+    @cached_property
+    def _locked_boards(self) -> dict[Path, int]:
+        """Of paths that differ only in suits, the one with the board's own cards."""
+        boards = {path: self.board_of(path) for path in self.locked.paths()}
+        return {path: board for path, board in boards.items() if self.cards_to(len(path.cards), board) == path.cards}
 
     def tree_key(self) -> object:
         return set(self.board), np.asarray(self.ranges).tolist(), self.betting.outline

@@ -13,6 +13,7 @@ from regretless.support.errors import InputError, KindError
 from regretless.support.numerals import read_number
 
 LineLike: TypeAlias = str | Sequence[str]
+PASSIVE = ("check", "call", "fold")
 _VERBS = {"x": "check", "k": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "all in"}
 _VERBS |= dict.fromkeys(["allin", "all-in", "ai", "jam", "shove"], "all in") | {"lead": "bet", "donk": "bet"}
 _MOVE = re.compile(r"(all in|[a-z-]+) ?(?:to )?(\.?\d[\d.,_']*)? ?(%|(?<=[\d ])(?:x|chips)|)")
@@ -36,15 +37,20 @@ class Path(NamedTuple):
         where = f"After '{self}'" if self.line.moves else "At the start"
         if self.line.node.kind is Kind.DECISION:
             return Path(self.line.after(action_named(self.line.node, step, where, chip)), self.cards)
-        if not self.line.node.leads_on:
-            raise InputError(f"{where} the hand is over, so {step!r} cannot follow.")
-        try:
-            (card,) = parse_cards(step)
-        except ValueError:
-            raise InputError(f"{where} comes one card, such as Kh, and not {step!r}.") from None
-        if card in board or card in self.cards:
-            raise InputError(f"{where} the card {CARD_NAMES[card]} is on the board already.")
+        card = card_named(self.line.node, step, where, [*board, *self.cards])
         return Path(self.line.after(""), (*self.cards, card))
+
+
+def card_named(node: PublicNode, typed: str, where: str, shown: Sequence[int]) -> int:
+    if not node.leads_on:
+        raise InputError(f"{where} the hand is over, so {typed!r} cannot follow.")
+    try:
+        (card,) = parse_cards(typed)
+    except ValueError:
+        raise InputError(f"{where} comes one card, such as Kh, and not {typed!r}.") from None
+    if card in shown:
+        raise InputError(f"{where} the card {CARD_NAMES[card]} is on the board already.")
+    return card
 
 
 @contextmanager
@@ -120,6 +126,15 @@ def action_named(node: PublicNode, typed: str, where: str, chip: float) -> str:
         hint = " Commas part a line's actions." * is_several
         raise InputError(f"{where}, {typed!r} {problem}. The actions there are: {', '.join(node.children)}.{hint}")
     return named[0]
+
+
+def actions_covered(node: PublicNode, typed: str, where: str, chip: float) -> list[str]:
+    """The one that is named, but a bare `bet` or `raise` covers all its sizes, all in too."""
+    verb, amount, _ = read_move(typed)
+    sizes = [action for action in node.children if action not in PASSIVE]
+    if sizes and not amount and verb == ("bet" if node.put_in[0] == node.put_in[1] else "raise"):
+        return sizes
+    return [action_named(node, typed, where, chip)]
 
 
 def _nearest_to_percentage(node: PublicNode, actions: list[str], percent: float, chip: float) -> list[str]:

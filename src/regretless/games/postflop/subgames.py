@@ -14,7 +14,16 @@ from regretless.cards.ranges import Range
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.games.holdem.real_cards import cards_text
 from regretless.games.postflop.game import OPTIONS, Postflop, plain_options
-from regretless.games.postflop.lines import LineLike, Path, action_named, actions_meant, read_move, read_path, steps_of
+from regretless.games.postflop.lines import (
+    PASSIVE,
+    LineLike,
+    Path,
+    action_named,
+    actions_meant,
+    read_move,
+    read_path,
+    steps_of,
+)
 from regretless.games.postflop.locks import Lock, plain_locks
 from regretless.games.postflop.named_lines import BETTING_VERBS, Edits, Walk, plain_lines, walk_after
 from regretless.games.postflop.scopes import PLAYERS
@@ -53,7 +62,7 @@ def options_from(options: Mapping[str, Any], path: Path, weights: Floats, **chan
     if removed:
         spot = Postflop.of(**part)
         restored = _named(spot, part, "add_lines")[len(added) :]
-        removed = [line for line in removed if _has(spot.root, line) and not _below(restored, line, or_at=True)]
+        removed = [line for line in removed if _reached(spot.root, line) and not _below(restored, line, or_at=True)]
     part = OPTIONS | plain_options(part | {"remove_lines": [*removed, *own_removed]})
     locks = tuple(_locks_below(whole, options["locks"], path, Postflop.of(**part))) if options["locks"] else ()
     return plain_options(part | {"locks": locks + plain_locks(changes.get("locks"))})
@@ -106,28 +115,41 @@ def _below(lines: Sequence[_Actions], start: _Actions, or_at: bool = False) -> l
     return [line[len(start) :] for line in lines if line[: len(start)] == start and (or_at or line != start)]
 
 
-def _has(node: PublicNode, actions: Sequence[str]) -> bool:
+def _reached(node: PublicNode, actions: Sequence[str]) -> PublicNode | None:
+    """Where they lead, past any deal. None if they are not in the tree."""
     for action in actions:
-        node = node.children[""] if node.leads_on else node
         if action not in node.children:
-            return False
+            return None
         node = node.children[action]
-    return True
+        node = node.children[""] if node.leads_on else node
+    return node
 
 
 def _locks_below(whole: Postflop, locks: Sequence[Lock], start: Path, part: Postflop) -> Iterator[Lock]:
     """Those that lie at or below `start` and still have a hand to hold, with their lines from there."""
-    before = start.steps()
-    for line, hands, mix in locks:
-        path = read_path(whole.root, whole.board, line, whole.chip)
-        node, steps = path.line.node, path.steps()
-        held = Range(hands).without([*whole.board, *path.cards]).weights * part.ranges[node.mover] > 0
-        if steps[: len(before)] != before or not held.any():
+    depth = len(start.line.moves)
+    for (_, hands, mix), (pattern, selection, shares, forbidden) in zip(locks, whole.locked.laid, strict=True):
+        node = pattern.line.node
+        below = (path for path in pattern.paths() if path.cards[: len(start.cards)] == start.cards)
+        held = (part.ranges[node.mover][selection.on([*whole.board, *path.cards])].any() for path in below)
+        if not (pattern.passes_through(start) and any(held)):
             continue
-        named = tuple((action_named(node, action, "", whole.chip), share) for action, share in mix if share)
-        shares = {action: sum(share for other, share in named if other == action) for action, _ in named}
-        actions = list(filter(None, path.line.moves[len(before) :]))
-        if all(_has(part.root, [*actions, action]) for action in shares):
-            yield ", ".join(steps[len(before) :]), hands, tuple(shares.items())
+        if forbidden.any():  # a bare `bet` or `raise` stays so, to cover new sizes too
+            mix = tuple((_unless_bare(node, name, whole.chip), share) for name, share in mix)
         else:
-            warn_caller(f"The lock on '{path}' is left out, since the changed tree lacks its line or its actions.")
+            played = [(action, row) for action, row in zip(node.children, shares.tolist(), strict=True) if any(row)]
+            mix = tuple((action, tuple(row) if row[1:] else row[0]) for action, row in played)
+        there = _reached(part.root, list(filter(None, pattern.line.moves[depth:])))
+        if there and all(name in there.children or _is_bare_there(there, name) for name, _ in mix):
+            yield ", ".join(pattern.steps()[depth:]), hands, mix
+        else:
+            warn_caller(f"The lock on '{pattern}' is left out, since the changed tree lacks its line or its actions.")
+
+
+def _unless_bare(node: PublicNode, typed: str, chip: float) -> str:
+    move = read_move(typed)
+    return move.verb if move.verb in ("bet", "raise") and not move.amount else action_named(node, typed, "", chip)
+
+
+def _is_bare_there(node: PublicNode, name: str) -> bool:
+    return name in ("bet", "raise") and any(action not in PASSIVE for action in node.children)

@@ -9,11 +9,13 @@ LOSING_PCT = 1.0  # a losing hand gives up more than this percentage of the pot 
 LOSING_SHARE = 0.005  # the most of a settled range, or of an unmarked row, that may be losing hands
 
 REFINE = "Solve again from here with --refine, or node.solve()."
-EQUILIBRIUM, SAFE, RESPONSE = "equilibrium", "safe", "response"  # what a solution's strategy aims at
+# What a solution's strategy aims at.
+EQUILIBRIUM, SAFE, RESPONSE, SIMPLIFIED = "equilibrium", "safe", "response", "simplified"
 AT_THE_START = {  # the advice where refining would be solving the whole again
     EQUILIBRIUM: "Solve to a lower target, with --target-pct or target_pct.",
     SAFE: "Refining safely again, to a lower target, may settle it, unless it is the price of safety.",
     RESPONSE: "A best response is not meant to be.",
+    SIMPLIFIED: "That is the price of simplifying.",
 }
 
 

@@ -13,9 +13,10 @@ from regretless.engines.vector.warm_start import inertia_for, warm_tables
 from regretless.formats.archive import is_archive
 from regretless.games.postflop.game import spot_of
 from regretless.poker.postflop.accuracy import EQUILIBRIUM, SAFE
+from regretless.poker.postflop.early_streets import early_streets
 from regretless.poker.postflop.effort import DEFAULT_ALGORITHM, Effort
 from regretless.poker.postflop.lock_sources import LOCK_SOURCES
-from regretless.poker.postflop.solution import SAFE_ARRAY, PostflopSolution, early_streets
+from regretless.poker.postflop.solution import SAFE_ARRAY, PostflopSolution
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays, aligned_zeros
 from regretless.support.errors import InputError
@@ -53,6 +54,11 @@ def saved_game(path: PathLike) -> Game:
     return saved_spot(path, with_tables=False).played(None).game
 
 
+def is_solution_of(path: PathLike, rules: Game) -> bool:
+    saved = SavedRun(path, with_tables=False)
+    return saved.name == PlayedGame(rules).name and saved.is_vector
+
+
 def solution_in(saved: SavedRun) -> PostflopSolution:
     rules = saved.played(None).game
     spot = spot_of(rules)
@@ -80,7 +86,7 @@ class Earlier:
         if isinstance(source, PostflopSolution):
             return cls(source)
         if isinstance(source, Game) and source._rl_traits.family == "postflop" and source in LOCK_SOURCES:
-            return cls(LOCK_SOURCES[source])
+            return cls(LOCK_SOURCES[source].solution)
         if not (isinstance(source, str | os.PathLike) and is_saved(source)):
             return None
         if spot_of(saved_game(source)).tree_key() != spot_of(rules).tree_key():

@@ -1,28 +1,37 @@
 """One player's range at one point of a hand, as rows."""
 
-import csv
-import io
-import json
-import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from regretless.cards.categories import DRAWS, MADE_HANDS, categories
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
 from regretless.games.holdem.real_cards import hand_texts
+from regretless.poker.postflop.named_rows import NamedRows
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import unknown
 from regretless.support.grids import columns
 
-_GROUPINGS = {"combination": "combination", "combo": "combination", "class": "class", "range": "range"}
-_HEADINGS = {"hand": "Hand", "combinations": "Combos", "weight": "Weight", "equity": "Equity", "ev": "EV"}
+_BY_CATEGORY = ("category", "made hand", "draw")
+GROUPINGS = ("combination", "class", *_BY_CATEGORY, "range")
+_SPELLINGS = {"combo": "combination", "made": "made hand", "categories": "category"} | {one: one for one in GROUPINGS}
+_SPELLINGS = {spelling + plural: name for spelling, name in _SPELLINGS.items() for plural in ("", "s", "es")}
+_HEADINGS = {
+    "hand": "Hand",
+    "combinations": "Combos",
+    "weight": "Weight",
+    "share": "Share",
+    "equity": "Equity",
+    "ev": "EV",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HandTable:
-    """One player's range at a node, with a row for each combination, class or whole range that gets there.
+class HandTable(NamedRows):
+    """One player's range at a node, with a row for each combination, class, category or whole range there.
 
     Attributes
     ----------
@@ -30,7 +39,7 @@ class HandTable:
         The rows' names.
     columns
         Arrays by name: `combinations`, `weight`, `equity` and `ev`; for the player to act, also each action and `ev
-        ACTION`. NaN marks what has no meaning.
+        ACTION`; for categories, also their `share` of the range. NaN marks what has no meaning.
     losses
         The rows with hands that lose over 1% of the pot against their best action, worst first, and the chips that
         each such row loses on average.
@@ -46,22 +55,8 @@ class HandTable:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"losses": {}} | state)  # which a pickle from 0.1.0 lacks
 
-    def rows(self) -> list[dict[str, Any]]:
-        """Returns a dict for each row, of its `hand` and its columns, with None for NaN."""
-        lists = {name: [None if math.isnan(x) else x for x in column.tolist()] for name, column in self.columns.items()}
-        return [{"hand": hand} | {name: lists[name][row] for name in lists} for row, hand in enumerate(self.hands)]
-
-    def to_json(self) -> str:
-        """Returns the rows as JSON text."""
-        return json.dumps(self.rows())
-
-    def to_csv(self) -> str:
-        """Returns the rows as CSV text, under a line of headings."""
-        out = io.StringIO()
-        writer = csv.DictWriter(out, ["hand", *self.columns], lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-        writer.writeheader()
-        writer.writerows(self.rows())
-        return out.getvalue()
+    def _names(self) -> tuple[str, tuple[str, ...]]:
+        return "hand", self.hands
 
     def __repr__(self) -> str:
         return f"<HandTable with {len(self.hands):,} rows>"
@@ -82,33 +77,51 @@ def _cell(name: str, value: Any) -> str:
     return "" if value is None else format(value, styles.get(name, ".1%"))
 
 
-def hand_table(by: str, weights: Floats, matchups: Floats, figures: dict[str, Floats]) -> HandTable:
+def hand_table(
+    by: str, board: Sequence[int], weights: Floats, matchups: Floats, figures: dict[str, Floats]
+) -> HandTable:
     """All arrays are over the 1,326 hands. Figures are averaged by `matchups`, or by `weights` where there is none."""
-    groups, names = _grouping(by)
-    held = np.flatnonzero(weights > 0)
-    kept, groups = np.unique(groups[held], return_inverse=True)
+    hands, groups, names = _grouping(grouping := grouping_named(by), board)
+    held = hands[weights[hands] > 0]
+    kept, groups = np.unique(groups[weights[hands] > 0], return_inverse=True)
     has_matchups = np.bincount(groups, matchups[held], len(kept)) > 0
     shares = np.where(has_matchups[groups], matchups[held], weights[held])
     shares /= np.bincount(groups, shares, len(kept))[groups]
     table: dict[str, Any] = {"combinations": np.bincount(groups), "weight": np.bincount(groups, weights[held])}
+    if grouping in _BY_CATEGORY:
+        whole = matchups if matchups.any() else weights
+        table["share"] = np.bincount(groups, whole[held]) / (whole.sum() or 1)
     for name, values in figures.items():
         table[name] = np.bincount(groups, np.where(shares > 0, shares * values[held], 0), len(kept))
     return HandTable(tuple(names[group] for group in kept), table)
 
 
+def is_grouping(by: object) -> bool:
+    return _spelled(by) in _SPELLINGS
+
+
 def grouping_named(by: object) -> str:
-    spelled = str(by).strip().lower()
-    for word, grouping in _GROUPINGS.items():
-        if spelled in (word, f"{word}s", f"{word}es"):
-            return grouping
-    raise unknown("grouping", by, dict.fromkeys(_GROUPINGS.values()))
+    if not is_grouping(by):
+        raise unknown("grouping", by, GROUPINGS)
+    return _SPELLINGS[_spelled(by)]
 
 
-def _grouping(by: str) -> tuple[Ints, Sequence[str]]:
-    """Each hand's group, in the order of the chart, and the groups' names."""
-    if (grouping := grouping_named(by)) == "range":
-        return np.zeros(len(HANDS), np.intp), ["range"]
+def _spelled(by: object) -> str:
+    return " ".join(re.split(r"[\s_-]+", str(by).strip().lower()))
+
+
+def _grouping(grouping: str, board: Sequence[int]) -> tuple[Ints, Ints, Sequence[str]]:
+    """Some hands, the group of each, and the groups' names. By category, a hand with a draw is there twice."""
+    hands = np.arange(len(HANDS))
+    if grouping == "range":
+        return hands, np.zeros(len(HANDS), np.intp), ["range"]
     if grouping == "class":
-        return CLASS_OF_HAND, CLASSES
-    order = np.lexsort((-np.arange(len(HANDS)), CLASS_OF_HAND))
-    return np.argsort(order), [hand_texts()[hand] for hand in order]
+        return hands, CLASS_OF_HAND, CLASSES
+    if grouping == "combination":
+        order = np.lexsort((-hands, CLASS_OF_HAND))  # that of the chart
+        return hands, np.argsort(order), [hand_texts()[hand] for hand in order]
+    made, draw = categories(board)
+    if grouping != "category":
+        return (hands, draw, DRAWS) if grouping == "draw" else (hands, made, MADE_HANDS)
+    drawing = np.flatnonzero(draw != DRAWS.index("no draw"))
+    return np.append(hands, drawing), np.append(made, len(MADE_HANDS) + draw[drawing]), MADE_HANDS + DRAWS

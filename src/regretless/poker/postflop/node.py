@@ -9,13 +9,13 @@ import numpy as np
 from regretless.cards.deck import HAND_MASKS
 from regretless.engines.vector.betting import Kind
 from regretless.engines.vector.public_states import PublicState, Values
-from regretless.engines.vector.strategy import EVALUATE
+from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE
 from regretless.games.holdem.real_cards import cards_text, mask_of, unblocked
-from regretless.games.postflop.lines import LineLike, Path, counting_from, steps_of
+from regretless.games.postflop.lines import LineLike, Path, steps_of
 from regretless.games.postflop.scopes import PLAYERS, STREETS
-from regretless.games.postflop.subgames import has_new_bet
 from regretless.poker.postflop import accuracy
 from regretless.poker.postflop.hand_table import HandTable, hand_table
+from regretless.poker.postflop.walking import after_step
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import InputError, unknown
 
@@ -91,7 +91,7 @@ class PostflopNode:
         """
         node = self
         for step in steps_of(line):
-            node = node._after(step)
+            node = after_step(node, step)
         return node
 
     def solve(self, *, safe: bool = False, **keywords: Any) -> "PostflopSolution":
@@ -200,7 +200,8 @@ class PostflopNode:
         Parameters
         ----------
         by
-            A row for each "combination" or "class", or one for the whole "range".
+            A row for each "combination", "class", "made hand" or "draw"; the last two together, as "category"; or one
+            for the whole "range".
         player
             "oop" or "ip", or 0 or 1. By default the player to act, or else the first.
 
@@ -215,7 +216,7 @@ class PostflopNode:
             figures |= dict(zip(self.actions, self.strategy, strict=True))
             figures |= {f"ev {action}": values for action, values in zip(self.actions, self.action_ev, strict=True)}
             figures |= {"losing": self._is_losing, "loss": self._losses}
-        table = hand_table(by, self.weights[player], self._matchups(player), figures)
+        table = hand_table(by, self._cards, self.weights[player], self._matchups(player), figures)
         losing, loss = (table.columns.pop(name, np.zeros(0)) for name in ("losing", "loss"))
         marked = {table.hands[row]: float(loss[row]) for row in np.flatnonzero(losing > accuracy.LOSING_SHARE)}
         worst_first = sorted(marked, key=marked.__getitem__, reverse=True)
@@ -223,29 +224,6 @@ class PostflopNode:
         if marked and worst_first != ["range"]:  # of which the node's own warning speaks
             notes += (accuracy.losses_warning(worst_first, "" if self._fault else self._advice),)
         return replace(table, losses={hand: marked[hand] for hand in worst_first}, notes=notes)
-
-    def _after(self, step: str) -> "PostflopNode":
-        try:
-            path = self._path.then(step, self._spot.board, self._spot.chip)
-        except InputError:
-            self._refuse(step)
-            raise
-        if path.line.moves[-1]:
-            state = next(after for after in self._state.after_actions() if after.line == path.line)
-        else:
-            state = self._state.after_deal(self._spot.board_of(path))
-        node, solution = PostflopNode(self._source, path, state, self), self._source.solution
-        return node if path.line.node.street < solution._streets else solution._on_demand(node)
-
-    def _refuse(self, step: str) -> None:
-        """With an error that names the line as the user knows it, also on a street that was solved on demand."""
-        spot, path = self._opened._spot, self._whole_path
-        try:
-            with counting_from(spot.after):
-                path.then(step, spot.board, spot.chip)
-        except InputError as error:
-            remedy = f" To add it there, use .solve(add_lines=[{step!r}])." * has_new_bet(spot, [*path.steps(), step])
-            raise InputError(f"{error}{remedy}") from None
 
     @property
     def _opened(self) -> "PostflopSolution":
@@ -256,21 +234,22 @@ class PostflopNode:
         """The nodes before and after each action or card on the way here, from the source's root."""
         return [*self._parent._steps(), (self._parent, self)] if self._parent else []
 
-    @cached_property
-    def _whole_path(self) -> Path:
-        """From the root of the solution that the user opened."""
-        if not (first := self._source.stands_for):
-            return self._path
-        line = first._path.line
-        for move in self._path.line.moves:
-            line = line.after(move)
-        return Path(line, (*first._path.cards, *self._path.cards))
-
     @property
     def _advice(self) -> str:
         if self.line:
             return accuracy.REFINE
         return accuracy.AT_THE_START[self._source.solution._aim]
+
+    @cached_property
+    def _best_action_ev(self) -> Floats:
+        """`action_ev`, if the hand plays its best from then on.
+
+        After an action that a hand never takes, its average strategy is what the first iterations left there. So
+        `action_ev` charges the action with later mistakes too: on a flop, up to half the pot.
+        """
+        if not self._source.solution._knows_best_responses(self._node):
+            return self.action_ev
+        return np.array([self._expected(after, self._mover(), BEST_RESPONSE) for after in self._state.after_actions()])
 
     @cached_property
     def _losses(self) -> Floats:

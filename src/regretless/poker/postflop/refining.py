@@ -11,7 +11,8 @@ import numpy as np
 from regretless.engines.vector.betting import Kind
 from regretless.formats.spots import checked_spot
 from regretless.games.postflop.game import OPTIONS, spot_of
-from regretless.games.postflop.lines import LineLike, steps_of
+from regretless.games.postflop.lines import PASSIVE, LineLike, steps_of
+from regretless.games.postflop.locks import Tendency, split_locks
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.postflop.subgames import FIXED_OPTIONS, options_from, split_line
 from regretless.games.registry import BuiltInGame, built_in
@@ -32,7 +33,6 @@ _SELDOM = 0.01  # a new bet that is made less often says little about which hand
 _BARELY = 0.001  # less of a range than this is mostly what early iterations left in the average
 _LOWER_TARGETS = (0.02, 0.005)
 _BY_LINE = {"add_lines", "remove_lines", "locks"}
-_PASSIVE = ("check", "call", "fold")
 
 
 class Arrival(NamedTuple):
@@ -103,7 +103,7 @@ def _after_new_bet(node: PostflopNode, bet: str, safe: bool, effort: dict[str, A
     ranges, assumed = after.weights, "the hands that do"
     if after.reach < _SELDOM:
         ranges, assumed = arrival.ranges, "their whole range instead"
-        if (others := [one for one in node.actions if one not in _PASSIVE]) and node._path not in node._spot.locked:
+        if (others := [one for one in node.actions if one not in PASSIVE]) and not node._spot.locked.at(node._path):
             alone = _stage(node, arrival, False, effort | {"add_lines": [bet], "remove_lines": others}).node(bet)
             if alone.reach >= _SELDOM:
                 ranges = alone.weights
@@ -128,28 +128,33 @@ def _solved(
 ) -> PostflopSolution:
     began = time.perf_counter()
     run, changes = _split_keywords(keywords)
+    locks, tendencies = split_locks(changes.get("locks"))
+    if tendencies and flag("safe", safe):
+        raise InputError("The safe form cannot lock a total. Refine without it.")
+    changes |= {"locks": locks} if tendencies else {}
     game = _spot_from(node, with_every_hand(node, arrival.ranges) if flag("safe", safe) else arrival.ranges, changes)
     if then and then[0] not in spot_of(game).root.children:
         raise InputError(f"The changes take away '{then[0]}', with which the line ends. End it one action sooner.")
     if safe:
         solution = solved_safely(node, game, bool(changes.get("locks")), arrival.baseline, run)
     else:
-        solution = _settled(game, run)
+        solution = _settled(game, tendencies, run)
     whole = node._opened._strategy_alone()
     notes, refinement = (*arrival.notes, *solution.notes), Refinement(whole, node.line, arrival.notes)
     return replace(solution, seconds=time.perf_counter() - began, notes=notes, _refinement=refinement)
 
 
-def _settled(spot: BuiltInGame, run: dict[str, Any]) -> PostflopSolution:
+def _settled(spot: BuiltInGame, tendencies: Sequence[Tendency], run: dict[str, Any]) -> PostflopSolution:
     """With no limit, the usual target may leave a few hands losing. Then a lower one is tried."""
     has_limit = any(run.get(name) is not None for name in ("target_pct", "iterations", "seconds", "strategy"))
     with reserved_if_any(run.get("out")) as output:  # once, so that a first try is not kept as the file's backup
         run = run | {"out": output}
-        solution = postflop(spot, **run)
+        locks: dict[str, Any] = {"locks": [*spot.options["locks"], *tendencies]} if tendencies else {}
+        solution = postflop(spot, **run, **locks)
         for target_pct in () if has_limit else _LOWER_TARGETS:
             if solution.stopped_by == "target" and not solution.node().settled:
                 run["target_pct"] = target_pct
-                solution = postflop(solution if solution._run else spot, **run)
+                solution = postflop(solution if solution._run else solution.game, **run)
     return solution
 
 

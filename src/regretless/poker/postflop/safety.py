@@ -165,8 +165,8 @@ def _decisions_on_the_way(node: PostflopNode, player: int) -> Iterator[tuple[Pos
 
 
 def _locked_share(before: PostflopNode, after: PostflopNode) -> Floats:
-    """How often each locked hand takes the action between two nodes. NaN for a free one."""
-    mixes = before._spot.locked.get(before._path)
-    if mixes is None:
+    """How often each locked hand takes the action between two nodes. NaN for one that is free to."""
+    if (lock := before._spot.locked.at(before._path)) is None:
         return np.full(len(before.weights[0]), math.nan)
-    return np.where(mixes.any(axis=0), mixes[before.actions.index(after._path.line.moves[-1])], math.nan)
+    action = before.actions.index(after._path.line.moves[-1])
+    return np.where(lock.allowed[action], math.nan, lock.fixed[action])

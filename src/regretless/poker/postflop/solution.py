@@ -12,29 +12,31 @@ from regretless.core.strategy import Strategy
 from regretless.engines.engine import Evaluation
 from regretless.engines.vector.betting import PublicNode
 from regretless.engines.vector.public_states import PublicState, Values
-from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE, Average, VectorStrategy
-from regretless.engines.vector.tables import VectorTable
+from regretless.engines.vector.strategy import BEST_RESPONSE, Average, VectorStrategy
 from regretless.games.postflop.game import Postflop, spot_of
 from regretless.games.postflop.lines import LineLike, Path
-from regretless.games.postflop.locks import plain_locks
-from regretless.games.postflop.scopes import PLAYERS, STREETS
-from regretless.games.registry import BuiltInGame, built_in
+from regretless.games.postflop.locks import split_locks
+from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop.accuracy import EQUILIBRIUM, RESPONSE, SAFE
-from regretless.poker.postflop.lock_sources import LOCK_SOURCES
+from regretless.poker.postflop.board_table import BoardTable
+from regretless.poker.postflop.drill import drilled
+from regretless.poker.postflop.early_streets import early_arrays, frontier, street_count
+from regretless.poker.postflop.lock_sources import locked_from, with_locks
 from regretless.poker.postflop.merging import spliced
+from regretless.poker.postflop.next_cards import card_table
 from regretless.poker.postflop.node import PostflopNode, Source, player_named
 from regretless.poker.postflop.report import write_report
+from regretless.poker.postflop.simplifying import Simplification
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays
 from regretless.support.checks import warn_of_unused
-from regretless.support.errors import FormatError, InputError, unknown
+from regretless.support.errors import InputError
 from regretless.support.files import PathLike
 from regretless.training.caveats import unseen_note
 from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
 from regretless.training.saving import describe_game, write_run
 
-_FRONTIER_ARRAYS = {"early/values": EVALUATE, "early/best_responses": BEST_RESPONSE}  # format 1 has only the first
 SAFE_ARRAY = "safe"  # a file has it if its strategy came from the safe form
 _MOST_ON_DEMAND = 256 * 2**20  # bytes of tables that a solution keeps, of the streets that it solved on demand
 
@@ -65,6 +67,11 @@ class PostflopSolution:
         As in a `Solution`, or "saved" or "given".
     notes
         Whatever limits the meaning of these figures, in sentences.
+    lock_effect
+        If it was solved with new locks from an earlier solution: the EVs `before` them, the EVs with them but with all
+        else `unadjusted`, and the `gain` of `ev` over `before`. Otherwise None.
+    cost
+        If it was `simplified`: for each player, the chips that a best response to them gains by that. Otherwise None.
     """
 
     game: Game
@@ -80,6 +87,8 @@ class PostflopSolution:
     _run: Arrays | None = field(default=None, repr=False)  # the tables with which its training can go on
     _refinement: Refinement | None = field(default=None, repr=False)
     _aim: str = field(default=EQUILIBRIUM, repr=False)
+    lock_effect: dict[str, tuple[float, ...]] | None = field(default=None, repr=False)
+    cost: tuple[float, ...] | None = field(default=None, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
         state = {one.name: getattr(self, one.name) for one in fields(self)}
@@ -114,14 +123,64 @@ class PostflopSolution:
         """
         return self._first_node(self._values).then(line)
 
+    def card_table(self, line: LineLike = "", by: str = "card") -> BoardTable:
+        """Report on each card that may come next.
+
+        Parameters
+        ----------
+        line
+            With `?` for the card, as in "check, bet 66, call, ?, check", or `K?` or `?h` for some. A line with none
+            goes on by checks or a call to the next card.
+        by
+            A row for each "card", or each group by "texture", "height", "flushes", "straights", "rank" or "suit".
+            Several of the last five, as in "height, flushes", are crossed.
+
+        Returns
+        -------
+        BoardTable
+            Both players' EV, equity, realisation and frequencies.
+        """
+        return card_table(self.node(), line, by)
+
+    def drill(
+        self,
+        line: LineLike = "",
+        *,
+        hands: str = "any",
+        seat: int | str | None = None,
+        games: int | None = None,
+        seed: int | None = None,
+        greedy: bool = False,
+    ) -> list[dict[str, Any]]:
+        """Play against the solution, and after each decision see its mix and the EV that you lost.
+
+        Parameters
+        ----------
+        line
+            Where each hand starts, with the ranges that get there. `?` stands for any card.
+        hands
+            Deal yourself only these: categories or a range, as in a lock.
+        seat, games, seed, greedy
+            As for `rl.play`. The seat may also be "oop" or "ip". After a line that ends in an action, it is by default
+            that of the player to act.
+
+        Returns
+        -------
+        list of dict
+            For each of your decisions: `line`, `board`, `hand`, `category`, `action`, the solver's `mix` and `evs`,
+            the `loss` in chips, and the node's `pot` and `exploitability_pct`.
+        """
+        return drilled(self, line, hands, seat, games, seed, greedy)
+
     def locked(self, locks: Any) -> Game:
-        """Fix how some hands play.
+        """Fix how some hands play, how often a range acts, or what it may not do.
 
         Parameters
         ----------
         locks
             `{line: mix}`, `{line: {hands: mix}}`, text such as "check, bet 66 | TT-JJ | call=2/3, fold=1/3", or a list
-            of these. A mix is `{action: probability}`, or one action.
+            of these. A line may have wildcards for cards, and hands may be categories. A mix is one action,
+            `{action: probability}`, "total fold=60%", "never raise", or an array like `node.strategy`.
 
         Returns
         -------
@@ -129,10 +188,35 @@ class PostflopSolution:
             The same spot with these locks too, for `rl.postflop` to solve again. Where it is quicker, that begins from
             this solution.
         """
-        spot = with_locks(self.game, locks)
-        if not self._kept:
-            LOCK_SOURCES[spot] = replace(self._strategy_alone(), _refinement=None)
-        return spot
+        plain, tendencies = split_locks(locks)
+        if self._kept and not tendencies:
+            return with_locks(self.game, plain)
+        _ = self.strategy  # which must be whole
+        return locked_from(self, self.game._rl_traits.options["locks"] + plain, tendencies)
+
+    def simplified(
+        self,
+        round_to: float | str | None = None,
+        drop_under: float | str | None = None,
+        player: int | str | None = None,
+    ) -> "PostflopSolution":
+        """Make the strategy simple enough for a person to play.
+
+        Parameters
+        ----------
+        round_to
+            Each hand's mix becomes the nearest in steps of this, such as 0.25 or "25%". With 1, no hand mixes.
+        drop_under
+            At each decision, a bet or raise that less of the range makes than this goes to the nearest size left.
+        player
+            Only "oop" or "ip", rather than both.
+
+        Returns
+        -------
+        PostflopSolution
+            The new strategies, measured, with their `cost`.
+        """
+        return Simplification.checked(round_to, drop_under, player).of(self)
 
     def best_response(self, player: int | str) -> "PostflopSolution":
         """Let one player play whatever wins most, and the other as before.
@@ -175,9 +259,12 @@ class PostflopSolution:
         form = Forms(PlayedGame(self.game)).vector()
         average = form.average(strategy)
         measured = form.evaluate(VectorStrategy(average))
+        return self._measured(average, measured, *[unseen_note(form, measured)] if measured.unseen else [])
+
+    def _measured(self, average: Average, measured: Evaluation, *notes: str) -> "PostflopSolution":
         gap = 100 * (measured.exploitability or 0) / self._spot.pot
-        notes = (*self.notes, unseen_note(form, measured)) if measured.unseen else self.notes
-        return replace(self, ev=measured.value, exploitability_pct=gap, notes=notes, _average=average, _run=None)
+        figures: dict[str, Any] = {"ev": measured.value, "exploitability_pct": gap, "lock_effect": None, "cost": None}
+        return replace(self, **figures, notes=(*self.notes, *notes), _average=average, _run=None)
 
     def _strategy_alone(self) -> "PostflopSolution":
         """For another object to hold on to: without the regrets, and without the source of its own game's locks."""
@@ -197,13 +284,9 @@ class PostflopSolution:
         count, table = self._street_count(streets), self._average.table
         arrays = table.arrays("strategy_sums")
         if count < self._spot.stakes.streets:
-            values = self._summing(count)
-            arrays = table.early(self._spot, count).arrays("early/strategy_sums") | {"early/streets": np.array([count])}
-            states = frontier(self._average, count)
-            for name, mode in _FRONTIER_ARRAYS.items():
-                if mode == EVALUATE or self._knows_best_responses(self._spot.root):
-                    later = [values.at(state, player, mode) for state in states for player in (0, 1)]
-                    arrays[name] = np.concatenate([[], *later], dtype="f4")
+            arrays = early_arrays(
+                self._average, self._summing(count), count, self._knows_best_responses(self._spot.root)
+            )
         if self._aim == SAFE:
             arrays[SAFE_ARRAY] = np.array([1])
         gap = self.exploitability_pct * self._spot.pot / 100
@@ -285,42 +368,3 @@ class PostflopSolution:
         if asked > self._streets:
             warn_of_unused([f"streets={last!r}"], "this solution was itself saved without its later streets")
         return min(asked, self._streets)
-
-
-def with_locks(spot: Game, locks: Any) -> BuiltInGame:
-    options = spot._rl_traits.options
-    return built_in("postflop", **{**options, "locks": options["locks"] + plain_locks(locks)})
-
-
-def street_count(spot: Postflop, last: str) -> int:
-    names = STREETS[-spot.stakes.streets :]
-    if (name := str(last).strip().lower()) in STREETS and name not in names:
-        raise InputError(f"The spot starts on the {names[0]}, so it has no {name} to save.")
-    if name not in (*names, "all"):
-        raise unknown("last street to save", last, [*names, "all"])
-    return len(names) if name == "all" else names.index(name) + 1
-
-
-def frontier(average: Average, streets: int) -> list[PublicState]:
-    """Where the last street that is kept leads on to the next."""
-    within = PublicState.first(average).within(streets)
-    return [at for at in within if at.line.node.leads_on and at.line.node.street == streets - 1]
-
-
-def early_streets(spot: Postflop, bits: int, arrays: Arrays) -> tuple[Average, Values]:
-    """The inverse of save(), for one that left streets out."""
-    streets = arrays["early/streets"]
-    if streets.shape != (1,) or streets.dtype.kind not in "iu" or not 1 <= streets[0] < spot.stakes.streets:
-        raise FormatError("its streets do not fit its game")
-    count = int(streets[0])
-    average = Average(spot, VectorTable.from_early(spot, bits, count, arrays, "early/strategy_sums"))
-    values, states = Values(count), frontier(average, count)
-    places = [(state.line.number, state.board, player) for state in states for player in (0, 1)]
-    ends = np.cumsum([0, *(len(reach) for state in states for reach in state.reaches)])
-    for name, mode in _FRONTIER_ARRAYS.items():
-        if mode == EVALUATE or name in arrays:
-            saved = arrays[name].astype(np.float64)
-            if saved.shape != (ends[-1],) or not np.isfinite(saved).all():
-                raise FormatError("its values do not fit its game")
-            values.known |= {(*place, mode): saved[ends[at] : ends[at + 1]] for at, place in enumerate(places)}
-    return average, values

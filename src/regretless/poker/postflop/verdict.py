@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regretless.engines.vector.strategy import BEST_RESPONSE
 from regretless.games.holdem.real_cards import hand_texts
 from regretless.poker.postflop.node import PostflopNode
-from regretless.support.arrays import Floats
 from regretless.support.errors import InputError, unknown
 
 
@@ -39,7 +37,7 @@ class Verdict:
 
 def verdict(node: PostflopNode, hand: int, action: str) -> Verdict:
     """Judge one of `node.actions`, taken with the hand that has this index in `cards.HANDS`."""
-    mix, evs, cards = node.strategy[:, hand], _best_action_ev(node)[:, hand], hand_texts()[hand]
+    mix, evs, cards = node.strategy[:, hand], node._best_action_ev[:, hand], hand_texts()[hand]
     if action not in node.actions:
         raise unknown("action", action, node.actions)
     if np.isnan(mix).any():
@@ -50,13 +48,3 @@ def verdict(node: PostflopNode, hand: int, action: str) -> Verdict:
     loss = max(by_action.values()) - by_action[action]
     shares = dict(zip(node.actions, mix.tolist(), strict=True))
     return Verdict(cards, action, shares, by_action, loss, node.pot, node.exploitability_pct)
-
-
-def _best_action_ev(node: PostflopNode) -> Floats:
-    """After an action that a hand never takes, its average strategy is what the first iterations left there.
-
-    So `action_ev` would charge the action with later mistakes that no one has made: on a flop, up to half the pot.
-    """
-    if not node._source.solution._knows_best_responses(node._node):
-        return node.action_ev
-    return np.array([node._expected(after, node._mover(), BEST_RESPONSE) for after in node._state.after_actions()])
