@@ -1,10 +1,12 @@
 """The flops of a batch, and their weights."""
 
+import numbers
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from regretless.cards.deck import format_cards, parse_cards
+from regretless.cards.flop_subsets import flop_subset
 from regretless.cards.symmetry import Symmetry
 from regretless.formats.flop_list import read_flops
 from regretless.formats.text import read_text
@@ -12,8 +14,9 @@ from regretless.games.holdem.real_cards import mask_of
 from regretless.support.checks import iterated, positive
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, names_a_file
+from regretless.support.numerals import read_number
 
-FlopsLike: TypeAlias = PathLike | Iterable[Any] | Mapping[Any, float]
+FlopsLike: TypeAlias = int | PathLike | Iterable[Any] | Mapping[Any, float]
 Flop: TypeAlias = frozenset[int]
 
 
@@ -23,7 +26,7 @@ def means_all(flops: FlopsLike) -> bool:
 
 def stands_for_all(flops: FlopsLike) -> bool:
     """Whether the flops stand for all 22,100, which they do only if all suits are treated alike."""
-    return means_all(flops)
+    return means_all(flops) or _subset_size(flops) is not None
 
 
 def flop_text(flop: Flop) -> str:
@@ -43,7 +46,19 @@ def weighted_flops(flops: FlopsLike) -> dict[Flop, float]:
     return found
 
 
+def _subset_size(flops: object) -> Any:
+    """The number that `flops` is, not yet checked, or None. Text that names a file is that file."""
+    if not isinstance(flops, str):
+        return flops if isinstance(flops, numbers.Real) else None
+    size = read_number(flops.strip(), percent=False)
+    if size is None or names_a_file(flops):
+        return None
+    return int(size) if size.is_integer() and abs(size) < 1e15 else size  # as a message should show it
+
+
 def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
+    if (size := _subset_size(flops)) is not None:
+        flops = flop_subset(size)
     if means_all(flops):
         deals, weights = Symmetry(3).deals()
         return sorted(zip(deals.tolist(), weights.tolist(), strict=True), key=lambda one: -mask_of(one[0]))
@@ -53,5 +68,5 @@ def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
         return read_flops(flops)
     if isinstance(flops, Mapping):
         return ((parse_cards(flop), weight) for flop, weight in flops.items())
-    listed = iterated(flops, "'all', a list of flops, a mapping from flop to weight, or a file")
+    listed = iterated(flops, "'all', a number of flops, a list of flops, a mapping from flop to weight, or a file")
     return (one for flop in listed for one in (read_flops(flop) if isinstance(flop, str) else [(parse_cards(flop), 1)]))
