@@ -21,6 +21,7 @@ from regretless.cli import (
     postflop,
     pushfold,
     ranges,
+    review,
     show,
     solve,
 )
@@ -53,6 +54,7 @@ app.command("range")(reading(ranges.command, TEXT_OPTIONS))
 app.command("pushfold")(pushfold.command)
 app.command("postflop")(reading(postflop.command, TEXT_OPTIONS))
 app.command("batch")(reading(batch.command, FLOP_OPTIONS))
+app.command("review")(reading(review.command, TEXT_OPTIONS))
 
 
 def _print_version(wanted: bool) -> None:

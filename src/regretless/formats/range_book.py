@@ -52,7 +52,8 @@ class RangeBook:
             self._ranges = _read(source or {}, Path())
         else:
             raise KindError(f"ranges must be a TOML file or a mapping, not {source!r}.")
-        self._ranges |= _read({name: hands for name, hands in overrides.items() if hands is not None}, Path())
+        given = {name: hands for name, hands in overrides.items() if hands is not None}
+        self._ranges |= {_Key(name): _range(name, hands, Path()) for name, hands in given.items()}
         if not self._ranges:
             raise InputError("A review needs preflop ranges: give --raiser and --caller, --oop and --ip, or --ranges.")
 
@@ -75,18 +76,23 @@ def _read_file(path: PathLike) -> dict[_Key, Range]:
 
 
 def _read(table: Mapping[str, Any], folder: Path) -> dict[_Key, Range]:
-    """A range may name a file, from that `folder`."""
     ranges: dict[_Key, Range] = {}
     for name, hands in _flattened(table, ()):
         if (key := _key_named(name)) in ranges:
             raise InputError(f"{name} names a range that is given already.")
-        try:
-            ranges[key] = Range(from_any_file(range_path(hands, folder) or hands))
-        except InputError as error:
-            raise InputError(f"In the range for {name}: {error}") from None
-        if not len(ranges[key]):
-            raise InputError(f"The range for {name} has no hand.")
+        ranges[key] = _range(name, hands, folder)
     return ranges
+
+
+def _range(name: str, hands: Any, folder: Path) -> Range:
+    """It may name a file, from that `folder`."""
+    try:
+        read = Range(from_any_file(range_path(hands, folder) or hands))
+    except InputError as error:
+        raise InputError(f"In the range for {name}: {error}") from None
+    if not len(read):
+        raise InputError(f"The range for {name} has no hand.")
+    return read
 
 
 def _flattened(table: Mapping[str, Any], above: tuple[str, ...]) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,5 @@
 """Hand histories in PHH, which is TOML: one hand in a .phh file, or in a .phhs file one under each [heading]."""
 
-import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from regretless.formats.histories.record import (
     CHECK_OR_CALL,
     DEAL,
     FOLD,
+    MOST_PLAYERS,
     OTHER_GAME,
     RAISE,
     UNKNOWN_STACK,
@@ -25,7 +25,7 @@ from regretless.formats.histories.record import (
     show,
 )
 
-_HEADING = re.compile(r"[ \t\ufeff]*\[ *([\w-]{1,40}|\"\w{1,40}\") *\][ \t]*(?:#.*)?")
+_HEADING = re.compile(r"[ \t\ufeff]*\[ *(?!_)([\w-]{1,40}|\"\w{1,40}\") *\][ \t]*(?:#.*)?")  # _ is for a user's fields
 _NUMBER = re.compile(r"^[ \t]*hand[ \t]*=[ \t]*['\"]?([\w-]{1,40})", re.MULTILINE)
 _VARIANT = re.compile(r"^[ \t]*variant[ \t]*=", re.MULTILINE)
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
@@ -59,10 +59,10 @@ def record_of(entry: Entry) -> Record:
     if history.variant != "NT":
         raise Skip(OTHER_GAME)
     seats = _seats(history, entry)
-    blinds = [seat.blind for seat in seats[:2]]
-    if not (big_blind := max(0, *blinds) or amount_in(str(history.min_bet), _line_of(entry, "min_bet"))):
-        raise Skip("no one posts a big blind", _line_of(entry, "blinds_or_straddles"))
-    record = Record(entry.line, seats, big_blind, history.level is not None)
+    if not (min_bet := amount_in(str(history.min_bet), _line_of(entry, "min_bet"))):
+        raise Skip("min_bet must be above 0", _line_of(entry, "min_bet"))
+    big_blind = max(0, *(seat.blind for seat in seats[:2])) or min_bet
+    record = Record(entry.line, seats, big_blind, min_bet, history.level is not None)
     for action, line in _actions(history.actions, entry):
         _read_action(record, action, line)
     return record
@@ -85,8 +85,8 @@ def _loaded(entry: Entry) -> Any:
 
 def _seats(history: Any, entry: Entry) -> list[Seat]:
     stacks = history.starting_stacks
-    if not isinstance(stacks, list) or not 2 <= len(stacks) <= 23:
-        raise Skip("starting_stacks must list from 2 to 23 stacks", _line_of(entry, "starting_stacks"))
+    if not isinstance(stacks, list) or not 2 <= len(stacks) <= MOST_PLAYERS:
+        raise Skip(f"starting_stacks must list from 2 to {MOST_PLAYERS} stacks", _line_of(entry, "starting_stacks"))
 
     def listed(name: str) -> list[Any]:
         if not isinstance(values := getattr(history, name), list) or len(values) != len(stacks):
@@ -104,7 +104,7 @@ def _seats(history: Any, entry: Entry) -> list[Seat]:
 
 
 def _amount(name: str, value: object, line: int) -> int:
-    if name == "starting_stacks" and isinstance(value, Decimal) and value.is_infinite() and value == math.inf:
+    if name == "starting_stacks" and str(value) == str(Decimal("inf")):
         return UNKNOWN_STACK
     if name == "blinds_or_straddles" and str(value).startswith("-"):
         return -amount_in(str(value)[1:], line)

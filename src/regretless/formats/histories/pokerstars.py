@@ -31,7 +31,7 @@ _LATE_HEADER = re.compile(r"PokerStars [A-Za-z ]{0,20}#\d+:.*")  # the client ma
 _NO_LIMIT = re.compile(r"(?i)(?<!6\+ )(?<!Split )(?<!Swap )(?<!Showtime )(?:Hold['’]?em No Limit|No Limit Hold['’]?em)")
 _BLINDS = re.compile(rf"\({_MONEY}/{_MONEY}")
 _CAP = re.compile(rf" {_MONEY} Cap\b")
-_SEAT = re.compile(r"Seat (\d{1,2}): (.+) \((.+?) in chips.*")
+_SEAT = re.compile(r"Seat (\d{1,2}): (.+) \((.+?) in chips(?:, [^)]*)?\)(?: is sitting out| out of hand.*| \[.*)?")
 _STREET = re.compile(r"\*\*\* (FIRST |SECOND )?(?:FLOP|TURN|RIVER) \*\*\*.*?(?:\[([^][]*)\])?")
 _ENDING = r"(?: and (?:is all-in|has reached the .* cap))?"
 _POST = re.compile(rf"posts (the ante|small blind|big blind|small & big blinds|straddle) {_MONEY}{_ENDING}")
@@ -124,7 +124,7 @@ class _Reader:
         big_blind = self._big_blind or max(seat.blind for seat in seats)
         moves = [move if move.verb == DEAL else move._replace(seat=order.index(move.seat)) for move in self._moves]
         is_tournament = "tournament #" in self._header.lower()
-        return Record(self._line, seats, big_blind, is_tournament, moves, self._added, self._total)
+        return Record(self._line, seats, big_blind, big_blind, is_tournament, moves, self._added, self._total)
 
     def _order(self) -> list[int]:
         """The seats that are dealt in, from the first to act after the flop."""

@@ -13,6 +13,7 @@ from regretless.support.errors import InputError, MissingExtraError, import_extr
 from regretless.support.numerals import read_exact
 
 FOLD, CHECK, CALL, CHECK_OR_CALL, RAISE, DEAL = "fold", "check", "call", "check or call", "raise", "deal"
+MOST_PLAYERS = 23
 UNKNOWN_STACK = 10**20
 OTHER_GAME = "it is not no-limit Texas hold'em"
 
@@ -56,6 +57,7 @@ class Record:
     line: int
     seats: list[Seat]  # in the order of acting after the flop, so the button is last
     big_blind: int
+    min_bet: int
     is_tournament: bool
     moves: list[Move] = field(default_factory=list)
     added: int = 0  # to the pot by the house

@@ -10,6 +10,7 @@ from regretless.formats.histories.record import (
     CHECK,
     DEAL,
     FOLD,
+    MOST_PLAYERS,
     RAISE,
     UNKNOWN_STACK,
     Move,
@@ -28,6 +29,10 @@ def hand_of(record: Record) -> Hand:
     if any(seat.stack <= seat.dead + abs(seat.blind) for seat in record.seats):
         # They see any flop. The others must still call the whole blind, which is not PokerKit's rule.
         raise Skip(_ALL_IN if any(move.verb == DEAL for move in record.moves) else _NO_FLOP)
+    if not 2 <= len(record.seats) <= MOST_PLAYERS:
+        raise Skip(f"it must have from 2 to {MOST_PLAYERS} players, and has {len(record.seats)}", record.line)
+    if not any(seat.blind > 0 for seat in record.seats):
+        raise Skip("it has no blinds")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # PokerKit's, of folds that face no bet and cards that are not known
         table = _Table(record)
@@ -60,7 +65,7 @@ class _Table:
         steps = pokerkit.Automation
         automatic = steps.ANTE_POSTING, steps.BET_COLLECTION, steps.BLIND_OR_STRADDLE_POSTING
         blinds = [seat.blind for seat in seats][:: -1 if len(seats) == 2 else 1]
-        game = pokerkit.NoLimitTexasHoldem(automatic, True, 0, blinds, record.big_blind, mode=pokerkit.Mode.CASH_GAME)
+        game = pokerkit.NoLimitTexasHoldem(automatic, True, 0, blinds, record.min_bet, mode=pokerkit.Mode.CASH_GAME)
         self._state: Any = game(self._stacks, len(seats))
         for _ in seats:
             self._state.deal_hole("????")

@@ -13,6 +13,7 @@ import numpy as np
 from regretless.cards.deck import CLASS_OF_HAND
 from regretless.cards.ranges import Range
 from regretless.formats.histories.hand import Hand, Street
+from regretless.games.holdem.real_cards import cards_text
 from regretless.games.postflop.scopes import PLAYERS, STREETS
 from regretless.games.registry import built_in
 from regretless.poker.postflop.effort import Effort
@@ -21,6 +22,7 @@ from regretless.poker.postflop.solving import postflop
 from regretless.poker.postflop.verdict import Verdict, verdict
 from regretless.poker.review.trees import bets_at, tree_options
 from regretless.support.arrays import Floats
+from regretless.support.errors import InputError
 
 LATER_STREETS = 0.2  # their target, as a share of the flop's. They take a moment
 _SLACK = 2  # a node's error may be this many times its street's target
@@ -137,6 +139,8 @@ class _Line:
     def _solve(self, street: Street, taken: int, removed: Sequence[str] = ()) -> None:
         self._node = None  # so that two flops are never in memory at once
         self._weights = np.array([self._range(player, street.board) for player in (0, 1)])
+        if not matchup_weight(self._weights):
+            raise InputError(f"No two hands of the ranges that get to {cards_text(street.board)} can be dealt there.")
         options = tree_options(self._hand, street, taken, self._method.sizes)
         options["remove_lines"] += [[action] for action in removed]
         spot = built_in("postflop", **options, **dict(zip(PLAYERS, map(Range, self._weights), strict=True)))

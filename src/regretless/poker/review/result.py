@@ -72,7 +72,7 @@ class Review(Gridded):
 
 
 def decision_grids(rows: list[dict[str, Any]]) -> list[Grid]:
-    numbers = {note: str(number) for number, note in enumerate(_notes(rows), 1)}
+    numbers = {note: number for number, note in enumerate(_notes(rows), 1)}
     table = [["Lost", "Of pot", "Error", "Hand", "Player", "Cards", "Board", "Facing", "Played", "Solver", "Holding"]]
     table[0].append("Notes" if numbers else "")
     for row in rows:
@@ -81,7 +81,8 @@ def decision_grids(rows: list[dict[str, Any]]) -> list[Grid]:
         last = row["line"].rpartition(", ")[2]
         facing = last if last == "check" or " " in last else ""  # and not a card
         spot = [_name(row), f"{row['player']} ({row['position']})", row["cards"], row["board"], facing]
-        table.append([*figures, *spot, row["action"], mix, row["category"], ",".join(map(numbers.get, row["notes"]))])
+        marks = ",".join(map(str, sorted(numbers[note] for note in row["notes"])))
+        table.append([*figures, *spot, row["action"], mix, row["category"], marks])
     return [Grid(table, ">>>" + "<" * 9)] if rows else []
 
 
@@ -120,5 +121,6 @@ def _notes(rows: list[dict[str, Any]]) -> list[str]:
 
 def _name(row: dict[str, Any]) -> str:
     """A short number is only a count within its folder or file, and says little."""
-    is_telling = len(row["hand"]) > _LONGEST_COUNT
-    return str(row["hand"]) if is_telling else f"{row['file']}:{row['file_line']}"
+    if len(row["hand"]) > _LONGEST_COUNT:
+        return str(row["hand"])
+    return f"{row['file']}:{row['file_line']}".removesuffix(":1")

@@ -13,7 +13,7 @@ from regretless.poker.postflop.effort import Effort
 from regretless.poker.review.judging import LATER_STREETS, Method
 from regretless.poker.review.result import Review
 from regretless.poker.review.tasks import Row, Task, digest, skipped_row, sorted_out
-from regretless.poker.review.trees import ALL_IN, TREES, checked_sizes
+from regretless.poker.review.trees import TREES, checked_sizes
 from regretless.support.checks import flag, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError
 from regretless.support.files import PathLike, inputs_other_than
@@ -102,7 +102,7 @@ def review(
 
 def _settings(method: Method, hero: str | None) -> str:
     limits = method.effort.target_pct, method.effort.iterations, method.effort.seconds
-    return "s" + digest([TREES, ALL_IN, LATER_STREETS, method.sizes, limits, hero], 11)
+    return "s" + digest([TREES, LATER_STREETS, method.sizes, limits, hero], 11)
 
 
 class _Work:

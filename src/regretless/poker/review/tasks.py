@@ -146,5 +146,7 @@ def _task(found: Found, book: RangeBook, hero: str | None) -> Task:
     for at, player in enumerate(hand.players):
         if (hands := book.range_of(hand, at)) is None:
             raise Skip(f"no range is given for {player.positions[0]} {player.preflop}")
+        if at not in players and not len(hands.without(hand.streets[-1].board)):
+            raise Skip(f"the board leaves no hand in the range for {player.positions[0]} {player.preflop}")
         ranges.append(hands)
     return Task(found, hand, (ranges[0], ranges[1]), players)

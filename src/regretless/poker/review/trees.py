@@ -12,11 +12,22 @@ from regretless.games.postflop.game import OPTIONS, Postflop, plain_options
 
 # By the length of the board. The street at hand is solved in most detail, since later ones get solves of their own.
 TREES: dict[int, dict[str, Any]] = {
-    3: {"bets": "flop: {small}; 75%", "raises": "60%", "max_raises": "flop: 2; 1"},
-    4: {"bets": "turn: {small}, 75%, 150%; river: 50%, 100%", "raises": "60%", "max_raises": "turn: 2; 1"},
-    5: {"bets": "{small}, 75%, 150%", "raises": "50%, 100%", "max_raises": 3, "add_all_in": 3},
+    3: {
+        "bets": "flop: {small}; 75%",
+        "raises": "flop: 60%; 100%",
+        "max_raises": "flop: 2; 1",
+        "add_all_in": "flop: 1.5",
+        "force_all_in": "flop: 0.2; 0.5",
+    },
+    4: {
+        "bets": "turn: {small}, 75%, 150%; river: 50%, 100%",
+        "raises": "60%",
+        "max_raises": "turn: 2; 1",
+        "add_all_in": 1.5,
+        "force_all_in": 0.2,
+    },
+    5: {"bets": "{small}, 75%, 150%", "raises": "50%, 100%", "max_raises": 3, "add_all_in": 3, "force_all_in": 0.2},
 }
-ALL_IN = {"add_all_in": 1.5, "force_all_in": 0.3}
 _SMALL_PCT = 33
 _FEWEST_WHOLE_CHIPS = 20  # in a big blind, for sizes to be rounded to them
 _ANY_RANGES = {"oop": "any", "ip": "any"}
@@ -26,7 +37,7 @@ def tree_options(hand: Hand, street: Street, taken: int, sizes: Mapping[str, Any
     """All of a spot but its ranges, from where `taken` of the street's actions are over. `sizes` are the user's."""
     small = max(_SMALL_PCT, math.ceil(100 * hand.big_blind / street.pot))  # no bet is less than the big blind
     usual = TREES[len(street.board)]
-    options = {**ALL_IN, **usual, "bets": usual["bets"].format(small=f"{small}%"), **sizes}
+    options = {**usual, "bets": usual["bets"].format(small=f"{small}%"), **sizes}
     options |= {"board": cards_text(street.board), "pot": street.pot, "stack": street.stack}
     options |= {"chip": _chip(hand, street), "after": list(street.actions[:taken])}
     line = [action for action in street.actions[taken:] if action != "fold"]
