@@ -86,8 +86,14 @@ def postflop_report() -> None:
         page.screenshot(path=IMAGES / "report.png")
 
 
+def next_card() -> None:
+    solution = rl.postflop(**TUNING["flop 2"], target_pct=0.3, threads=2)
+    solution.card_table("check, bet").plot(IMAGES / "next-card.png")
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    for draw in (update_rules, comparison, sampling_options, results_against_outcome, push_fold, postflop_report):
+    drawings = update_rules, comparison, sampling_options, results_against_outcome, push_fold
+    for draw in (*drawings, postflop_report, next_card):
         if draw.__name__ in sys.argv or len(sys.argv) == 1:
             draw()

@@ -10,8 +10,9 @@ from types import ModuleType
 import page
 from harness import PeerMissing, Row
 
-SUITES = ["tree", "kernels", "results", "sampled", "matrix", "poker", "multiplayer", "vector", "postflop", "cluster"]
-SUITES += ["large", "rules", "graph", "recall", "games", "search", "simulations", "bots", "files", "build", "release"]
+SUITES = ["tree", "kernels", "results", "sampled", "matrix", "poker", "multiplayer", "vector", "postflop", "study"]
+SUITES += ["cluster", "large", "rules", "graph", "recall", "games", "search", "simulations", "bots", "files", "build"]
+SUITES += ["release"]
 FIGURES = ["figures", "defaults", "multiplayer_figures", "paper"]
 
 

@@ -13,6 +13,7 @@ from saved_kinds import SPOT
 import regretless as rl
 from regretless import cards
 from regretless.games.registry import GAMES
+from regretless.poker.postflop.flops import weighted_flops
 from regretless.training.algorithms import ALGORITHMS
 
 NUMBERS = [-1, 0, 0.5, 255, 2**31, 2**63, 10**400, -1e308, 1e308, 5e-324, np.inf, np.nan, 1j, True, np.float16(2)]
@@ -49,6 +50,11 @@ GAME_FOR |= dict.fromkeys(["opcs", "spcs", "pcs"], "liars_dice(sides=2)")
 @cache
 def river():
     return rl.postflop(**RIVER, iterations=2)
+
+
+@cache
+def turn():
+    return rl.postflop(**RIVER | {"board": "Td9d6hQc"}, iterations=2)
 
 
 @cache
@@ -175,7 +181,22 @@ CALLS = {
         {"line": "", "by": "class", "player": 0},
     ),
     "locks": (lambda mix: rl.postflop(river().locked({"all in": {"call": mix}}), iterations=2), {"mix": 1}),
-    "batch": (partial(rl.batch, **SPOT, iterations=1), {"flops": ["2c2d2h"]}),
+    "lock's mix": (
+        lambda mix, hands: river().locked({"all in": {"any": mix}, "": {str(hands): "x"}}),
+        {"mix": "c", "hands": "any"},
+    ),
+    "simplified": (lambda **given: river().simplified(**given), {"round_to": 0.5, "drop_under": 0.1, "player": 0}),
+    "card_table": (lambda **given: turn().card_table(**given), {"line": "x, x, A?", "by": "card"}),
+    "drill": (
+        lambda **given: turn().drill("x, a", seat=1, games=1, **given),
+        {"hands": "any", "seed": 0, "greedy": False},
+    ),
+    "equities": (cards.equities, {"ranges": ["AA", "KK", "QQ"], "board": "2c3c4c5d", "seed": 0}),
+    "flops": (weighted_flops, {"flops": ["2c2d2h"]}),
+    "batch report": (
+        lambda by, **given: rl.batch(flops="2c2d2h", **SPOT, iterations=1, **given).table(by),
+        {"by": "flop", "line": "x", "keep": None},
+    ),
     "own game": (own_game, {"players": 2, "turn": 0, "odds": 1, "actions": "ab", "view": 0, "payoffs": (1, -1)}),
     "load": (lambda path: path is None or rl.load(path), {"path": None}),
 }

@@ -1,4 +1,4 @@
-"""What a hand is on a board, as solvers name it: one made hand, and one draw. docs/postflop-study.md has the rules.
+"""What a hand is on a board, as solvers name it: one made hand, and one draw. docs/categories.md has the rules.
 
 A hand is named for what its own two cards add, so on K-K-7 the hand A-7 is second pair and A-Q is ace high. Sets of
 ranks are ints with a bit for each.

@@ -1,4 +1,4 @@
-"""The textures by which players group flops, and the cards that follow. docs/postflop-study.md has the rules."""
+"""The textures by which players group flops, and the cards that follow. docs/postflop-reports.md has the rules."""
 
 from collections.abc import Callable, Sequence
 from functools import cache

@@ -96,11 +96,20 @@ class Values:
         """What a best response from here on wins beyond the strategy, added up over all pairs of hands by reach."""
         return float(state.reaches[player] @ (self.at(state, player, BEST_RESPONSE) - self.at(state, player)))
 
+    def summed(self, state: PublicState, player: int, mode: str) -> float:
+        """The player's value, added up over all pairs of hands by reach."""
+        return float(state.reaches[player] @ self.at(state, player, mode))
+
+    def _has_actions(self, state: PublicState, player: int, mode: str) -> bool:
+        """Whether the values after all the actions with more betting are known, which saves a traversal."""
+        lines = [line for line in state.line.onward() if any(line.node.decisions)]
+        return bool(lines) and all((line.number, state.board, player, mode) in self.known for line in lines)
+
     def _worked_out(self, state: PublicState, player: int, mode: str) -> Floats:
         """One step of the kernel's traversal on the first streets, and a call to the kernel after them."""
         node = state.line.node
         average = state.average
-        if node.kind is Kind.DECISION and node.street < self.streets:
+        if node.kind is Kind.DECISION and (node.street < self.streets or self._has_actions(state, player, mode)):
             action_values = np.array([self.at(after, player, mode) for after in state.after_actions()])
             if node.mover != player:
                 return np.asarray(action_values.sum(axis=0))

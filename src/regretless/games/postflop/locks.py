@@ -132,7 +132,7 @@ def _read_mix(at: str, text: str) -> tuple[str, dict[str, Any]]:
 
 def _rows(at: str, names: list[str], given: Any) -> Mix:
     try:
-        rows = np.nan_to_num(np.array(given, np.float64), posinf=2, neginf=-1)
+        rows = np.nan_to_num(np.array(given, np.float64)).clip(-100, 100)
     except (TypeError, ValueError):
         rows = np.zeros(0)
     if rows.ndim != 2 or rows.shape[1] != len(HANDS) or not len(rows):

@@ -1,6 +1,9 @@
 """A solution's figures at one line, on each card that its wildcards stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.games.holdem.real_cards import CARD_NAMES, cards_text
@@ -10,9 +13,8 @@ from regretless.games.postflop.patterns import ANY_CARD, Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop import accuracy
 from regretless.poker.postflop.board_table import AFTER, CARDS, FIGURES, BoardRow, BoardTable, board_table, mean_of
-from regretless.poker.postflop.node import PostflopNode, matchup_weight
+from regretless.poker.postflop.node import PostflopNode
 from regretless.poker.postflop.walking import after_any_step
-from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
 
 
@@ -54,7 +56,7 @@ def rows_of(root: PostflopNode, pattern: Pattern) -> Iterator[BoardRow]:
         node = trunk
         for step in path.steps()[shared:]:
             node = after_any_step(node, step)
-        weight = matchup_weight(node.weights)
+        weight = float(node._matchups(0).sum() * node._heaviest[1, 0])
         figures = dict(zip(names, _figures(node), strict=True)) if weight else dict.fromkeys(names)
         cards = [*root._cards, *path.cards[: max(varying, default=-1) + 1]]
         yield BoardRow(cards_text([path.cards[place] for place in varying]), cards, weight, figures)
@@ -74,18 +76,19 @@ def figure_names(node: PublicNode) -> list[str]:
 
 
 def _figures(node: PostflopNode) -> list[float | None]:
-    """In the order of figure_names(). Realisation is left to mean_of()."""
-    ev, equity = (
-        [_mean(node, seat, figure[seat : seat + 1])[0] for seat in (0, 1)] for figure in (node.ev, node.equity)
-    )
+    """In the order of figure_names(), at a node that is reached. Realisation is left to mean_of()."""
+    equity, ev = _means(node, 0, [node._equity_of(0), node._expected(node._state, 0)])
+    (rivals_ev,) = _means(node, 1, [node._expected(node._state, 1)]) if node._spot.stakes.rake else [node.pot - ev]
+    figures: list[float | None] = [ev, rivals_ev, equity, 1 - equity, None, None, node.exploitability_pct]
     replies = [node.then([action]) for action in node.actions if node._node.children[action].kind is Kind.DECISION]
-    mixes = [_mean(at, at.player, at.strategy) for at in (node, *replies) if at.player is not None]
-    return [*ev, *equity, None, None, node.exploitability_pct, *(share for mix in mixes for share in mix)]
+    for at in (node, *replies):
+        if at.player is not None:
+            figures += _means(at, at.player, at.strategy) or [None] * len(at.actions)
+    return figures
 
 
-def _mean(node: PostflopNode, player: int, rows: Floats) -> Sequence[float | None]:
-    """Of each row over the player's hands, as in the node's table."""
+def _means(node: PostflopNode, player: int, rows: ArrayLike) -> list[float]:
+    """Of each row over the player's hands, as in the node's table. Empty if no hand gets there."""
     matchups = node._matchups(player)
     held = matchups > 0
-    means: list[float | None] = (rows[:, held] @ (matchups[held] / matchups.sum())).tolist()
-    return means if held.any() else [None] * len(rows)
+    return list((np.asarray(rows)[:, held] @ (matchups[held] / matchups.sum())).tolist()) if held.any() else []

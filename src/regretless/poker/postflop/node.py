@@ -135,8 +135,11 @@ class PostflopNode:
             return None
         if not self._source.solution._knows_best_responses(self._node):
             return None if self._path.line.moves else self._source.solution.exploitability_pct
-        gain = sum(self._source.values.gain(self._state, player) for player in (0, 1)) / 2
-        return max(100 * gain / matchups / self.pot, 0.0)
+        values, state, total = self._source.values, self._state, self._spot.payoff_range[1]
+        best = sum(values.summed(state, player, BEST_RESPONSE) for player in (0, 1)) / matchups
+        if total is None or not any(self._node.decisions):  # otherwise the two EVs add up to it, with no traversal
+            total = sum(values.summed(state, player, EVALUATE) for player in (0, 1)) / matchups
+        return max(100 * (best - total) / 2 / self.pot, 0.0)
 
     @property
     def settled(self) -> bool | None:
@@ -178,10 +181,7 @@ class PostflopNode:
     @cached_property
     def equity(self) -> Floats:
         """The share of the pot against the opponent's range here, were there no more betting."""
-        run_outs, state = self._spot.run_outs, self._state
-        street, board, reaches = self._node.street, state.board, state.reaches
-        shares = [self._per_matchup(run_outs.values(p, street, board, reaches[1 - p]), p) for p in (0, 1)]
-        return np.asarray(np.clip(shares, 0, 1))
+        return np.array([self._equity_of(player) for player in (0, 1)])
 
     @cached_property
     def ev(self) -> Floats:
@@ -211,8 +211,11 @@ class PostflopNode:
             Weights, equity and EV, and for the player to act, their strategy and any marked losses.
         """
         player = (self.player or 0) if player is None else player_named(player)
-        figures = {"equity": self.equity[player], "ev": self.ev[player]}
-        if player == self.player:
+        figures = {"equity": self._equity_of(player)}
+        if player != self.player:
+            figures["ev"] = self._expected(self._state, player)
+        else:
+            figures["ev"] = (self.strategy * self.action_ev).sum(axis=0)
             figures |= dict(zip(self.actions, self.strategy, strict=True))
             figures |= {f"ev {action}": values for action, values in zip(self.actions, self.action_ev, strict=True)}
             figures |= {"losing": self._is_losing, "loss": self._losses}
@@ -284,6 +287,12 @@ class PostflopNode:
         first = self._source.stands_for
         return np.asarray((first.weights if first else self._spot.ranges).max(axis=1, keepdims=True))
 
+    def _equity_of(self, player: int) -> Floats:
+        values = self._spot.run_outs.values(
+            player, self._node.street, self._state.board, self._state.reaches[1 - player]
+        )
+        return np.asarray(np.clip(self._per_matchup(values, player), 0, 1))
+
     def _mover(self) -> int:
         if self.player is None:
             raise InputError(f"After '{self.line}' it is no player's turn.")
@@ -301,6 +310,8 @@ class PostflopNode:
 
     @cached_property
     def _columns(self) -> list[Ints]:
+        if self._parent and self._parent._path.cards == self._path.cards:
+            return self._parent._columns
         return [self._spot.columns(player, [1 << card for card in self._path.cards])[1] for player in (0, 1)]
 
     def _by_hand(self, by_column: Floats, player: int) -> Floats:
