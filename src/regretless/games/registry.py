@@ -1,11 +1,13 @@
 """The built-in games by name."""
 
+import hashlib
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from regretless.cards.deck import HANDS
 from regretless.core.bot import Bot
 from regretless.core.game import Game
 from regretless.core.machine import Machine
@@ -220,7 +222,16 @@ AnyBuiltIn = BuiltInGame | BuiltInPythonGame
 
 def _name(family: str, options: dict[str, Any]) -> str:
     defaults = GAMES[family].options
-    return spell(family, {name: value for name, value in options.items() if value != defaults[name]})
+    return spell(family, {name: _abridged(value) for name, value in options.items() if value != defaults[name]})
+
+
+def _abridged(value: Any) -> Any:
+    """A number for each hand would fill the screen, so a digest stands for such a row."""
+    if not isinstance(value, tuple):
+        return value
+    if len(value) == len(HANDS) and not isinstance(value[0], str | tuple):
+        return f"<row {hashlib.sha256(repr(value).encode()).hexdigest()[:12]}>"
+    return tuple(map(_abridged, value))
 
 
 def _as_built_in(traits: Traits, family: str, options: dict[str, Any]) -> Traits:
@@ -318,6 +329,8 @@ def _plain(name: str, value: Any) -> Any:
     """One spelling for each value, and one that JSON can hold."""
     if value is None or type(value) in (str, int):
         return value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(value)
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         return tuple(_plain(name, item) for item in value)
