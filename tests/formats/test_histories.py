@@ -301,7 +301,7 @@ def test_real_pokerstars_files(folder):
         hands = list(read_histories(path)) if parts else []
         assert len(hands) == len(parts), path
         for found, text in zip(hands, parts, strict=True):
-            is_holdem = re.match(r"(?i).*(?<!6\+ )hold'em no limit", text)
+            is_holdem = re.match(r"(?i).*(?<!6\+ )(?<!split )(?<!swap )(?<!showtime )hold'em no limit", text)
             assert bool(is_holdem) == ("not no-limit" not in found.reason), found
             if found.is_fault or not is_holdem:
                 continue

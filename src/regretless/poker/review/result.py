@@ -16,7 +16,8 @@ _MOST_FAULTS = 20  # that are listed, unless all the skipped hands are
 _LONGEST_COUNT = 5  # digits
 _HOW_TO_READ = (
     "Lost: the EV given up against the hand's best action, in big blinds and as a share of the pot. Error: how far "
-    "play from that decision on is from equilibrium, as a share of the pot. A loss of about that size may be noise."
+    "play from that decision on is from equilibrium, as a share of the pot, given the ranges that the earlier play "
+    "leaves. A loss of about that size may be noise."
 )
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from regretless.engines.vector.betting import PublicNode
 from regretless.formats.histories.hand import Hand, Street
+from regretless.formats.spots import checked_spot
 from regretless.games.holdem.real_cards import cards_text
-from regretless.games.postflop.doubts import warn_of_doubts
 from regretless.games.postflop.game import OPTIONS, Postflop, plain_options
 
 # By the length of the board. The street at hand is solved in most detail, since later ones get solves of their own.
@@ -31,6 +31,7 @@ TREES: dict[int, dict[str, Any]] = {
 _SMALL_PCT = 33
 _FEWEST_WHOLE_CHIPS = 20  # in a big blind, for sizes to be rounded to them
 _ANY_RANGES = {"oop": "any", "ip": "any"}
+_SMALL_SPOT = {"board": "2c3c4c", "oop": "AA", "ip": "KK", "pot": 100, "stack": 10, "chip": 0.01}
 
 
 def tree_options(hand: Hand, street: Street, taken: int, sizes: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,9 +53,7 @@ def tree_of(options: Mapping[str, Any]) -> Postflop:
 def checked_sizes(given: Mapping[str, Any]) -> dict[str, Any]:
     """Those that are set, in plain form. So a mistake in them is one error, and not a reason to skip every hand."""
     sizes = {name: value for name, value in given.items() if value is not None}
-    options = {"board": "2c3d4h", "pot": 100, "stack": 100, "chip": 0.01, **sizes}
-    warn_of_doubts(tree_of(options), OPTIONS | options)
-    plain = plain_options(OPTIONS | _ANY_RANGES | options)
+    plain = checked_spot(_SMALL_SPOT | sizes).options if sizes else {}
     return {name: plain[name] if isinstance(plain[name], str) else int(plain[name]) for name in sizes}
 
 
