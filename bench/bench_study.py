@@ -15,7 +15,7 @@ from postflop_spots import PUBLISHED
 
 import regretless as rl
 
-PEERS = [*study_equity.PEERS]
+PEERS = [*dict.fromkeys(study_equity.PEERS + study_review.PEERS)]
 _FLOPS, _TURNS = (
     {name: spot for name, spot in PUBLISHED.items() if name.startswith(kind)} for kind in ("Flop", "Turn")
 )

@@ -20,6 +20,8 @@ def test_examples_run(page, cli, tmp_path):
         pytest.importorskip("pyspiel")
     if "cluster=" in page.read_text(encoding="utf-8"):
         pytest.importorskip("distributed")
+    if "regretless review" in page.read_text(encoding="utf-8"):
+        pytest.importorskip("pokerkit")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     names = {"__name__": "example"}
     for language, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):

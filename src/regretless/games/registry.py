@@ -329,11 +329,11 @@ def _plain(name: str, value: Any) -> Any:
     """One spelling for each value, and one that JSON can hold."""
     if value is None or type(value) in (str, int):
         return value
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else float(value)
     value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
     if isinstance(value, list | tuple):
         return tuple(_plain(name, item) for item in value)
-    if value is not None and not isinstance(value, str | int | float):
+    if value is not None and not isinstance(value, str | int):
         raise InputError(f"{name} cannot be {value!r}.")
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return value
