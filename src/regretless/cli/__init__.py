@@ -15,6 +15,7 @@ from regretless.cli import (
     evaluate,
     explain,
     export,
+    flops,
     games,
     match,
     play,
@@ -54,6 +55,7 @@ app.command("range")(reading(ranges.command, TEXT_OPTIONS))
 app.command("pushfold")(pushfold.command)
 app.command("postflop")(reading(postflop.command, TEXT_OPTIONS))
 app.command("batch")(reading(batch.command, FLOP_OPTIONS))
+app.command("flops")(flops.command)
 app.command("review")(reading(review.command, TEXT_OPTIONS))
 
 

@@ -1,7 +1,7 @@
 """Flops as people list them: as in `AsKd7h:0.5, 9h8h2c`, on one line or many, or in a table with a heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from regretless.cards.deck import parse_cards, plain_text
@@ -9,7 +9,9 @@ from regretless.formats.file_layout import option, stated_layout
 from regretless.formats.rows import Row
 from regretless.formats.sheets import EITHER_MARK, HeadedSheet, proven_mark, report, skipped
 from regretless.support.errors import FormatError, InputError, unknown
+from regretless.support.files import PathLike, as_path
 from regretless.support.numerals import readings
+from regretless.support.output import write_text
 
 Weighted = tuple[list[int], float]
 
@@ -37,6 +39,16 @@ class _Entry(NamedTuple):
     place: str  # for a message
     cards: list[int]
     weight: str
+
+
+def flop_lines(weights: Mapping[str, int], separator: str = ":") -> str:
+    return "".join(f"{flop}{separator}{weight}\n" for flop, weight in weights.items())
+
+
+def save_flops(path: PathLike, weights: Mapping[str, int]) -> None:
+    """As a table if the name ends in .csv, and otherwise as PioSolver lists them."""
+    is_table = as_path(path).suffix.lower() == ".csv"
+    write_text(path, "flop,weight\n" + flop_lines(weights, ",") if is_table else flop_lines(weights))
 
 
 def read_flops(text: str, name: object = None) -> list[Weighted]:
