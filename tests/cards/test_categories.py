@@ -107,6 +107,8 @@ def test_hands_have_the_names_that_players_use_and_those_select_them(board, hand
         ("Sets", "KK,77,22"),
         ("two-pair+", "KK,77,22,K7,K2,72"),
         ("overpair, 65s", "AA,65s"),
+        ("top pair without KQ-K3, set without 77", "AK,KK,22"),
+        ("KQ,AK without top pair top kicker", "KQ"),
         ("TPTK", "AK"),
         ("top pair with A2s+,  under pairs & 55-22", "AKs,55-33"),
         ("JJ+ AK", "JJ+,AK"),
@@ -115,6 +117,12 @@ def test_hands_have_the_names_that_players_use_and_those_select_them(board, hand
 def test_hands_are_selected_by_name(text, hands):
     chosen = read_selection(text).on(parse_cards("Kh7c2d"))
     assert Range(chosen) == Range(hands).without("Kh7c2d")
+
+
+@pytest.mark.parametrize("text", ["AA:0, 77+, set", "top pair, !AQ"])
+def test_hands_are_taken_out_only_by_without(text):
+    with pytest.raises(rl.Error, match="top pair without AQ"):
+        read_selection(text)
 
 
 def test_a_misspelled_category_gets_the_nearest():

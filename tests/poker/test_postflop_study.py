@@ -107,6 +107,8 @@ def test_cards_from_the_command_line(cli, solution, saved):
         (["--line", "x, x, ?", "--by", "category"], "takes --by card or texture"),
         (["--by", "card", "--format", "pio"], "cannot report over cards"),
         (["--round-to", "30%"], "go evenly into 100%"),
+        (["--round-to", "7%"], "go evenly into 100%"),
+        (["--dry-run", "--lock", "x, bogus | total fold=60%"], "'bogus' is not in the tree"),
         (["--round-to", "25"], "such as 25% or 0.25"),
         (["--simplify", "ip"], "Say how to simplify"),
     ],
@@ -136,6 +138,8 @@ def test_a_batch_at_a_line_has_each_flops_node_and_a_kept_one_solves_nothing(cli
         pytest.approx((row["fold"], row["ev"]), abs=1e-4) for row in folds
     ]
     assert (again["solved"], [row["board"] for row in again["table"]]) == (0, ["rainbow", "two-tone"])
+    assert len(rl.batch("kept", flops="AsKd7h").rows) == 1
+    assert [row["weight"] for row in rl.batch("kept").rows] == [1, 3, 2]
     assert "another spot" in cli("batch", "kept", "--pot", 50).err
     assert "another spot" in cli("batch", "kept", "--line", "a", "--out", "a.csv").err
     assert "no batch was kept" in cli("batch", ".").err
@@ -143,9 +147,9 @@ def test_a_batch_at_a_line_has_each_flops_node_and_a_kept_one_solves_nothing(cli
 
 def test_a_batch_takes_cards_in_its_line_and_locks_with_totals(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    locks = ["check | total bet=30%", "check | flush | check"]
+    locks = ["check | total bet=30%", "x, x, 9h | check"]
     result = rl.batch(flops="AsKd7h,9h8h2c", line="x, x, 9h", locks=locks, out="a.csv", **FLOPS)
-    alone = rl.postflop(board="AsKd7h", locks=locks[0], **FLOPS)
+    alone = rl.postflop(board="AsKd7h", locks=locks, **FLOPS)
     assert [row["ev_oop"] for row in result.rows] == [
         pytest.approx(alone.node("x, x, 9h").table("range").columns["ev"][0]),
         None,
@@ -153,6 +157,8 @@ def test_a_batch_takes_cards_in_its_line_and_locks_with_totals(tmp_path, monkeyp
     assert rl.batch(flops="AsKd7h,9h8h2c", line="x, x, 9h", locks=locks, out="a.csv", **FLOPS).solved == 0
     (row,) = rl.batch(flops="AsKd7h", line="x, x, ?", **FLOPS).rows
     assert row["reach"] == pytest.approx(rl.postflop(board="AsKd7h", **FLOPS).node("x, x").reach)
+    with pytest.raises(rl.Error, match="none of the hands 72o"):
+        rl.batch(flops="AsKd7h,9h8h2c", locks="root | 72o | check", **FLOPS)
     with pytest.raises(rl.Error, match="the line does not"):
         rl.batch(line="x, x, ?h", **FLOPS)
 
@@ -212,6 +218,7 @@ def test_the_cost_is_what_a_best_response_gains(cli, rake):
     command = ["--rake", rake, "--iterations", 20, "--round-to", "50%", "--drop-under", "10%", "--out", "a.rgl"]
     assert cli("postflop", *flags(TURN), *command, "--json").json["cost"] == pytest.approx(simple.cost)
     assert rl.load_postflop("a.rgl").ev == pytest.approx(simple.ev)
+    assert "price of simplifying" in rl.load_postflop("a.rgl").node().notes[-1]
 
 
 def test_a_drill_deals_from_the_line_and_scores_each_decision(solution, monkeypatch, capsys):
@@ -244,4 +251,4 @@ def test_play_drills_a_file_even_without_its_rivers(cli, solution, monkeypatch):
     assert all(row["line"].startswith("check, check, ") and len(row["board"]) == 10 for row in rows)
     assert "for a drill" in cli("play", "kuhn", "--line", "x").err
     assert "no decision left" in cli("play", "turn.rgl", "--line", "bet 33, fold").err
-    assert "none of the hands flush" in cli("play", "turn.rgl", "--hands", "flush").err
+    assert "none of the hands flush" in cli("play", "turn.rgl", "--hands", "flush", "--seat", "ip").err

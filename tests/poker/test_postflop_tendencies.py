@@ -42,7 +42,7 @@ def frequency(solution, line, action, by="range", row="range"):
 def test_a_total_is_met_at_the_least_loss_that_a_linear_program_finds(seed, share):
     optimize, rng = pytest.importorskip("scipy.optimize"), np.random.default_rng(seed)
     mix, evs, weights = rng.dirichlet([0.5] * 3, 8).T, rng.normal(size=(3, 8)), rng.dirichlet([1] * 8)
-    moved = shifted(mix, evs, weights, [(np.array([True, False, False]), share)])
+    moved = shifted(mix, evs, weights, np.ones((3, 8), bool), np.array([True, False, False]), share)
     assert moved.min() >= 0
     assert [*moved.sum(axis=0), moved[0] @ weights] == pytest.approx([1] * 8 + [share])
     # The action only gains, or only loses, and the others only give, or only take.
@@ -64,6 +64,35 @@ def test_totals_hold_in_the_new_solution(river, line, totals, limit):
     assert {action: frequency(exploit, line, action) for action in totals} == pytest.approx(totals, abs=5e-4)
     assert exploit.iterations == 20 if limit else exploit.exploitability_pct <= 0.1
     assert rl.exploitability(exploit.game, exploit.strategy) == pytest.approx(exploit.exploitability_pct, abs=1e-4)
+
+
+def test_totals_share_a_decision_with_each_other_and_with_other_locks(river):
+    at = "x, bet 75"
+    two = rl.postflop(river, locks=[f"{at} | total fold=50%", f"{at} | total raise=20%", f"{at} | AQ | total fold=20%"])
+    assert [frequency(two, at, action) for action in ("fold", "all in 300")] == pytest.approx([0.5, 0.2], abs=5e-4)
+    assert frequency(two, at, "fold", "made", "ace high") == pytest.approx(0.2, abs=5e-4)
+    locks = [f"{at} | total fold=30%, never raise", f"{at} | set | fold"]
+    for mixed in rl.postflop(river.locked(locks)), rl.postflop(**RIVER, locks=locks[::-1]):
+        assert [frequency(mixed, at, action) for action in ("fold", "call")] == pytest.approx([0.3, 0.7], abs=5e-4)
+        assert frequency(mixed, at, "fold", "made", "set") == pytest.approx(1)
+    assert frequency(rl.postflop(mixed.locked(f"{at} | total fold=70%")), at, "fold") == pytest.approx(0.7, abs=5e-4)
+    with pytest.raises(rl.Error, match="leave a total of 100.0% at best, not 30.0%"):
+        river.locked([f"{at} | fold", f"{at} | total fold=30%"])
+
+
+def test_a_total_starts_from_a_sound_solution_of_the_spots_own_locks(river):
+    lock = "x, bet 75 | total fold=60%"
+    expected = rl.postflop(river, locks=lock).ev
+    rough, checking = rl.postflop(**RIVER, iterations=2), rl.postflop(river.locked("root | bet 75"))
+    for source in rough, checking:
+        assert rl.postflop(source, locks=lock).ev == pytest.approx(expected, abs=0.2)
+    assert "had an error of" in rl.postflop(rough.locked(lock)).notes[-1]
+
+
+def test_a_run_with_totals_and_a_limit_is_saved_so_that_it_can_go_on(tmp_path):
+    first = rl.postflop(**RIVER, locks="x, bet 75 | total fold=60%", iterations=15, out=tmp_path / "a.rgl")
+    assert rl.load_postflop(tmp_path / "a.rgl").ev == pytest.approx(first.ev)
+    assert rl.postflop(tmp_path / "a.rgl", iterations=5).iterations == 20
 
 
 def test_the_gain_of_an_exploit_is_what_the_toy_game_gives():
@@ -143,6 +172,9 @@ def test_an_array_locks_each_hand_to_its_own_mix(river, tmp_path):
         ("x, bet | total fold=60%, call=50%", "add up to 1.1"),
         ("x | total check=60%, bet=30%", "must add up to 1, not 0.9"),
         ("x | total bet=30%, bet 66=30%", "two totals"),
+        ("x, bet | total fold=20%, fold=70%", "two totals"),
+        ("x, x, K | check", "comes one card"),
+        ({"x": np.zeros((2, 1326))}, "has no hand"),
         ("x, bet | total fold", "takes actions with shares"),
         ("x, bet | total fold=60", "not one from 0 to 1"),
         ("x | never check, bet", "every action is forbidden"),

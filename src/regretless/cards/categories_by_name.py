@@ -29,7 +29,7 @@ _NAMES: dict[str, tuple[str, ...]] = {name: (name,) for name in (*MADE_HANDS, *D
 }
 _SHORT = {"tptk": "top pair top kicker", "oesd": "open-ended", "fd": "flush draw", "nfd": "nut flush draw"}
 _SHORT |= {"bdfd": "backdoor flush draw", "2nd pair": "second pair", "3rd pair": "third pair"}
-_WITH = re.compile(r"&|\bwith\b", re.IGNORECASE)
+_JOINT = re.compile(r"(&|\bwith(?:out)?\b)", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]*[befgilmnpruvwyz][a-z]{2,}", re.IGNORECASE)  # which no hand's name has
 
 
@@ -70,10 +70,22 @@ def _meeting(condition: tuple[str, ...] | Flags, board: Sequence[int]) -> Flags:
 
 @lru_cache(64)
 def read_selection(text: str) -> Selection:
-    items = [_WITH.split(item) for item in plain_text(text).split(",") if item.strip()]
-    if not any(_categories_named(part) for item in items for part in item):
+    items = [_JOINT.split(item) for item in plain_text(text).split(",") if item.strip()]
+    if not any(item[1:] or _categories_named(item[0]) for item in items):
         return Selection(((_range(text),),))
-    return Selection(tuple(tuple(_categories_named(part) or _range(part) for part in item) for item in items))
+    return Selection(tuple(tuple(map(_condition, item[::2], ["with", *item[1::2]])) for item in items))
+
+
+def _condition(text: str, joint: str) -> tuple[str, ...] | Flags:
+    is_negated = joint.lower() == "without"
+    if names := _categories_named(text):
+        listed = MADE_HANDS if names[0] in MADE_HANDS else DRAWS
+        if not (names := tuple(name for name in listed if (name in names) != is_negated)):
+            raise InputError(f"Every hand is {text.strip()}, so none is without it.")
+        return names
+    if text.strip().startswith(("!", "-")) or not (hands := _range(text)).any():
+        raise InputError(f"Beside a category, {text.strip()!r} takes no hand out. Write as in 'top pair without AQ'.")
+    return ~hands if is_negated else hands
 
 
 def _categories_named(text: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from regretless.poker.postflop.batch import Batch, batch
 from regretless.poker.postflop.board_table import FLOPS
 from regretless.poker.postflop.flops import stands_for_all, weighted_flops
 from regretless.poker.postflop.kept_flops import is_kept
+from regretless.poker.postflop.named_rows import figure_text
 from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.grids import columns
@@ -26,11 +27,13 @@ def command(
         str | None, typer.Argument(metavar="[FILE]", help="A spot (TOML, PioSolver or TexasSolver), or a kept folder.")
     ] = None,
     flops: Annotated[
-        str,
+        str | None,
         typer.Option(
-            "--flops", metavar="FLOPS", help="All 1,755; a number, for a subset; 'AsKd7h, 9h8h2c:0.5'; or a file."
+            "--flops",
+            metavar="FLOPS",
+            help="all (the default); a number, for a subset; 'AsKd7h, 9h8h2c:0.5'; or a file.",
         ),
-    ] = "all",
+    ] = None,
     out: Annotated[
         str | None, shared.text_option("FILE", "The CSV file to add rows to. What it has is skipped.")
     ] = None,
@@ -78,16 +81,15 @@ def command(
     with outputs(out, plot, continues=out, announce=False) as (sheet, picture):
         options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
         options |= given(line=line, keep=keep)
-        weights = weighted_flops(flops)
+        weights = weighted_flops("all" if flops is None else flops)
         is_missing = file is not None and not os.path.exists(file) and "(" not in file  # it gets its own error
         if not (out or keep or is_kept(file) or is_missing) and format is Format.table and len(weights) > _ROWS_SHOWN:
             raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
         FLOPS.groupings(by or "flop")  # whatever could fail after the solves is tried first
         if plot is not None:
             check_plottable(plot)
-        result = batch(
-            file, flops if stands_for_all(flops) else weights, out=sheet, cluster=cluster, progress=True, **options
-        )
+        options |= given(flops=flops if flops is None or stands_for_all(flops) else weights)
+        result = batch(file, out=sheet, cluster=cluster, progress=True, **options)
         by = by or ("flop" if format is not Format.table or len(result.rows) <= _ROWS_SHOWN else "texture")
         table = result.table(by) if result.rows and (is_report or format is Format.csv) else None
         if format is Format.json:
@@ -110,7 +112,7 @@ def command(
 def _rows_text(result: Batch) -> str:
     names = [name for name in result.mean if name != "equity_ip"]
     shown = [*result.rows[:_ROWS_SHOWN], {"flop": f"Mean of {len(result.rows):,}", **result.mean}]
-    table = [[row["flop"], *(_cell(name, row[name]) for name in names)] for row in shown]
+    table = [[row["flop"], *(figure_text(name, row[name]) for name in names)] for row in shown]
     headings = ["Flop", *(_HEADINGS.get(name, name) for name in names)]
     return columns([headings, *table], "<" + ">" * len(names)) if names else ""
 
@@ -118,11 +120,3 @@ def _rows_text(result: Batch) -> str:
 def _counts_text(result: Batch) -> str:
     counts = {"Solved": result.solved, "already done": len(result.rows) - result.solved, "left": result.left}
     return ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count or what == "Solved") + "."
-
-
-def _cell(name: str, figure: float | None) -> str:
-    if figure is None:
-        return ""
-    if name.startswith("ev_"):
-        return f"{round(figure, 2) + 0:.2f}"  # adding 0 turns -0.00 into 0.00
-    return f"{figure:.3f}%" if name.endswith("_pct") else f"{figure:.1%}"

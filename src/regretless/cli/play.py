@@ -11,13 +11,24 @@ from regretless.agents.strategies import agent_for, check_fit
 from regretless.api.games import played_game
 from regretless.api.solving import trainer
 from regretless.cli.agent_arguments import AGENTS, agent_argument
-from regretless.cli.arguments import Game, Greedy, Remember, given, is_saved_run, number_option, saved_spot, with_recall
+from regretless.cli.arguments import (
+    Game,
+    Greedy,
+    Remember,
+    given,
+    is_saved_run,
+    number,
+    number_option,
+    saved_spot,
+    with_recall,
+)
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
 from regretless.engines.vector.strategy import average_of
 from regretless.games.postflop.game import spot_of
+from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.registry import GAMES, entry_of
 from regretless.poker.postflop.drill import check_drill, write_decisions
 from regretless.poker.postflop.earlier import is_solution_of
@@ -34,6 +45,13 @@ from regretless.training.saving import check_run_path
 _ROWS_SHOWN = 25
 _ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot and its solution."
 
+_SEAT = "Your seat, from 0, or in a postflop spot oop or ip. By default it rotates."
+
+
+def _seat(text: object) -> float:
+    name = str(text).strip().lower()
+    return PLAYERS.index(name) if name in PLAYERS else number(text)
+
 
 def command(
     game: Game,
@@ -46,7 +64,7 @@ def command(
     learn: Annotated[bool, typer.Option("--learn", help="The bot learns from each game, and shows how.")] = False,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Save what the bot has learned.")] = None,
     greedy: Greedy = False,
-    seat: Annotated[float | None, number_option("N", "Your seat, from 0. By default it rotates.")] = None,
+    seat: Annotated[float | None, typer.Option(parser=_seat, metavar="N", help=_SEAT, show_default=False)] = None,
     games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
     remember: Remember = False,

@@ -24,6 +24,7 @@ from regretless.poker.postflop.refining import refined
 from regretless.poker.postflop.report import check_report_path
 from regretless.poker.postflop.simplifying import Simplification
 from regretless.poker.postflop.solving import load_postflop, spot_and_tendencies
+from regretless.poker.postflop.tendencies import totals_of
 from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.files import is_same_file
@@ -106,6 +107,8 @@ def command(
         game, tendencies = spot_and_tendencies(file, options)
         spot = spot_of(game)
         if dry_run:
+            if [totals_of(spot, tendency) for tendency in tendencies]:
+                notices.warning("This is the spot without its totals, which take a second solve and more memory.")
             unused = _typed(context, *_OF_THE_RESULT) + [f"--format {format.value}"] * (
                 format in (Format.csv, Format.pio)
             )
@@ -115,7 +118,8 @@ def command(
         # Whatever could fail after a long solve is tried first.
         listing = Listing.checked(spot, line, by, player, plot, format, refine)
         line, simplifies = listing.line, any(one is not None for one in (round_to, drop_under, simplify))
-        _ = simplifies and Simplification.checked(round_to, drop_under, simplify)
+        if simplifies:
+            Simplification.checked(round_to, drop_under, simplify)
         _ = [player_named(name) for name in (player, best_response) if name is not None]
         arguments.check_checkpoint(checkpoint, out)
         _check_outputs(spot, out, streets, report, listing.street if refine else 0)

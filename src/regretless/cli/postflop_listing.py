@@ -6,7 +6,7 @@ from regretless.cli.postflop_browsing import Format
 from regretless.display.figures import check_plottable
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import counting_from, read_path, steps_of
-from regretless.games.postflop.patterns import has_wildcard
+from regretless.games.postflop.patterns import is_wildcard
 from regretless.games.postflop.subgames import has_new_bet, split_line
 from regretless.poker.postflop.board_table import CARDS
 from regretless.poker.postflop.hand_table import GROUPINGS, is_grouping
@@ -34,7 +34,7 @@ class Listing(NamedTuple):
         refine: bool,
     ) -> "Listing":
         steps = steps_of(line)
-        plain = next((place for place, step in enumerate(steps) if has_wildcard(step)), len(steps))
+        plain = next((place for place, step in enumerate(steps) if is_wildcard(step)), len(steps))
         line, rest = ", ".join(steps[:plain]), ", ".join(steps[plain:])
         by = by or ("card" if rest or plot else "class")
         with counting_from(spot.after):

@@ -1,5 +1,7 @@
 """A CSV file to which long work adds rows as they are done, and from which it goes on when it is run again."""
 
+import hashlib
+import json
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -100,6 +102,11 @@ class GrowingSheet(Generic[Key]):
         write_text(path, self._text if self._text.isascii() else f"\ufeff{self._text}", {self._stamp})
         if path is self._output:
             self._stamp = self._output.written
+
+
+def digest(value: object, length: int) -> str:
+    """Of anything that JSON can hold. Files keep it, so it must never change."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
 def number_in(sheet: HeadedSheet, row: Row, name: str) -> float | None:

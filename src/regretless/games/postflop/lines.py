@@ -20,6 +20,10 @@ _MOVE = re.compile(r"(all in|[a-z-]+) ?(?:to )?(\.?\d[\d.,_']*)? ?(%|(?<=[\d ])(
 _BETWEEN_STEPS = re.compile(r"[;/>\n→]|(?<!\d),|,(?!\d+(?![\da-zA-Z]))")  # not the comma of bet 1,200
 
 
+class RuledOutError(InputError):
+    """A line's card or a lock's hands cannot be there on this board, though they might on another."""
+
+
 class Path(NamedTuple):
     """A betting line with real cards."""
 
@@ -49,7 +53,7 @@ def card_named(node: PublicNode, typed: str, where: str, shown: Sequence[int]) -
     except ValueError:
         raise InputError(f"{where} comes one card, such as Kh, and not {typed!r}.") from None
     if card in shown:
-        raise InputError(f"{where} the card {CARD_NAMES[card]} is on the board already.")
+        raise RuledOutError(f"{where} the card {CARD_NAMES[card]} is on the board already.")
     return card
 
 

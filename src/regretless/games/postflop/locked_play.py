@@ -10,15 +10,11 @@ from regretless.cards.deck import HANDS
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.locks import NodeLock
 from regretless.games.holdem.real_cards import mask_of
-from regretless.games.postflop.lines import Path, action_named, actions_covered
+from regretless.games.postflop.lines import Path, RuledOutError, action_named, actions_covered
 from regretless.games.postflop.locks import Lock, Mix
 from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.support.arrays import Flags, Floats
 from regretless.support.errors import InputError
-
-
-class NoSuchHandsError(InputError):
-    """A lock is for hands that its player cannot have on this board."""
 
 
 class LaidLock(NamedTuple):
@@ -26,6 +22,10 @@ class LaidLock(NamedTuple):
     hands: Selection
     mix: Floats  # [action][hand], or [action][0] where all its hands play alike; nothing but zeros if it forbids
     forbidden: Flags  # [action]
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.mix.shape[1] > 1)
 
 
 class LockedPlay:
@@ -41,9 +41,10 @@ class LockedPlay:
         """Each locked decision, in real cards."""
         return iter(dict.fromkeys(path for lock in self.laid for path in lock.pattern.paths()))
 
-    def at(self, path: Path) -> NodeLock | None:
-        """Over the 1,326 hands."""
+    def at(self, path: Path, with_rows: bool = True) -> NodeLock | None:
+        """Over the 1,326 hands. `with_rows` takes in the locks that give each hand a mix of its own."""
         locks = [lock for lock in self._by_line.get(path.line.number, ()) if lock.pattern.passes_through(path)]
+        locks = [lock for lock in locks if with_rows or not lock.has_rows]
         if not locks:
             return None
         node = path.line.node
@@ -68,7 +69,7 @@ class LockedPlay:
         for lock in self.laid:
             if lock.pattern.is_open:
                 rows += [hands.astype(np.float64) for hands in lock.hands.ranges]
-                rows += list(lock.mix) if lock.mix.shape[1] > 1 else []
+                rows += list(lock.mix) if lock.has_rows else []
         for path in {path for lock in self.laid if not lock.pattern.is_open for path in lock.pattern.paths()}:
             rows += [row for part in self.at(path) or () for row in part]
         return cards, rows
@@ -89,24 +90,26 @@ def hands_at(pattern: Pattern, hands: str, board: Sequence[int], ranges: Floats,
         raise InputError(f"{where}, it is no player's turn.")
     selection = read_selection(hands)
     if not any(ranges[node.mover][selection.on([*board, *path.cards])].any() for path in pattern.paths()):
-        raise NoSuchHandsError(f"{where}, the player to act has none of the hands {hands}.")
+        raise RuledOutError(f"{where}, the player to act has none of the hands {hands}.")
     return selection
 
 
 def _by_action(node: PublicNode, mix: Mix, where: str, chip: float) -> tuple[Floats, Flags]:
-    actions = list(node.children)
+    """The `mix` and the `forbidden` of a LaidLock."""
+    actions, names = list(node.children), [name for name, _ in mix]
     given = np.array([np.atleast_1d(share) for _, share in mix], np.float64)
-    shares, forbidden = np.zeros((len(actions), given.shape[1])), np.zeros(len(actions), bool)
-    if given.shape[1] == 1 and not given.any():
-        forbidden = np.isin(actions, [one for name, _ in mix for one in actions_covered(node, name, where, chip)])
+    shares = np.zeros((len(actions), given.shape[1]))
+    if not given.any():
+        forbidden = np.isin(actions, [one for name in names for one in actions_covered(node, name, where, chip)])
         if forbidden.all():
             raise InputError(f"{where}, every action is forbidden.")
-    elif mix[0][0] or given.shape[1] == 1:
-        np.add.at(shares, [actions.index(action_named(node, name, where, chip)) for name, _ in mix], given)
-    elif len(given) == len(actions):
-        shares = given
-    else:
-        raise InputError(f"{where}, the array has {len(given)} rows, but the actions are: {', '.join(actions)}.")
-    if given.shape[1] > 1:  # rows are rounded, and may be a little out
-        shares = shares / np.where(shares.any(axis=0), shares.sum(axis=0), 1)
-    return shares, forbidden
+        return shares, forbidden
+    has_rows = given.shape[1] > 1
+    if has_rows and not any(names):
+        if len(given) != len(actions):
+            raise InputError(f"{where}, the array has {len(given)} rows, but the actions are: {', '.join(actions)}.")
+        names = actions
+    np.add.at(shares, [actions.index(action_named(node, name, where, chip)) for name in names], given)
+    if has_rows:  # they are rounded, so their sums may be a little out
+        shares /= np.where(shares.any(axis=0), shares.sum(axis=0), 1)
+    return shares, np.zeros(len(actions), bool)

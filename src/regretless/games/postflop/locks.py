@@ -19,6 +19,7 @@ Lock: TypeAlias = tuple[str, str, Mix]  # a line, its hands, and their mix
 _EXAMPLE = "'check, bet 66 | KK+ | call=2/3, fold=1/3'"
 _BETWEEN_SHARES = re.compile(r";|,(?!\d)")  # an action never starts with a digit, so call=0,5 is one share
 _KEYWORD = re.compile(r"\s*(total|never|)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
+_NEXT_CLAUSE = re.compile(r"[,;]\s*(?=(?:total|never)\b)", re.IGNORECASE)
 _ROW_TOLERANCE = 1e-3
 
 
@@ -27,10 +28,10 @@ class Tendency(NamedTuple):
 
     line: str
     hands: str
-    totals: tuple[tuple[str, float], ...]
+    shares: tuple[tuple[str, float], ...]
 
     def __str__(self) -> str:
-        return f"{self.line} | {self.hands} | total {', '.join(f'{name}={share!r}' for name, share in self.totals)}"
+        return f"{self.line} | {self.hands} | total {', '.join(f'{name}={share!r}' for name, share in self.shares)}"
 
 
 def plain_locks(locks: object) -> tuple[Lock, ...]:
@@ -50,7 +51,7 @@ def split_locks(locks: object) -> tuple[tuple[Lock, ...], tuple[Tendency, ...]]:
     return plain, tuple(lock for lock in found if isinstance(lock, Tendency))
 
 
-def _locks(locks: Any) -> Iterator[Lock | Tendency]:
+def _locks(locks: Any, is_by_hands: bool = False) -> Iterator[Lock | Tendency]:
     if isinstance(locks, Tendency):
         yield locks
     elif isinstance(locks, str) and len(lines := _one_on_each_line(locks)) > 1:
@@ -59,11 +60,13 @@ def _locks(locks: Any) -> Iterator[Lock | Tendency]:
         line, *rest = locks.split("|")
         if len(rest) not in (1, 2):
             raise InputError(f"A lock is a line, hands (optional) and a mix, as in {_EXAMPLE}, not {locks!r}.")
-        yield _lock(line, rest[0] if len(rest) == 2 else "any", rest[-1])
+        yield from _locks({line: {rest[0] if len(rest) == 2 else "any": rest[-1]}}, is_by_hands=True)
     elif isinstance(locks, Mapping):
         for line, play in locks.items():
-            by_hands = isinstance(play, Mapping) and not all(map(_is_action, play))
-            yield from (_lock(line, hands, mix) for hands, mix in (play if by_hands else {"any": play}).items())
+            by_hands = is_by_hands or (isinstance(play, Mapping) and not all(map(_is_action, play)))
+            for hands, mix in (play if by_hands else {"any": play}).items():
+                clauses = _NEXT_CLAUSE.split(mix) if isinstance(mix, str) else [mix]
+                yield from (_lock(line, hands, clause) for clause in clauses)
     elif isinstance(locks, list | tuple):
         for lock in locks:
             match lock:
@@ -121,12 +124,14 @@ def _read_mix(at: str, text: str) -> tuple[str, dict[str, Any]]:
     """Its first word if that is `total` or `never`, and each action's share as it was typed."""
     keyword, listed = found.groups() if (found := _KEYWORD.fullmatch(text)) else ("", text)
     keyword = keyword.lower()
-    parts = [re.sub(rf"(?i)^\s*{keyword}\b", "", part).partition("=") for part in _BETWEEN_SHARES.split(listed)]
+    parts = [part.partition("=") for part in _BETWEEN_SHARES.split(listed)]
     parts = [part for part in parts if "".join(part).strip()]
     if keyword == "never" and (not parts or any(equals for _, equals, _ in parts)):
         raise InputError(f"In the lock on {at!r}, 'never' takes actions with no shares, as in 'never raise'.")
     if keyword == "total" and not (parts and all(equals for _, equals, _ in parts)):
         raise InputError(f"In the lock on {at!r}, 'total' takes actions with shares, as in 'total fold=60%'.")
+    if keyword == "total" and len({action.strip().lower() for action, _, _ in parts}) < len(parts):
+        raise InputError(f"In the lock on {at!r}, an action has two totals.")
     return keyword, {action.strip(): share if equals else int(keyword != "never") for action, equals, share in parts}
 
 
@@ -137,6 +142,8 @@ def _rows(at: str, names: list[str], given: Any) -> Mix:
         rows = np.zeros(0)
     if rows.ndim != 2 or rows.shape[1] != len(HANDS) or not len(rows):
         raise InputError(f"In the lock on {at!r}, each action needs 1,326 probabilities, as in node.strategy.")
+    if not rows.any():
+        raise InputError(f"In the lock on {at!r}, the array has no hand: all of it is 0 or NaN.")
     totals = rows.sum(axis=0)
     wrong = (rows.min(axis=0) < -1e-12) | ((totals != 0) & (abs(totals - 1) > _ROW_TOLERANCE))
     if wrong.any():

@@ -9,11 +9,10 @@ from regretless.cards.deck import RANKS, SUITS
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.labels import Line
 from regretless.games.holdem.real_cards import CARD_NAMES
-from regretless.games.postflop.lines import LineLike, Path, action_named, card_named, steps_of
-from regretless.support.errors import InputError
+from regretless.games.postflop.lines import LineLike, Path, RuledOutError, action_named, card_named, steps_of
 
 ANY_CARD = "?"
-_WILDCARD = re.compile(rf"([?*]|10|[{RANKS}])([?*x{SUITS}]?)", re.IGNORECASE)
+_WILDCARD = re.compile(rf"([?*]|(?:10|[{RANKS}])(?=.))([?*x{SUITS}]?)", re.IGNORECASE)
 
 
 class Pattern(NamedTuple):
@@ -56,13 +55,12 @@ class Pattern(NamedTuple):
             cards = [card_named(node, step, where, shown)]
             step = CARD_NAMES[cards[0]]
         if not (left := tuple(card for card in cards if card not in shown)):
-            raise InputError(f"{where}, every card that {step!r} stands for is on the board already.")
+            raise RuledOutError(f"{where}, every card that {step!r} stands for is on the board already.")
         return Pattern(self.line.after(""), (*self.choices, left), (*self.names, step))
 
 
-def has_wildcard(line: LineLike) -> bool:
-    """As far as the text alone tells, so a bare rank does not count."""
-    return any(re.search(rf"[?*]|^(?:10|[{RANKS}])x$", step, re.IGNORECASE) for step in steps_of(line))
+def is_wildcard(step: str) -> bool:
+    return bool(_cards_meant(step))
 
 
 def read_pattern(root: PublicNode, board: Sequence[int], line: LineLike, chip: float) -> Pattern:
@@ -73,7 +71,7 @@ def read_pattern(root: PublicNode, board: Sequence[int], line: LineLike, chip: f
 
 
 def _cards_meant(step: str) -> list[int]:
-    """Those of `?`, `K?`, `K`, `?h` or several, such as `A? Kh`. Empty for one plain card, or for other text."""
+    """Those of `?`, `K?`, `?h` or several, such as `A? Kh`. Empty for one plain card, or for other text."""
     words = [_WILDCARD.fullmatch(word) for word in step.split()]
     cards: set[int] = set()
     for word in words:

@@ -7,16 +7,23 @@ from regretless.formats.file_layout import stating
 from regretless.formats.spots import with_changes
 from regretless.games.postflop.lines import LineLike
 from regretless.interop.dask import ClusterLike
-from regretless.poker.postflop.batching import Batching, Report
-from regretless.poker.postflop.board_table import FLOPS, BoardTable, board_table
+from regretless.poker.postflop.batching import Batching
+from regretless.poker.postflop.board_table import BoardReport, BoardTable
 from regretless.poker.postflop.effort import USUAL_BITS, Effort
 from regretless.poker.postflop.flop_rows import FlopRow
-from regretless.poker.postflop.flops import FlopsLike, means_all
+from regretless.poker.postflop.flops import FlopsLike
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.poker.postflop.solving import SpotLike, spot_options
 from regretless.support.checks import known_options, whole_number
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, inputs_other_than, is_same_file
+
+
+class _Unstated(str):
+    """A default that can be told from the same text when a user gives it."""
+
+
+_UNSTATED = _Unstated("all")
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class Batch:
     mean: dict[str, float]
     solved: int
     left: int
-    _report: Report | None = field(default=None, repr=False, compare=False)
+    _report: BoardReport | None = field(default=None, repr=False, compare=False)
 
     def table(self, by: str = "flop") -> BoardTable:
         """Report on the flops that are done.
@@ -57,7 +64,7 @@ class Batch:
         """
         if not (self._report and self.rows):
             raise InputError("The batch has no flop to report on, or was pickled by 0.1.0. Run it again.")
-        return board_table(FLOPS, by, *self._report)
+        return self._report.table(by)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self.rows):,} flops>"
@@ -65,7 +72,7 @@ class Batch:
 
 def batch(
     spot: SpotLike | None = None,
-    flops: FlopsLike = "all",
+    flops: FlopsLike = _UNSTATED,
     *,
     line: LineLike | None = None,
     keep: PathLike | None = None,
@@ -131,7 +138,7 @@ def batch(
         earlier = KeptFlops(keep).described()
         known_options("kept limit", earlier["limits"], vars(Effort.checked()))
         options, limits = with_changes(earlier["spot"], options), earlier["limits"] | limits
-        flops = earlier["flops"] if means_all(flops) else flops
+        flops = earlier["flops"] if flops is _UNSTATED else flops
     effort, threads = Effort.checked(**limits), whole_number("threads", threads, 1, 256)
     with stating(encoding=encoding, delimiter=delimiter, decimal=decimal, weight_column=weight_column):
         with inputs_other_than(out):

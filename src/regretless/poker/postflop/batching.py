@@ -1,10 +1,8 @@
 """The work of a batch: which flops are done, kept or left, and doing the rest."""
 
-import hashlib
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from regretless.cards.deck import HAND_MASKS
 from regretless.cards.hand_orders import treats_suits_alike
 from regretless.cards.range_reading import read_range
 from regretless.formats.batch_sheet import FLOP, BatchSheet
+from regretless.formats.growing_sheet import digest
 from regretless.formats.spots import checked_spot
 from regretless.games.holdem.real_cards import mask_of, unblocked
 from regretless.games.postflop.game import OPTIONS, Postflop, plain_options, spot_of
@@ -21,9 +20,9 @@ from regretless.games.postflop.locks import Lock, Tendency, split_locks
 from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.interop.dask import ClusterLike, workers_of
-from regretless.poker.postflop.board_table import BoardRow, mean_of
+from regretless.poker.postflop.board_table import FLOPS, BoardReport, BoardRow, mean_of
 from regretless.poker.postflop.effort import USUAL_BITS, Effort
-from regretless.poker.postflop.flop_rows import Columns, FlopRow, FlopWork, row_of, solve_flop, spot_on
+from regretless.poker.postflop.flop_rows import Columns, FlopRow, FlopWork, row_of, ruled_out, solve_flop
 from regretless.poker.postflop.flops import Flop, FlopsLike, flop_text, stands_for_all, weighted_flops
 from regretless.poker.postflop.kept_flops import KeptFlops
 from regretless.poker.postflop.solving import load_postflop
@@ -36,9 +35,20 @@ from regretless.support.run_loop import Job, Limits, NumberedSteps, run
 from regretless.support.stopping import stoppable, uninterrupted
 from regretless.support.warning import notices
 
-Report: TypeAlias = tuple[list[BoardRow], str, float, list[str]]  # the rows, line, pot and notes of a BoardTable
-Outcome: TypeAlias = tuple[list[FlopRow], dict[str, float], int, int, Report]  # the fields of a Batch
-_HALVED = "On %s the tables have 16 bits, since 32 would not fit in memory. So may those of other flops."
+_WARNINGS = {
+    "halved": "On %s the tables have 16 bits, since 32 would not fit in memory. So may those of other flops.",
+    "unlocked": "On %s a lock is left out, since the flop rules out its hands or its card. So may other flops.",
+}
+
+
+class Outcome(NamedTuple):
+    """The fields of a `Batch`."""
+
+    rows: list[FlopRow]
+    mean: dict[str, float]
+    solved: int
+    left: int
+    report: BoardReport
 
 
 class Batching:
@@ -54,6 +64,8 @@ class Batching:
         keep: PathLike | None,
     ) -> None:
         self._weights = weighted_flops(flops)
+        listed = {flop_text(flop): weight for flop, weight in self._weights.items()}
+        self._asked = str(flops) if stands_for_all(flops) else listed
         locks, tendencies = split_locks(options.get("locks"))
         ranges = _ranges(options | {"locks": locks})
         self._matchups = {flop: _matchups(ranges, flop) for flop in self._weights}
@@ -61,7 +73,10 @@ class Batching:
             raise InputError("No deal is possible from these ranges on any of the flops.")
         game = checked_spot(options | {"board": flop_text(first), "locks": ()})
         options = game.options | {"locks": locks}
-        spot_on(first, options, tendencies)  # so that a fault in a lock shows at once
+        for lock in (*locks, *tendencies):  # so that a fault in one shows at once
+            dealt = (flop for flop in self._weights if self._matchups[flop])
+            if (reason := ruled_out(lock, first, options)) and all(ruled_out(lock, flop, options) for flop in dealt):
+                raise reason
         self._columns = Columns.of(spot_of(game), line)
         if stands_for_all(flops):
             _require_suits_alike(spot_of(game), ranges, [*locks, *tendencies], self._columns.pattern)
@@ -71,18 +86,18 @@ class Batching:
         self._kept = None if keep is None else KeptFlops(keep)
         self._rows: dict[Flop, FlopRow] = {}
         self._sheet: BatchSheet | None = None
-        self._solved, self._has_halved = 0, False
+        self._solved, self._warnings = 0, dict(_WARNINGS)  # each is given once
 
     def run(self, out: PathLike | None, cluster: ClusterLike, progress: bool) -> Outcome:
         weights, kept, line = self._weights, self._kept, self._work.line
         with stoppable() as cancel, reserved_if_any(out) as output:
             if output is not None:
-                settings = self._settings if line is None else _digest([self._settings, line])
+                settings = self._settings if line is None else "s" + digest([self._settings, line], 11)
                 figures = ["weight", "matchups", *self._columns.measured]
                 self._sheet = BatchSheet(output, figures, settings, self._columns.averaged * (line is not None))
                 self._rows = _done(self._sheet, weights, out)
             if kept:
-                kept.claim(self._settings, *_arguments(self._work), weights)
+                kept.claim(self._settings, *_arguments(self._work), self._asked)
             dealt = [flop for flop in weights if self._matchups[flop]]
             to_solve = [flop for flop in dealt if (not kept.has(flop) if kept else flop not in self._rows)]
             to_read = [flop for flop in dealt if flop not in self._rows and kept and kept.has(flop)]
@@ -122,9 +137,10 @@ class Batching:
         self._add_solved(flop, solve_flop(self._work, flop))
 
     def _add_solved(self, flop: Flop, measured: FlopRow) -> None:
-        if measured.get("bits", self._work.effort.bits) != self._work.effort.bits and not self._has_halved:
-            self._has_halved = True
-            notices.warning(_HALVED, flop_text(flop))
+        bits = self._work.effort.bits
+        for name, holds in ("halved", measured.get("bits", bits) != bits), ("unlocked", measured.get("lacks_a_lock")):
+            if holds and name in self._warnings:
+                notices.warning(self._warnings.pop(name), flop_text(flop))
         with uninterrupted():
             if self._kept and "file" in measured:
                 self._kept.add(flop, measured["file"])
@@ -155,7 +171,7 @@ class Batching:
             found = {name: means.get(name, means.get(f"{mover} {name}")) for name in columns.averaged}
             mean = {name: figure for name, figure in found.items() if figure is not None}
         notes = [f"{left:,} of the flops are not done, so the groups are incomplete."] * bool(left)
-        return rows, mean, self._solved, left, (boards, str(columns.pattern), pot, notes)
+        return Outcome(rows, mean, self._solved, left, BoardReport(FLOPS, boards, str(columns.pattern), pot, notes))
 
 
 def _ranges(options: dict[str, Any]) -> Floats:
@@ -194,11 +210,7 @@ def _settings(work: FlopWork, ranges: Floats) -> str:
     """Saved files hold this, so it leaves out options that are at their defaults: more may come."""
     spot, limits = _arguments(work)
     spot |= {"board": None} | dict(zip(PLAYERS, ranges.round(9).tolist(), strict=True))
-    return _digest([spot, limits | {"bits": work.effort.bits}])
-
-
-def _digest(settings: list[Any]) -> str:
-    return "s" + hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:11]
+    return "s" + digest([spot, limits | {"bits": work.effort.bits}], 11)
 
 
 def _done(sheet: BatchSheet, weights: dict[Flop, float], path: PathLike | None) -> dict[Flop, FlopRow]:

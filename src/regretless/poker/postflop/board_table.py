@@ -10,7 +10,7 @@ import numpy as np
 from regretless.cards.textures import CARD_FEATURES, CARD_TEXTURE, FLOP_FEATURES, FLOP_TEXTURE, Feature
 from regretless.display.boards import plot_boards
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.poker.postflop.named_rows import NamedRows
+from regretless.poker.postflop.named_rows import NamedRows, figure_text
 from regretless.support.arrays import Floats
 from regretless.support.errors import unknown
 from regretless.support.files import PathLike
@@ -120,7 +120,7 @@ class BoardTable(NamedRows, Gridded):
         lines = [[self._kind.capitalize(), *headings]]
         for place, row in enumerate([*self.rows(), {"board": "All", **self.mean}]):
             lines += [[""] * len(lines[0])] * (place in (*self._breaks, len(self.boards)))
-            lines.append([row["board"], *(_cell(name, row[name]) for name in names)])
+            lines.append([row["board"], *(figure_text(name, row[name]) for name in names)])
         return [Grid(lines, "<" + ">" * len(names))]
 
     def _sentences(self) -> Sequence[str]:
@@ -128,36 +128,38 @@ class BoardTable(NamedRows, Gridded):
         return [*(f"The actions of {player} are those after a check." for player in replies[:1]), *self.notes]
 
 
-def _cell(name: str, value: float | None) -> str:
-    if value is None:
-        return ""
-    if name.startswith("ev_"):
-        return f"{round(value, 2) + 0:.2f}"  # adding 0 turns -0.00 into 0.00
-    return f"{value:.2f}%" if name.endswith("_pct") else f"{value:.1%}"
+class BoardReport(NamedTuple):
+    """A row for each board, before any grouping."""
 
+    kind: BoardKind
+    rows: Sequence[BoardRow]
+    line: str
+    pot: float
+    notes: Sequence[str]
 
-def board_table(
-    kind: BoardKind, by: object, rows: Sequence[BoardRow], line: str, pot: float, notes: Sequence[str]
-) -> BoardTable:
-    groups: list[tuple[str, list[BoardRow]]] = []
-    breaks = []
-    for features in (groupings := kind.groupings(by)):
-        breaks += [len(groups)] * bool(groups)
-        members: dict[tuple[int, ...], list[BoardRow]] = {}
-        for row in rows:
-            members.setdefault(tuple(feature.place(row.cards) for feature in features), []).append(row)
-        for places in sorted(members):
-            names = [feature.groups[place] for feature, place in zip(features, places, strict=True)]
-            groups.append((", ".join(names), members[places]))
-    if not groupings:
-        groups = [(row.name, [row]) for row in rows]
-    heading = " ".join(re.sub(r"[_-]", " ", str(by).lower()).split()) if groupings else kind.name
-    whole, means = sum(row.weight for row in rows) or 1, [mean_of(group, pot) for _, group in groups]
-    columns: dict[str, Any] = {"weight": [sum(row.weight for row in group) / whole for _, group in groups]}
-    columns |= {name: [mean[name] for mean in means] for name in rows[0].figures}
-    arrays = {name: np.array(column, np.float64) for name, column in columns.items()}
-    boards, mean = tuple(name for name, _ in groups), {"weight": 1.0, **mean_of(rows, pot)}
-    return BoardTable(line, pot, boards, arrays, mean, tuple(notes), heading, tuple(breaks))
+    def table(self, by: object) -> BoardTable:
+        groups, breaks = self._groups(by)
+        whole, means = sum(row.weight for row in self.rows) or 1, [mean_of(rows, self.pot) for _, rows in groups]
+        columns: dict[str, Any] = {"weight": [sum(row.weight for row in rows) / whole for _, rows in groups]}
+        columns |= {name: [mean[name] for mean in means] for name in self.rows[0].figures}
+        arrays = {name: np.array(column, np.float64) for name, column in columns.items()}
+        boards, mean = tuple(name for name, _ in groups), {"weight": 1.0, **mean_of(self.rows, self.pot)}
+        heading = " ".join(re.sub(r"[_-]", " ", str(by).lower()).replace(",", ", ").split())
+        return BoardTable(self.line, self.pot, boards, arrays, mean, tuple(self.notes), heading, tuple(breaks))
+
+    def _groups(self, by: object) -> tuple[list[tuple[str, list[BoardRow]]], list[int]]:
+        """Each one's name and boards, and where another grouping starts."""
+        groups: list[tuple[str, list[BoardRow]]] = []
+        breaks = []
+        for features in self.kind.groupings(by):
+            breaks += [len(groups)] * bool(groups)
+            members: dict[tuple[int, ...], list[BoardRow]] = {}
+            for row in self.rows:
+                members.setdefault(tuple(feature.place(row.cards) for feature in features), []).append(row)
+            for places in sorted(members):
+                names = [feature.groups[place] for feature, place in zip(features, places, strict=True)]
+                groups.append((", ".join(names), members[places]))
+        return groups or [(row.name, [row]) for row in self.rows], breaks
 
 
 def mean_of(rows: Sequence[BoardRow], pot: float) -> dict[str, float | None]:

@@ -64,7 +64,7 @@ def check_drill(spot: Postflop, line: str | None, hands: str | None, log: PathLi
 
 
 def write_decisions(decisions: list[dict[str, Any]], path: PathLike) -> None:
-    """In CSV, a mix and its EVs are each one cell, as in `check=0.25, bet 66=0.75`."""
+    """In CSV, a mix and its EVs are each one cell, as in `check=0.25 | bet 66=0.75`."""
     if as_path(path).suffix.lower() == ".json":
         return write_text(path, json.dumps(decisions))
     out = io.StringIO()
@@ -73,7 +73,7 @@ def write_decisions(decisions: list[dict[str, Any]], path: PathLike) -> None:
     )
     writer.writeheader()
     for one in decisions:
-        cells = {name: ", ".join(f"{key}={value:.4g}" for key, value in one[name].items()) for name in ("mix", "evs")}
+        cells = {name: " | ".join(f"{key}={value:.4g}" for key, value in one[name].items()) for name in ("mix", "evs")}
         writer.writerow(one | cells)
     write_text(path, out.getvalue())
 
@@ -155,7 +155,9 @@ class Drill(Coach, Agent):
             return f"This decision is not scored. {error}"
         category = category_text(node._cards, self._hands[turn])
         self.decisions.append({"line": node.line, "board": node.board, "category": category, **asdict(judged)})
-        return _in_words(judged)
+        lock = node._spot.locked.at(node._path)
+        is_locked = lock is not None and not lock.allowed[:, self._hands[turn]].all()
+        return _in_words(judged) + " A lock holds this hand here, so its mix need not be the best." * is_locked
 
     def score(self) -> str | None:
         if not self.decisions:

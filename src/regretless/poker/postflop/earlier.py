@@ -12,11 +12,11 @@ from regretless.engines.vector.tables import fits_in_memory
 from regretless.engines.vector.warm_start import inertia_for, warm_tables
 from regretless.formats.archive import is_archive
 from regretless.games.postflop.game import spot_of
-from regretless.poker.postflop.accuracy import EQUILIBRIUM, SAFE
+from regretless.poker.postflop.accuracy import AT_THE_START, EQUILIBRIUM, SIMPLIFIED
 from regretless.poker.postflop.early_streets import early_streets
 from regretless.poker.postflop.effort import DEFAULT_ALGORITHM, Effort
 from regretless.poker.postflop.lock_sources import LOCK_SOURCES
-from regretless.poker.postflop.solution import SAFE_ARRAY, PostflopSolution
+from regretless.poker.postflop.solution import PostflopSolution
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Arrays, aligned_zeros
 from regretless.support.errors import InputError
@@ -71,7 +71,8 @@ def solution_in(saved: SavedRun) -> PostflopSolution:
         solution = PostflopSolution(
             rules, saved.value or (), gap, saved.iterations, saved.seconds, "saved", (), average, saved.settings, kept
         )
-    solution = replace(solution, _aim=SAFE if SAFE_ARRAY in saved.arrays else EQUILIBRIUM)
+    aim = next((aim for aim in AT_THE_START if aim in saved.arrays), EQUILIBRIUM)
+    solution = replace(solution, _aim=aim, notes=("Its strategy was simplified.",) * (aim == SIMPLIFIED))
     return solution if saved.value else solution._with(solution.strategy)  # a checkpoint has no measurement
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from regretless.games.postflop.game import Postflop, spot_of
-from regretless.games.postflop.lines import counting_from, steps_of
-from regretless.games.postflop.locked_play import NoSuchHandsError
-from regretless.games.postflop.locks import Tendency
+from regretless.games.postflop.lines import RuledOutError, counting_from, steps_of
+from regretless.games.postflop.locks import Lock, Tendency, split_locks
 from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.games.registry import BuiltInGame, built_in
+from regretless.games.registry import built_in
 from regretless.poker.postflop.board_table import FIGURES, mean_of
 from regretless.poker.postflop.effort import Effort
 from regretless.poker.postflop.flops import Flop, flop_text
@@ -19,7 +18,7 @@ from regretless.poker.postflop.locked_runs import solved
 from regretless.poker.postflop.next_cards import figure_names, rows_of
 from regretless.poker.postflop.node import matchup_weight
 from regretless.poker.postflop.solution import PostflopSolution
-from regretless.poker.postflop.tendencies import targets_of
+from regretless.poker.postflop.tendencies import totals_of
 from regretless.support.errors import Error
 
 FlopRow = dict[str, Any]
@@ -70,15 +69,18 @@ class FlopWork(NamedTuple):
 
 
 def solve_flop(work: FlopWork, flop: Flop) -> FlopRow:
-    """Its row, with the `bits` of its tables, and if it is to be kept, its `file` as bytes."""
+    """Its row, with the `bits` of its tables, whether it `lacks_a_lock`, and if it is kept, its `file` as bytes."""
     try:
-        game, tendencies = spot_on(flop, work.options, work.tendencies)
+        given = [*work.options["locks"], *work.tendencies]
+        locks, tendencies = split_locks([lock for lock in given if not ruled_out(lock, flop, work.options)])
+        game = built_in("postflop", **work.options | {"board": flop_text(flop), "locks": locks})
         solution = solved(game, tendencies, None, work.effort, work.threads, {})
     except Error as error:
         raise type(error)(f"On {flop_text(flop)}: {error}") from None
     if solution.stopped_by == "interrupt":
         raise KeyboardInterrupt
     row = row_of(solution, work.line) | {"bits": solution._average.table.bits}
+    row["lacks_a_lock"] = len(locks) + len(tendencies) < len(given)
     if work.keeps:
         with tempfile.TemporaryDirectory() as folder:
             solution.save(path := Path(folder, "flop.rgl"), "flop")
@@ -86,25 +88,16 @@ def solve_flop(work: FlopWork, flop: Flop) -> FlopRow:
     return row
 
 
-def spot_on(
-    flop: Flop, options: dict[str, Any], tendencies: tuple[Tendency, ...]
-) -> tuple[BuiltInGame, tuple[Tendency, ...]]:
-    """Without the locks on hands that no one can have there, such as flushes on a rainbow flop."""
-    options = options | {"board": flop_text(flop)}
+def ruled_out(lock: Lock | Tendency, flop: Flop, options: dict[str, Any]) -> RuledOutError | None:
+    """Why a lock has no place on a flop, as one on flushes has none on a rainbow. Any other fault is raised."""
+    options = options | {"board": flop_text(flop), "locks": () if isinstance(lock, Tendency) else [lock]}
     try:
-        game = built_in("postflop", **options)
-    except NoSuchHandsError:
-        locks = [lock for lock in options["locks"] if _has_hands(built_in, "postflop", **options | {"locks": [lock]})]
-        game = built_in("postflop", **options | {"locks": locks})
-    return game, tuple(one for one in tendencies if _has_hands(targets_of, spot_of(game), one))
-
-
-def _has_hands(reading: Any, *arguments: Any, **keywords: Any) -> bool:
-    try:
-        reading(*arguments, **keywords)
-    except NoSuchHandsError:
-        return False
-    return True
+        spot = spot_of(built_in("postflop", **options))
+        if isinstance(lock, Tendency):
+            totals_of(spot, lock)
+    except RuledOutError as error:
+        return error
+    return None
 
 
 def row_of(solution: PostflopSolution, line: str | None) -> FlopRow:

@@ -10,7 +10,7 @@ import numpy as np
 from regretless.cards.categories import DRAWS, MADE_HANDS, categories
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
 from regretless.games.holdem.real_cards import hand_texts
-from regretless.poker.postflop.named_rows import NamedRows
+from regretless.poker.postflop.named_rows import NamedRows, figure_text
 from regretless.support.arrays import Floats, Ints
 from regretless.support.errors import unknown
 from regretless.support.grids import columns
@@ -73,8 +73,8 @@ class HandTable(NamedRows):
 
 
 def _cell(name: str, value: Any) -> str:
-    styles = {"hand": "", "combinations": "d", "weight": ".4g", "ev": ".2f"}
-    return "" if value is None else format(value, styles.get(name, ".1%"))
+    style = {"hand": "", "combinations": "d", "weight": ".4g"}.get(name)
+    return figure_text(name, value) if style is None else format(value, style)
 
 
 def hand_table(

@@ -5,14 +5,14 @@ import os
 from typing import Any
 
 from regretless.formats.text import read_text
-from regretless.poker.postflop.flops import Flop, flop_text
+from regretless.poker.postflop.flops import Flop, flop_text, weighted_flops
 from regretless.support.backups import stamp_of
 from regretless.support.errors import FormatError, InputError, PathError
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import replacing, write_text
 
 _INDEX, _VERSION = "batch.json", 1
-_PARTS = {"settings": str, "spot": dict, "limits": dict, "flops": dict}
+_PARTS: dict[str, Any] = {"settings": str, "spot": dict, "limits": dict, "flops": (str, dict)}
 
 
 def is_kept(spot: object) -> bool:
@@ -38,15 +38,17 @@ class KeptFlops:
             raise FormatError(f"Cannot read {self._index}: it is from a later release.")
         return index
 
-    def claim(self, settings: str, spot: dict[str, Any], limits: dict[str, Any], weights: dict[Flop, float]) -> None:
-        """For a batch with these settings, unless the folder holds other work. The longest list of flops stays."""
-        flops = {flop_text(flop): weight for flop, weight in weights.items()}
+    def claim(self, settings: str, spot: dict[str, Any], limits: dict[str, Any], flops: str | dict[str, float]) -> None:
+        """For a batch with these settings, unless the folder holds other work.
+
+        It goes on standing for its first flops, unless these take them all in.
+        """
         if self._index.exists():
             if (found := self.described())["settings"] != settings:
                 raise InputError(
                     f"{self._folder} keeps the flops of another spot, or of other limits. Choose another folder."
                 )
-            if len(found["flops"]) > len(flops) or found["flops"] == flops:
+            if not weighted_flops(found["flops"]).keys() < weighted_flops(flops).keys():
                 return
         elif strays := sorted(self._folder.glob("*.rgl")):
             raise InputError(f"{self._folder} has {strays[0].name}, which no batch kept there. Choose another folder.")

@@ -7,6 +7,7 @@ from regretless.engines.vector.form import VectorForm
 from regretless.games.postflop.game import spot_of
 from regretless.games.postflop.patterns import read_pattern
 from regretless.games.postflop.scopes import PLAYERS
+from regretless.poker.postflop.accuracy import SETTLED_PCT
 from regretless.poker.postflop.solution import PostflopSolution
 from regretless.support.errors import InputError, TooLargeError
 
@@ -15,7 +16,7 @@ class LockEffect:
     """Measured before the locked spot is solved, while the earlier strategy is at hand."""
 
     def __init__(self, earlier: PostflopSolution, rules: Game, locked: set[int]) -> None:
-        self._locked, self._before = locked, earlier.ev
+        self._locked, self._before, self._error = locked, earlier.ev, earlier.exploitability_pct
         self._unadjusted = VectorForm(spot_of(rules)).evaluate(earlier.strategy).value
 
     @classmethod
@@ -38,5 +39,7 @@ class LockEffect:
             for player in (0, 1)
             if self._locked != {player}
         ]
+        if self._error > SETTLED_PCT:
+            notes += [f"But the solution that they were put on had an error of {self._error:.3g}% of the pot."]
         effect = {"before": self._before, "unadjusted": self._unadjusted, "gain": gains}
         return replace(solution, lock_effect=effect, notes=(*solution.notes, *notes))

@@ -34,3 +34,12 @@ class NamedRows:
         writer.writeheader()
         writer.writerows(self.rows())
         return out.getvalue()
+
+
+def figure_text(name: str, figure: float | None) -> str:
+    """A column's figure, for a printed table: an EV in chips, an error, or else a share."""
+    if figure is None:
+        return ""
+    if name.partition("_")[0] == "ev":
+        return f"{round(figure, 2) + 0:.2f}"  # adding 0 turns -0.00 into 0.00
+    return f"{figure:.3f}%" if name.endswith("_pct") else f"{figure:.1%}"

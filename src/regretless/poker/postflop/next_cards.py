@@ -12,7 +12,7 @@ from regretless.games.postflop.lines import LineLike, counting_from
 from regretless.games.postflop.patterns import ANY_CARD, Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop import accuracy
-from regretless.poker.postflop.board_table import AFTER, CARDS, FIGURES, BoardRow, BoardTable, board_table, mean_of
+from regretless.poker.postflop.board_table import AFTER, CARDS, FIGURES, BoardReport, BoardRow, BoardTable, mean_of
 from regretless.poker.postflop.node import PostflopNode
 from regretless.poker.postflop.walking import after_any_step
 from regretless.support.errors import InputError
@@ -44,7 +44,7 @@ def card_table(root: PostflopNode, line: LineLike, by: object) -> BoardTable:
     if (error or 0) > accuracy.SETTLED_PCT:
         notes += [f"Play here is not settled: its error is over {accuracy.SETTLED_PCT:g}% of the pot."]
         notes += ["Solve again from the last decision before the card, with --refine or node.solve()."]
-    return board_table(CARDS, by, rows, str(pattern), pot, notes)
+    return BoardReport(CARDS, rows, str(pattern), pot, notes).table(by)
 
 
 def rows_of(root: PostflopNode, pattern: Pattern) -> Iterator[BoardRow]:

@@ -31,7 +31,8 @@ class Simplification(NamedTuple):
         parts = None
         if round_to is not None:
             step = _share("round_to", round_to, 1 / _MOST_PARTS)
-            if abs((parts := round(1 / step)) * step - 1) > 0.021:  # so 33% and 17% pass
+            parts = round(1 / step)
+            if abs(step - 1 / parts) > (0.004 if parts in (3, 6) else 1e-6):  # so 33% and 17% pass
                 raise InputError(f"round_to must go evenly into 100%, as 10%, 25%, 1/3 and 50% do, not {round_to!r}.")
         least = None if drop_under is None else _share("drop_under", drop_under, 0)
         return cls(parts, least, (0, 1) if player is None else (player_named(player),))
@@ -53,7 +54,8 @@ class Simplification(NamedTuple):
         cost = tuple(gains[1 - seat] if seat in self.players else 0.0 for seat in (0, 1))
         whose = "Each player" if self.players[1:] else f"The strategy of {PLAYERS[self.players[0]]}"
         costs = [f"{PLAYERS[seat]} {cost[seat]:.3g} ({cost[seat] / spot.pot:.3%} of the pot)" for seat in self.players]
-        note = f"Simplified. {whose} {self}. Against a best response that costs {' and '.join(costs)}."
+        where = ", outside the locks" * bool(spot.locks)
+        note = f"Simplified. {whose} {self}{where}. Against a best response that costs {' and '.join(costs)}."
         if not self.players[1:]:
             lost = solution.ev[self.players[0]] - after.value[self.players[0]]
             note += f" Against the rival's strategy as it is, it costs {lost:.3g}."

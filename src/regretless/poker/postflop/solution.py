@@ -15,13 +15,12 @@ from regretless.engines.vector.public_states import PublicState, Values
 from regretless.engines.vector.strategy import BEST_RESPONSE, Average, VectorStrategy
 from regretless.games.postflop.game import Postflop, spot_of
 from regretless.games.postflop.lines import LineLike, Path
-from regretless.games.postflop.locks import split_locks
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.poker.postflop.accuracy import EQUILIBRIUM, RESPONSE, SAFE
+from regretless.poker.postflop.accuracy import EQUILIBRIUM, RESPONSE
 from regretless.poker.postflop.board_table import BoardTable
 from regretless.poker.postflop.drill import drilled
 from regretless.poker.postflop.early_streets import early_arrays, frontier, street_count
-from regretless.poker.postflop.lock_sources import locked_from, with_locks
+from regretless.poker.postflop.lock_sources import locked_from
 from regretless.poker.postflop.merging import spliced
 from regretless.poker.postflop.next_cards import card_table
 from regretless.poker.postflop.node import PostflopNode, Source, player_named
@@ -37,7 +36,6 @@ from regretless.training.forms import Forms
 from regretless.training.implementation import Settings
 from regretless.training.saving import describe_game, write_run
 
-SAFE_ARRAY = "safe"  # a file has it if its strategy came from the safe form
 _MOST_ON_DEMAND = 256 * 2**20  # bytes of tables that a solution keeps, of the streets that it solved on demand
 
 
@@ -188,11 +186,7 @@ class PostflopSolution:
             The same spot with these locks too, for `rl.postflop` to solve again. Where it is quicker, that begins from
             this solution.
         """
-        plain, tendencies = split_locks(locks)
-        if self._kept and not tendencies:
-            return with_locks(self.game, plain)
-        _ = self.strategy  # which must be whole
-        return locked_from(self, self.game._rl_traits.options["locks"] + plain, tendencies)
+        return locked_from(self, locks)
 
     def simplified(
         self,
@@ -287,8 +281,8 @@ class PostflopSolution:
             arrays = early_arrays(
                 self._average, self._summing(count), count, self._knows_best_responses(self._spot.root)
             )
-        if self._aim == SAFE:
-            arrays[SAFE_ARRAY] = np.array([1])
+        if self._aim != EQUILIBRIUM:  # an array of that name marks the file
+            arrays[self._aim] = np.array([1])
         gap = self.exploitability_pct * self._spot.pot / 100
         measured = Evaluation(self.ev, (self.ev[0] + gap, self.ev[1] + gap))
         settings = replace(self._settings, options=self._settings.options | {"bits": table.bits})

@@ -10,7 +10,7 @@ from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import Path, actions_covered, counting_from
 from regretless.games.postflop.locked_play import hands_at
 from regretless.games.postflop.locks import Lock, Tendency, plain_locks
-from regretless.games.postflop.patterns import Pattern, read_pattern
+from regretless.games.postflop.patterns import read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop.node import PostflopNode, without
 from regretless.support.arrays import Flags, Floats
@@ -19,23 +19,24 @@ from regretless.support.errors import InputError, TooLargeError
 _MOST_DECISIONS = 200  # each keeps 1,326 numbers for every action in the spot's options
 
 
-class Target(NamedTuple):
-    """A tendency at one decision, in real cards."""
+class Total(NamedTuple):
+    """One share of a tendency, at one decision in real cards."""
 
     path: Path
     hands: Flags
-    totals: tuple[tuple[Flags, float], ...]  # some actions, and their share
+    actions: Flags
+    share: float
 
 
-def targets_of(spot: Postflop, tendency: Tendency) -> list[Target]:
-    """One for each card that its wildcards stand for, where the player can have some of its hands."""
+def totals_of(spot: Postflop, tendency: Tendency) -> list[list[Total]]:
+    """For each of its shares, one for each card that its wildcards stand for, where the player has some such hand."""
     with counting_from(spot.after):
         pattern = read_pattern(spot.root, spot.board, tendency.line, spot.chip)
         where, node = f"In the lock on '{pattern}'", pattern.line.node
         selection = hands_at(pattern, tendency.hands, spot.board, spot.ranges, where)
-        covered = [actions_covered(node, name, where, spot.chip) for name, _ in tendency.totals]
+        covered = [actions_covered(node, name, where, spot.chip) for name, _ in tendency.shares]
     sets = np.array([np.isin(list(node.children), actions) for actions in covered])
-    shares = [share for _, share in tendency.totals]
+    shares = [share for _, share in tendency.shares]
     if sets.sum(axis=0).max() > 1:
         raise InputError(f"{where}, an action has two totals.")
     if sets.any(axis=0).all() and abs(sum(shares) - 1) > 1e-6:
@@ -47,17 +48,22 @@ def targets_of(spot: Postflop, tendency: Tendency) -> list[Target]:
             "the cards, or start from the turn."
         )
     found = [(path, selection.on([*spot.board, *path.cards]) & (spot.ranges[node.mover] > 0)) for path in paths]
-    return [Target(path, hands, tuple(zip(sets, shares, strict=True))) for path, hands in found if hands.any()]
+    return [
+        [Total(path, hands, actions, share) for path, hands in found if hands.any()]
+        for actions, share in zip(sets, shares, strict=True)
+    ]
 
 
 class Tendencies:
-    """Which hands move is judged by the EVs of the solution that the locks are put on."""
+    """Which hands move is judged by the EVs of the solution that has this root, whose spot has all the other locks."""
 
     def __init__(self, root: PostflopNode, tendencies: Sequence[Tendency]) -> None:
         self._root, self._stated = root, tendencies
-        self._listed = [targets_of(root._spot, one) for one in tendencies]
-        self._targets = sorted((one for own in self._listed for one in own), key=lambda one: len(one.path.line.moves))
-        self._nodes = {target.path: root.then(target.path.steps()) for target in self._targets}
+        self._listed = [totals_of(root._spot, one) for one in tendencies]
+        totals = [total for tendency in self._listed for share in tendency for total in share]
+        # An earlier decision sets the range of a later one, and fewer hands leave less room to meet a total.
+        self._totals = sorted(totals, key=lambda total: (len(total.path.line.moves), int(total.hands.sum())))
+        self._nodes = {total.path: root.then(total.path.steps()) for total in totals}
 
     def earlier_play(self) -> tuple[Lock, ...]:
         """Locks that keep the range with which each player arrives. Otherwise they would dodge the tendency."""
@@ -70,59 +76,70 @@ class Tendencies:
         return _as_locks(kept)
 
     def fitted(self, root: PostflopNode) -> tuple[Lock, ...]:
-        """Locks that hit the totals, with the ranges that arrive in the solution that has this root."""
-        mixes: dict[Path, Floats] = {}
-        for path, hands, totals in self._targets:
-            source, weights = self._nodes[path], _shares(root.then(path.steps()), hands, mixes)
+        """Locks that meet the totals, with the ranges that arrive in the solution that has this root."""
+        mixes: dict[Path, Floats] = {}  # NaN for a hand that no total is about
+        is_open = {path: _open_to_totals(node) for path, node in self._nodes.items()}
+        for total in self._totals:
+            path, source = total.path, self._nodes[total.path]
+            weights = _shares(root.then(path.steps()), total.hands, mixes)
             so_far = mixes.get(path, np.full_like(source.strategy, np.nan))
-            mix = shifted(np.nan_to_num(source.strategy), np.nan_to_num(source._best_action_ev), weights, totals)
-            mixes[path] = np.where(hands, mix, so_far)
+            mix = np.nan_to_num(np.where(np.isnan(so_far), source.strategy, so_far))
+            mix = shifted(
+                mix, np.nan_to_num(source._best_action_ev), weights, is_open[path], total.actions, total.share
+            )
+            found = float(mix[total.actions].sum(axis=0) @ weights)
+            if root is self._root and abs(found - total.share) > 1e-6:
+                raise InputError(
+                    f"In the lock on '{path}', the other locks there leave a total of {found:.1%} at best, not "
+                    f"{total.share:.1%}."
+                )
+            mixes[path] = np.where(total.hands, mix, so_far)
+            is_open[path][np.ix_(total.actions, total.hands)] = False
         return _as_locks(mixes)
 
     def drift(self, root: PostflopNode) -> float:
-        """How far the worst total is from its target there."""
-        return max(abs(found - share) for target in self._targets for found, share, _ in _totals(root, target))
+        """How far the worst total is from its share there."""
+        return max(abs(_played(root, total)[0] - total.share) for total in self._totals)
 
     def notes(self, root: PostflopNode) -> Iterator[str]:
         """Each tendency's totals in that solution, and what they were before."""
         spot = root._spot
-        for tendency, targets in zip(self._stated, self._listed, strict=True):
-            pattern: Pattern = read_pattern(spot.root, spot.board, tendency.line, spot.chip)
-            now, before = (np.array([_totals(at, target) for target in targets]) for at in (root, self._root))
-            totals = [
-                f"{name} {_mean(now[:, place]):.1%} (it was {_mean(before[:, place]):.1%})"
-                for place, (name, _) in enumerate(tendency.totals)
+        for tendency, listed in zip(self._stated, self._listed, strict=True):
+            pattern = read_pattern(spot.root, spot.board, tendency.line, spot.chip)
+            shares = [
+                f"{name} {_mean(root, totals):.1%} (it was {_mean(self._root, totals):.1%})"
+                for (name, _), totals in zip(tendency.shares, listed, strict=True)
             ]
             where = f"After '{pattern}'" if pattern.line.moves else "At the start"
             hands = "" if tendency.hands == "any" else f" with {tendency.hands[:60]}"
-            yield f"{where}, {PLAYERS[pattern.line.node.mover]} is locked{hands} to {', '.join(totals)}."
+            yield f"{where}, {PLAYERS[pattern.line.node.mover]} is locked{hands} to {', '.join(shares)}."
 
 
-def shifted(mix: Floats, evs: Floats, weights: Floats, totals: Sequence[tuple[Flags, float]]) -> Floats:
-    """The mix, moved at the least loss until some actions have their share. Arrays are [action][hand].
+def shifted(mix: Floats, evs: Floats, weights: Floats, is_open: Flags, actions: Flags, share: float) -> Floats:
+    """The mix, moved at the least loss until some actions have their share, or as near to that as it can get.
 
-    A total that is met is not touched by later ones. With one total it is a fractional knapsack: a hand's part in an
-    action that has too much may move to its best action among those that have too little, at a price of the difference
-    in EV, and the cheapest parts go first. Parts of one price move together, so hands that differ only in suits do.
+    Arrays are [action][hand], and only what `is_open` changes. It is a fractional knapsack: a hand's part in an action
+    that has too much may move to its best action among those that have too little, at a price of the difference in EV,
+    and the cheapest parts go first. Parts of one price move together, so hands that differ only in suits do.
     """
-    mix, is_open = mix.copy(), np.ones(len(mix), bool)
-    for actions, share in totals:
-        others = is_open & ~actions
-        is_open = others
-        lacking = share - float(mix[actions].sum(axis=0) @ weights)
-        givers, takers = (others, actions) if lacking > 0 else (actions, others)
-        if not (givers.any() and takers.any()):
-            continue
-        best = np.where(takers[:, None], evs, -np.inf).argmax(axis=0)
-        prices = evs[givers] - evs[best, np.arange(len(best))]
-        levels = np.unique(prices.ravel(), return_inverse=True)[1].reshape(prices.shape)
-        supply = np.bincount(levels.ravel(), (mix[givers] * weights).ravel())
-        wanted = abs(lacking) - (supply.cumsum() - supply)  # once the cheaper levels are used up
-        taken = np.clip(np.divide(wanted, supply, out=(wanted > 0) * 1.0, where=supply > 0), 0, 1)
-        moved = mix[givers] * taken[levels]
-        mix[givers] -= moved
-        mix[best, np.arange(len(best))] += moved.sum(axis=0)
-    return mix
+    lacking, hands = share - float(mix[actions].sum(axis=0) @ weights), np.arange(mix.shape[1])
+    takes = is_open & (actions == (lacking > 0))[:, None]
+    gives = is_open & ~takes & takes.any(axis=0)
+    best = np.where(takes, evs, -np.inf).argmax(axis=0)
+    levels = np.unique((evs - evs[best, hands]).ravel(), return_inverse=True)[1].reshape(mix.shape)  # of price
+    supply = np.bincount(levels.ravel(), (mix * gives * weights).ravel())
+    wanted = abs(lacking) - (supply.cumsum() - supply)  # once the cheaper levels are used up
+    taken = np.clip(wanted, 0, supply) / np.where(supply > 0, supply, 1) + (supply == 0) * (wanted > 0)
+    moved = mix * gives * taken[levels]
+    result: Floats = mix - moved
+    result[best, hands] += moved.sum(axis=0)
+    return result
+
+
+def _open_to_totals(node: PostflopNode) -> Flags:
+    """[action][hand]: what is neither forbidden nor fixed. Arrays do not count, so a total may replace an older one."""
+    lock = node._spot.locked.at(node._path, with_rows=False)
+    return lock.allowed > 0 if lock else np.ones(node.strategy.shape, bool)
 
 
 def _matchups(node: PostflopNode, hands: Flags, mixes: dict[Path, Floats]) -> Floats:
@@ -144,15 +161,15 @@ def _shares(node: PostflopNode, hands: Flags, mixes: dict[Path, Floats]) -> Floa
     return np.asarray(weights / weights.sum())
 
 
-def _totals(root: PostflopNode, target: Target) -> list[tuple[float, float, float]]:
-    """For each of its totals: what is played, what is asked for, and the weight of the decision."""
-    node = root.then(target.path.steps())
-    played, weight = np.nan_to_num(node.strategy) @ _shares(node, target.hands, {}), _matchups(node, target.hands, {})
-    return [(float(played[actions].sum()), share, float(weight.sum())) for actions, share in target.totals]
+def _played(root: PostflopNode, total: Total) -> tuple[float, float]:
+    """How often its actions are taken in that solution, and the weight of its decision."""
+    node = root.then(total.path.steps())
+    played = np.nan_to_num(node.strategy[total.actions]).sum(axis=0) @ _shares(node, total.hands, {})
+    return float(played), float(_matchups(node, total.hands, {}).sum())
 
 
-def _mean(totals: Floats) -> float:
-    played, _, weights = totals.T
+def _mean(root: PostflopNode, totals: list[Total]) -> float:
+    played, weights = np.array([_played(root, total) for total in totals]).T
     return float(np.average(played, weights=weights if weights.any() else None))
 
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from regretless.cards.ranges import RangeLike
 from regretless.formats.file_layout import stating
+from regretless.formats.growing_sheet import digest
 from regretless.formats.histories.files import read_histories
 from regretless.formats.range_book import RangeBook
 from regretless.formats.review_sheet import DECISION, ReviewSheet, flattened
 from regretless.poker.postflop.effort import Effort
 from regretless.poker.review.judging import LATER_STREETS, Method
 from regretless.poker.review.result import Review
-from regretless.poker.review.tasks import Row, Task, digest, skipped_row, sorted_out
+from regretless.poker.review.tasks import Row, Task, skipped_row, sorted_out
 from regretless.poker.review.trees import TREES, checked_sizes
 from regretless.support.checks import flag, whole_number
 from regretless.support.errors import InputError, KindError, TooLargeError

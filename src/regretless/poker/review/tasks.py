@@ -1,7 +1,5 @@
 """Which of the hands that were read can be reviewed, and the rows that each gives."""
 
-import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +7,7 @@ from typing import Any
 
 from regretless.cards.categories import category_text
 from regretless.cards.ranges import Range
+from regretless.formats.growing_sheet import digest
 from regretless.formats.histories.files import Found
 from regretless.formats.histories.hand import Hand, Street
 from regretless.formats.histories.record import Skip
@@ -102,10 +101,6 @@ class Task:
             steps += [cards_text(street.board[-1:])] * (len(street.board) > 3)
             steps += street.actions[:taken] if street == last else street.actions
         return ", ".join(steps)
-
-
-def digest(value: object, length: int) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
 def skipped_row(found: Found) -> Row:
