@@ -3,7 +3,7 @@
 import numbers
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from regretless.cards.deck import format_cards, parse_cards
 from regretless.cards.flop_subsets import flop_subset
@@ -68,5 +68,6 @@ def _listed(flops: FlopsLike) -> Iterable[tuple[list[int], float]]:
         return read_flops(flops)
     if isinstance(flops, Mapping):
         return ((parse_cards(flop), weight) for flop, weight in flops.items())
-    listed = iterated(flops, "'all', a number of flops, a list of flops, a mapping from flop to weight, or a file")
+    expected = "'all', a number of flops, a list of flops, a mapping from flop to weight, or a file"
+    listed = iterated(cast(Iterable[Any], flops), expected)
     return (one for flop in listed for one in (read_flops(flop) if isinstance(flop, str) else [(parse_cards(flop), 1)]))
