@@ -16,7 +16,7 @@ from harness import Row, best_times, cold_times, duration, faster, seconds
 import regretless as rl
 from regretless import cards
 from regretless.cards.deck import CLASS_OF_HAND
-from regretless.cards.equities import class_matchups
+from regretless.cards.heads_up import class_matchups
 from regretless.games.push_fold import PushFoldMachine
 
 

@@ -4,6 +4,7 @@ import argparse
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import study_equity
@@ -23,7 +24,7 @@ _FLOPS, _TURNS = (
 
 def _freshly_opened(path: Path, work: Callable[[rl.PostflopSolution], object]) -> float:
     """The quickest of three, each on a solution that has worked nothing out yet."""
-    return min(seconds(lambda one=rl.load_postflop(path): str(work(one))) for _ in range(3))
+    return min(seconds(partial(lambda opened: str(work(opened)), rl.load_postflop(path))) for _ in range(3))
 
 
 def reports(options: argparse.Namespace) -> Iterator[Row]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from regretless.cards import HANDS, Symmetry, evaluate
 from regretless.cards.deck import CLASS_OF_HAND, CLASS_SIZES, HAND_MASKS
-from regretless.cards.equities import class_matchups, suit_renamings
+from regretless.cards.heads_up import class_matchups, suit_renamings
 
 FLOPS, COUNTS = Symmetry(3).deals()
 RIVALS = 1.0, 0.4, 0.12  # equities are against these shares of all hands, from the best down

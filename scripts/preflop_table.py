@@ -6,7 +6,7 @@ import numpy as np
 
 from regretless.cards import HANDS, Symmetry, evaluate, preflop_conflicts
 from regretless.cards.deck import FIRST_OF_CLASS, HAND_MASKS
-from regretless.cards.equities import BOARDS, suit_renamings
+from regretless.cards.heads_up import BOARDS, suit_renamings
 
 TARGET = Path(__file__).parent.parent / "src" / "regretless" / "cards" / "preflop.npz"
 BLOCK = 240  # boards at a time: their strengths stay in cache, and their wins fit a byte

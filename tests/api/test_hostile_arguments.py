@@ -192,6 +192,7 @@ CALLS = {
         {"hands": "any", "seed": 0, "greedy": False},
     ),
     "equities": (cards.equities, {"ranges": ["AA", "KK", "QQ"], "board": "2c3c4c5d", "seed": 0}),
+    "flop_subset": (cards.flop_subset, {"size": 3}),
     "flops": (weighted_flops, {"flops": ["2c2d2h"]}),
     "batch report": (
         lambda by, **given: rl.batch(flops="2c2d2h", **SPOT, iterations=1, **given).table(by),

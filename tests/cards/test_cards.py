@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import regretless as rl
 from regretless import cards
-from regretless.cards.equities import BOARDS, class_matchups
 from regretless.cards.evaluator import Runouts
+from regretless.cards.heads_up import BOARDS, class_matchups
 
 
 def all_hands(size, deck=52):

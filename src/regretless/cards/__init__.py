@@ -11,7 +11,8 @@ CLASSES
 """
 
 from regretless.cards.deck import CLASSES, HANDS, format_cards, parse_cards
-from regretless.cards.equities import equity, preflop_conflicts, preflop_equities
+from regretless.cards.flop_subsets import flop_subset
+from regretless.cards.heads_up import equity, preflop_conflicts, preflop_equities
 from regretless.cards.multiway import Equities, equities  # as an attribute, the function hides the module above
 from regretless.cards.ranges import Range
 from regretless.cards.strength import category, evaluate
@@ -27,6 +28,7 @@ __all__ = [
     "equities",
     "equity",
     "evaluate",
+    "flop_subset",
     "format_cards",
     "parse_cards",
     "preflop_conflicts",

@@ -7,7 +7,7 @@ import numpy as np
 
 from regretless.cards.deck import HAND_MASKS, CardsLike, format_cards, parse_board
 from regretless.cards.enumeration import exact_shares
-from regretless.cards.equities import equity
+from regretless.cards.heads_up import equity
 from regretless.cards.ranges import Range, RangeLike, check_unnamed_order
 from regretless.cards.sampling import sampled_shares
 from regretless.support.arrays import Floats

@@ -13,7 +13,7 @@ from regretless.support.rng cimport below, scale, uniform
 import numpy as np
 
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, FIRST_OF_CLASS, HAND_MASKS, RANKS
-from regretless.cards.equities import class_matchups
+from regretless.cards.heads_up import class_matchups
 from regretless.core.traits import LinearFeatures, OneShot, Traits
 from regretless.support.checks import between
 from regretless.support.errors import InputError

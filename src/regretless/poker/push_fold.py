@@ -9,7 +9,7 @@ import numpy as np
 
 from regretless.api.solving import solve
 from regretless.cards.deck import CLASS_OF_HAND, CLASS_SIZES, CLASSES
-from regretless.cards.equities import class_matchups
+from regretless.cards.heads_up import class_matchups
 from regretless.cards.ranges import Range
 from regretless.display.charts import Cell, Chart, Charted, figures_text, hands_text
 from regretless.games.registry import built_in

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from regretless.cards.equities import suit_renamings
+from regretless.cards.heads_up import suit_renamings
 from regretless.engines.vector.streets import Street
 from regretless.games.holdem.isomorphism import ColumnLister, boards_after, canonical
 from regretless.support.arrays import Floats, Ints

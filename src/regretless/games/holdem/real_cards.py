@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from regretless.cards.deck import HAND_MASKS, HANDS, RANKS, SUITS, hand_index, parse_cards
-from regretless.cards.equities import MOSTLY_BLOCKED
+from regretless.cards.heads_up import MOSTLY_BLOCKED
 from regretless.engines.vector.dealer import Dealer
 from regretless.engines.vector.game import Unit, VectorGame
 from regretless.engines.vector.streets import Street
