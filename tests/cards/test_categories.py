@@ -49,6 +49,7 @@ def plain_made(board, hand, best):
         return {12: "ace high", 11: "king high"}.get(own[1], "nothing")
     above = min(sum(rank > pairs[0] for rank in shown), 3)
     if own[0] == own[1]:
+        above = 3 if pairs[0] < min(shown) else above
         return ["overpair", "high underpair", "middle underpair", "low underpair"][above]
     if above:
         return ["second pair", "third pair", "low pair"][above - 1]
@@ -89,6 +90,7 @@ def test_every_hand_is_named_as_a_plain_reading_names_it(text):
         ("Kh7c2d9s", "3s3h", "low underpair"),
         ("Kh7c2d9s", "QsQh", "high underpair"),
         ("Kh7c2d9s", "Ts8s", "open-ended"),
+        ("KhKd7c", "2s2h", "low underpair"),
         ("KhKd7c", "As7s", "second pair"),
         ("KhKd7c7s3d", "As3s", "ace high"),
         ("Js9s4h", "AsJd", "top pair top kicker with backdoor flush draw"),
@@ -109,6 +111,7 @@ def test_hands_have_the_names_that_players_use_and_those_select_them(board, hand
         ("overpair, 65s", "AA,65s"),
         ("top pair without KQ-K3, set without 77", "AK,KK,22"),
         ("KQ,AK without top pair top kicker", "KQ"),
+        ("bottom pair & A2+, air & QJs", "A2,QJs"),
         ("TPTK", "AK"),
         ("top pair with A2s+,  under pairs & 55-22", "AKs,55-33"),
         ("JJ+ AK", "JJ+,AK"),
@@ -123,6 +126,10 @@ def test_hands_are_selected_by_name(text, hands):
 def test_hands_are_taken_out_only_by_without(text):
     with pytest.raises(rl.Error, match="top pair without AQ"):
         read_selection(text)
+
+
+def test_overcards_are_both_above_the_board():
+    assert Range(read_selection("overcards").on(parse_cards("Jh7c2d"))) == Range("AK,AQ,KQ")
 
 
 def test_a_misspelled_category_gets_the_nearest():

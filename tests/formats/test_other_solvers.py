@@ -106,7 +106,8 @@ def test_a_file_opens_wherever_a_spot_does(name, cli, saved):
     assert rl.game(saved(path.read_text(), "no suffix")).name == rl.game(path).name
     assert json.loads(cli("postflop", path, "--pot", 90, "--iterations", 9, "--json").out)["node"]["pot"] == 90
     assert cli("solve", path, "--iterations", 2).code == 0
-    assert cli("batch", path, "--flops", "Kh8d5c", "--iterations", 1).code == 0
+    with pytest.warns(rl.GameWarning, match="no sizes for the flop"):
+        assert rl.batch(path, "Kh8d5c", iterations=1).solved == 1
 
 
 def test_a_solution_is_saved_and_refined_with_its_sizing(saved, tmp_path):

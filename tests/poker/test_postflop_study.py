@@ -145,6 +145,13 @@ def test_a_batch_at_a_line_has_each_flops_node_and_a_kept_one_solves_nothing(cli
     assert "no batch was kept" in cli("batch", ".").err
 
 
+def test_two_subsets_do_not_share_a_file(cli):
+    command = ["batch", *flags(FLOPS | {"iterations": 1}), "--out", "a.csv", "--flops"]
+    assert (cli(*command, 2).code, cli(*command, 2).code) == (0, 0)
+    assert "a file of its own" in cli(*command, 1).err
+    assert "the file as --out" in cli("batch", "a.csv").err
+
+
 def test_a_batch_takes_cards_in_its_line_and_locks_with_totals(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     locks = ["check | total bet=30%", "x, x, 9h | check"]
@@ -244,11 +251,12 @@ def test_a_drill_deals_from_the_line_and_scores_each_decision(solution, monkeypa
 
 def test_play_drills_a_file_even_without_its_rivers(cli, solution, monkeypatch):
     solution.save("turn.rgl", "turn")
-    monkeypatch.setattr(sys, "stdin", io.StringIO("c\n" * 20))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("x\ncall\n" * 20))
     result = cli("play", "turn.rgl", "--line", "x, x", "--games", 3, "--seed", 2, "--log", "log.csv")
     rows = list(csv.DictReader(io.StringIO(Path("log.csv").read_text(encoding="utf-8"))))
     assert result.out.count("Solver") == len(rows) >= 2
     assert all(row["line"].startswith("check, check, ") and len(row["board"]) == 10 for row in rows)
+    assert "check" in {row["action"] for row in rows}
     assert "for a drill" in cli("play", "kuhn", "--line", "x").err
     assert "no decision left" in cli("play", "turn.rgl", "--line", "bet 33, fold").err
     assert "none of the hands flush" in cli("play", "turn.rgl", "--hands", "flush", "--seat", "ip").err

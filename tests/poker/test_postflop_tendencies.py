@@ -75,7 +75,9 @@ def test_totals_share_a_decision_with_each_other_and_with_other_locks(river):
     for mixed in rl.postflop(river.locked(locks)), rl.postflop(**RIVER, locks=locks[::-1]):
         assert [frequency(mixed, at, action) for action in ("fold", "call")] == pytest.approx([0.3, 0.7], abs=5e-4)
         assert frequency(mixed, at, "fold", "made", "set") == pytest.approx(1)
-    assert frequency(rl.postflop(mixed.locked(f"{at} | total fold=70%")), at, "fold") == pytest.approx(0.7, abs=5e-4)
+    with pytest.warns(rl.GameWarning, match="moves on from the total"):
+        again = mixed.locked(f"{at} | total fold=70%")
+    assert frequency(rl.postflop(again), at, "fold") == pytest.approx(0.7, abs=5e-4)
     with pytest.raises(rl.Error, match="leave a total of 100.0% at best, not 30.0%"):
         river.locked([f"{at} | fold", f"{at} | total fold=30%"])
 
@@ -115,6 +117,9 @@ def test_a_total_from_the_command_line_is_saved_and_refined(cli):
     saved = rl.load_postflop("a.rgl")
     assert frequency(saved, "x, bet 75", "fold") == pytest.approx(0.6, abs=5e-4)
     assert shown["lock_effect"]["gain"][1] == pytest.approx(saved.ev[1] - rl.postflop(**RIVER).ev[1], abs=1e-4)
+    assert "They are on 'root'; 'check, bet 75'." in saved.notes[0]
+    second = cli("postflop", "a.rgl", "--lock", "x, bet 75 | total fold=20%", "--json").json
+    assert second["ev"] == pytest.approx(rl.postflop(**RIVER, locks="x, bet 75 | total fold=20%").ev, abs=0.15)
     assert pickle.loads(pickle.dumps(saved)).ev == saved.ev
     part = saved.node("x").solve(locks="bet 33 | total call=30%")
     assert frequency(part, "bet 33", "call") == pytest.approx(0.3, abs=5e-4)
@@ -175,6 +180,8 @@ def test_an_array_locks_each_hand_to_its_own_mix(river, tmp_path):
         ("x, bet | total fold=20%, fold=70%", "two totals"),
         ("x, x, K | check", "comes one card"),
         ({"x": np.zeros((2, 1326))}, "has no hand"),
+        ("x, bet | folds 60%", "write 'total fold=60%'"),
+        ("x, x | no bets", "write \\? for any"),
         ("x, bet | total fold", "takes actions with shares"),
         ("x, bet | total fold=60", "not one from 0 to 1"),
         ("x | never check, bet", "every action is forbidden"),

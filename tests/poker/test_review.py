@@ -178,7 +178,7 @@ def test_the_command_keeps_names_as_text(cli, tmp_path):
     assert shown.code == 0
     assert "=A1\\x1b[2J<b> (BTN)" in shown.out
     assert "Skipped hands.txt, line 25 (hand 1000002): Dan has no seat." in shown.out
-    for text in cli(*command, "--csv").out, (tmp_path / "review.csv").read_text():
+    for text in cli(*command, "--format", "csv").out, (tmp_path / "review.csv").read_text():
         assert [row["player"] for row in csv.DictReader(io.StringIO(text))] == [f"'{name}"]
     result = json.loads(cli(*command, "--json").out)
     assert (result["already_done"], result["rows"][0]["player"]) == (1, name)

@@ -15,8 +15,8 @@ class Quit(Exception):
     """The person has had enough."""
 
 
-def ask(menu: dict[str, Hashable]) -> Hashable:
-    """Prompt until the answer names one entry."""
+def ask(menu: dict[str, Hashable], jargon: Callable[[str], Sequence[str]] | None = None) -> Hashable:
+    """Prompt until the answer names one entry. Failing all else, `jargon` gives those that it could mean."""
     numbers = _numbers(menu)
     if numbers:
         print(_laid_out(menu, numbers))
@@ -32,7 +32,7 @@ def ask(menu: dict[str, Hashable]) -> Hashable:
             raise Quit from None
         if not answer.strip() and "pass" in menu:
             return menu["pass"]
-        found = _matches(answer, menu, numbers)
+        found = _matches(answer, menu, numbers) or (jargon(answer) if jargon else [])
         if len(found) == 1 and (answer.strip().lower() != "q" or found[0].lower() == "q"):
             if answer.strip().isdigit() and answer.strip() != found[0]:  # it might have meant a rank, say
                 print(f"You: {found[0]}")

@@ -4,6 +4,7 @@ import itertools
 import random
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from regretless.agents.agent import Agent
@@ -23,7 +24,7 @@ class Person(Agent):
 
     def act(self, game: Game, state: Any, rng: random.Random) -> Hashable:
         _say(self._narrator.situation(state, game.turn(state)))
-        return ask(self._narrator.menu(state))
+        return ask(self._narrator.menu(state), partial(self._narrator.jargon, state))
 
 
 class Coach:
@@ -72,8 +73,8 @@ class Sitting:
                 payoffs.append(float(self._game.payoffs(last)[self._person]))
                 print(f"You get {payoffs[-1]:+g}, for {sum(payoffs):+g} in all.")
                 _say(self._coach.score())
-        forget_ctrl_c()  # at the prompt it is a way to quit
         _say(self._coach.summary())
+        forget_ctrl_c()  # at the prompt it is a way to quit
         return payoffs
 
     def _against(self, opponent: Agent) -> Any:

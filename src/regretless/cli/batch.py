@@ -11,7 +11,6 @@ from regretless.display.figures import check_plottable
 from regretless.poker.postflop.batch import Batch, batch
 from regretless.poker.postflop.board_table import FLOPS
 from regretless.poker.postflop.flops import stands_for_all, weighted_flops
-from regretless.poker.postflop.kept_flops import is_kept
 from regretless.poker.postflop.named_rows import figure_text
 from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
@@ -82,8 +81,8 @@ def command(
         options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
         options |= given(line=line, keep=keep)
         weights = weighted_flops("all" if flops is None else flops)
-        is_missing = file is not None and not os.path.exists(file) and "(" not in file  # it gets its own error
-        if not (out or keep or is_kept(file) or is_missing) and format is Format.table and len(weights) > _ROWS_SHOWN:
+        is_no_spot = file is not None and "(" not in file and (not os.path.isfile(file) or file.endswith(".csv"))
+        if not (out or keep or is_no_spot) and format is Format.table and len(weights) > _ROWS_SHOWN:
             raise InputError(f"More than {_ROWS_SHOWN} flops need --out, the CSV file to write their rows to.")
         FLOPS.groupings(by or "flop")  # whatever could fail after the solves is tried first
         if plot is not None:

@@ -1,6 +1,7 @@
 import random
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -30,8 +31,9 @@ from regretless.engines.vector.strategy import average_of
 from regretless.games.postflop.game import spot_of
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.registry import GAMES, entry_of
-from regretless.poker.postflop.drill import check_drill, write_decisions
+from regretless.poker.postflop.drill import check_drill, drilled, write_decisions
 from regretless.poker.postflop.earlier import is_solution_of
+from regretless.poker.postflop.kept_flops import is_kept
 from regretless.poker.postflop.solution import PostflopSolution
 from regretless.poker.postflop.solving import load_postflop, postflop
 from regretless.rules.played import PlayedGame
@@ -73,6 +75,8 @@ def command(
     log: Annotated[str | None, text_option("FILE", "Postflop: write your decisions, as .csv or .json.")] = None,
 ) -> None:
     """Play against a bot, or drill a postflop spot. Type a move's number, its name or its first letters; quit stops."""
+    if is_kept(game) and (flops := sorted(Path(game).glob("*.rgl"))):
+        raise InputError(f"{game} is a folder. Choose one of its solutions, such as {flops[0]}.")
     if strategy is None and is_saved_run(game):  # a saved run names its own game
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
@@ -102,10 +106,10 @@ def command(
             )
             solution = postflop(played.game, strategy=fixed) if can_drill and average_of(fixed) else None
         if solution:
-            decisions = solution.drill(**drill, **given(seat=seat, games=games, seed=seed), greedy=greedy)
+            decisions: list[dict[str, Any]] = []
             if record:
                 record.last_save = partial(write_decisions, decisions)
-            return
+            return drilled(solution, decisions, **drill, seat=seat, games=games, seed=seed, greedy=greedy)
         if drill or log:
             raise InputError(_ONLY_FOR_DRILLS)
         opponent = agent_for(played, fixed, greedy)

@@ -59,7 +59,7 @@ def print_cards(solution: PostflopSolution, table: BoardTable, format: Format) -
         about = {name: getattr(table, name) for name in ("line", "pot", "mean", "notes")}
         print_json(_facts(solution) | {"table": about | {"rows": table.rows()}})
     else:
-        print(f"{solution.node().board}. {table.title}:\n\n{table}\n")
+        print(f"{table.title}:\n\n{table}\n")
         _print_whole(solution, True)
 
 

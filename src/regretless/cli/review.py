@@ -7,10 +7,10 @@ from regretless.cli import spot_options as shared
 from regretless.cli.arguments import Json, Threads, given, number_option
 from regretless.cli.outputs import outputs
 from regretless.cli.reporting import print_csv, tell
+from regretless.cli.show import Format
 from regretless.poker.review.result import Review, decision_grids, explanations, left_grid, summary
 from regretless.poker.review.reviewing import review
-from regretless.support.checks import whole_number
-from regretless.support.errors import InputError
+from regretless.support.checks import warn_of_unused, whole_number
 from regretless.support.grids import columns
 from regretless.support.printing import printable
 
@@ -40,12 +40,12 @@ def command(
     threads: Threads = None,
     top: Annotated[float | None, number_option("N", "Show only this many of the worst decisions.")] = None,
     skipped: Annotated[bool, typer.Option("--skipped", help="List every hand that is skipped.")] = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Print the decisions as CSV.")] = False,
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
     json: Json = False,
 ) -> None:
     """Solve real hands that went heads-up to a flop, and list what each decision lost, worst first."""
-    if csv and json:
-        raise InputError("Give --csv or --json, not both.")
+    warn_of_unused(["--format csv"] * (json and format is Format.csv), "--json is given too")
+    json, csv = json or format is Format.json, format is Format.csv
     shown = None if top is None else whole_number("--top", top)
     options = given(raiser=raiser, caller=caller, oop=oop, ip=ip, bets=bets, raises=raises, max_raises=max_raises)
     options |= given(hero=hero, target_pct=target_pct, iterations=iterations, seconds=seconds, threads=threads)

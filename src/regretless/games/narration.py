@@ -71,6 +71,10 @@ class Narrator:
             names = [literal(canonical(action)) for action in actions]
         return dict(zip(names, actions, strict=True))
 
+    def jargon(self, state: Any, typed: str) -> list[str]:
+        """The entries of the menu that the game's own short forms could mean."""
+        return []
+
     def announcement(self, state: Any, move: Any, player: int, names: list[str]) -> str | None:
         """What `player` learns from a move, if anything."""
         return None

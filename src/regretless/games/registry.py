@@ -23,7 +23,7 @@ from regretless.games.draw.narration import DrawNarrator
 from regretless.games.goofspiel import Goofspiel
 from regretless.games.holdem import limit
 from regretless.games.holdem.flop import FlopHoldem
-from regretless.games.holdem.narration import LimitNarrator, PostflopNarrator
+from regretless.games.holdem.narration import LimitNarrator
 from regretless.games.kuhn import Kuhn
 from regretless.games.leduc import Leduc
 from regretless.games.leduc_vector import VectorLeduc
@@ -41,6 +41,7 @@ from regretless.games.narration import (
 )
 from regretless.games.phantom import DarkHex, PhantomTicTacToe
 from regretless.games.postflop import game as postflop
+from regretless.games.postflop.narration import PostflopNarrator
 from regretless.games.postflop.tuning import tuning as postflop_tuning
 from regretless.games.push_fold import PushFoldMachine
 from regretless.games.sheriff import Sheriff

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from regretless.cards.categories import category_text
-from regretless.cards.deck import hand_index, parse_cards
+from regretless.cards.deck import parse_cards
 from regretless.cards.strength import category, evaluate
 from regretless.core.game import CHANCE, Game
 from regretless.games.narration import OpenNarrator
@@ -40,11 +39,6 @@ class HoldemNarrator(OpenNarrator):
 
     def _kind(self, hand: str, board: str) -> str:
         return category(evaluate(parse_cards(hand + board)))
-
-
-class PostflopNarrator(HoldemNarrator):
-    def _kind(self, hand: str, board: str) -> str:
-        return category_text(parse_cards(board), int(hand_index(*parse_cards(hand))))
 
 
 class LimitNarrator(HoldemNarrator):

@@ -19,6 +19,8 @@ def warn_of_doubts(spot: Postflop, options: Mapping[str, Any]) -> None:
             warn_caller(f"In {name}, {split_number_advice(sizes.split_number)}")
         if sizes and sizes.by_scope and all(scope.street in STREETS[: -stakes.streets] for scope in sizes.by_scope):
             warn_caller(f"{name} has no sizes for this spot, since it starts after the streets that they are for.")
+    if stakes.sizing and any(spot.root.rows) and not any(spot.root.rows[:2]):
+        warn_caller(f"There are no sizes for the {STREETS[-stakes.streets]}, so both players must check it.")
     if any(rule.share >= _MOST_FORCED for rule in stakes.force_all_in.by_scope.values()):
         warn_caller(
             "force_all_in counts the pots that a call would leave, so this turns nearly every size into all in. For "

@@ -16,6 +16,8 @@ from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.support.arrays import Flags, Floats
 from regretless.support.errors import InputError
 
+_MOST_NAMED = 5
+
 
 class LaidLock(NamedTuple):
     pattern: Pattern
@@ -36,6 +38,12 @@ class LockedPlay:
         self._by_line: dict[int, list[LaidLock]] = {}
         for lock in self.laid:
             self._by_line.setdefault(lock.pattern.line.number, []).append(lock)
+
+    def summary(self) -> str:
+        """For the notes of a solution that does not otherwise show them. Empty if there are none."""
+        lines = list(dict.fromkeys(f"'{str(lock.pattern) or 'root'}'" for lock in self.laid))
+        listed = "; ".join(lines[:_MOST_NAMED]) + f" and {len(lines) - _MOST_NAMED} more" * (len(lines) > _MOST_NAMED)
+        return f"The spot has locks, so this is no equilibrium of the free game. They are on {listed}." * bool(lines)
 
     def paths(self) -> Iterator[Path]:
         """Each locked decision, in real cards."""
@@ -78,7 +86,7 @@ class LockedPlay:
 def laid_lock(lock: Lock, root: PublicNode, board: Sequence[int], chip: float, ranges: Floats) -> LaidLock:
     line, hands, mix = lock
     pattern = read_pattern(root, board, line, chip)
-    where = f"In the lock on '{pattern}'"
+    where = f"In the lock on '{str(pattern) or 'root'}'"
     selection = hands_at(pattern, hands, board, ranges, where)
     return LaidLock(pattern, selection, *_by_action(pattern.line.node, mix, where, chip))
 
@@ -87,7 +95,8 @@ def hands_at(pattern: Pattern, hands: str, board: Sequence[int], ranges: Floats,
     """Once the pattern is known to end in a decision, at which the player can have some of them."""
     node = pattern.line.node
     if node.kind is not Kind.DECISION:
-        raise InputError(f"{where}, it is no player's turn.")
+        hint = " A card comes next: name it, or write ? for any." * node.leads_on
+        raise InputError(f"{where}, it is no player's turn.{hint}")
     selection = read_selection(hands)
     if not any(ranges[node.mover][selection.on([*board, *path.cards])].any() for path in pattern.paths()):
         raise RuledOutError(f"{where}, the player to act has none of the hands {hands}.")

@@ -18,8 +18,10 @@ Mix: TypeAlias = tuple[tuple[str, float | tuple[float, ...]], ...]
 Lock: TypeAlias = tuple[str, str, Mix]  # a line, its hands, and their mix
 _EXAMPLE = "'check, bet 66 | KK+ | call=2/3, fold=1/3'"
 _BETWEEN_SHARES = re.compile(r";|,(?!\d)")  # an action never starts with a digit, so call=0,5 is one share
-_KEYWORD = re.compile(r"\s*(total|never|)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
-_NEXT_CLAUSE = re.compile(r"[,;]\s*(?=(?:total|never)\b)", re.IGNORECASE)
+_KEYWORD = re.compile(r"\s*(total|never|no|always|)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
+_NEXT_CLAUSE = re.compile(r"[,;]\s*(?=(?:total|never|no)\b)", re.IGNORECASE)
+_VERB_WITH_S = re.compile(r"\b(check|call|fold|bet|raise)s\b", re.IGNORECASE)
+_BARE_SHARE = re.compile(r"\b(check|call|fold) +([\d.]+%?)", re.IGNORECASE)  # they have no size that this could be
 _ROW_TOLERANCE = 1e-3
 
 
@@ -123,7 +125,11 @@ def _lock(line: Any, hands: Any, mix: Any) -> Lock | Tendency:
 def _read_mix(at: str, text: str) -> tuple[str, dict[str, Any]]:
     """Its first word if that is `total` or `never`, and each action's share as it was typed."""
     keyword, listed = found.groups() if (found := _KEYWORD.fullmatch(text)) else ("", text)
-    keyword = keyword.lower()
+    keyword = {"no": "never", "always": ""}.get(keyword.lower(), keyword.lower())
+    listed = _VERB_WITH_S.sub(r"\1", listed)
+    if bare := _BARE_SHARE.search(listed):
+        meant = f"{bare[1]}={bare[2]}"
+        raise InputError(f"In the lock on {at!r}, write 'total {meant}' for the whole range, or give each hand a mix.")
     parts = [part.partition("=") for part in _BETWEEN_SHARES.split(listed)]
     parts = [part for part in parts if "".join(part).strip()]
     if keyword == "never" and (not parts or any(equals for _, equals, _ in parts)):

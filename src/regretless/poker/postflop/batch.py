@@ -1,5 +1,6 @@
 """One spot, solved on many flops."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -131,6 +132,8 @@ def batch(
     limits = {"target_pct": target_pct, "iterations": iterations, "seconds": seconds, "algorithm": algorithm}
     limits = {name: value for name, value in limits.items() if value is not None}
     limits |= {} if bits is USUAL_BITS else {"bits": bits}
+    if isinstance(spot, str | os.PathLike) and str(spot).lower().endswith(".csv"):
+        raise InputError(f"{spot} is no spot. To report on a batch's file, give the same spot, and the file as --out.")
     if is_kept(spot):
         if keep is not None and not is_same_file(keep, folder := cast(PathLike, spot)):
             raise InputError(f"{folder} keeps its flops already, so no other folder can.")

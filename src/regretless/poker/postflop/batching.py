@@ -23,7 +23,7 @@ from regretless.interop.dask import ClusterLike, workers_of
 from regretless.poker.postflop.board_table import FLOPS, BoardReport, BoardRow, mean_of
 from regretless.poker.postflop.effort import USUAL_BITS, Effort
 from regretless.poker.postflop.flop_rows import Columns, FlopRow, FlopWork, row_of, ruled_out, solve_flop
-from regretless.poker.postflop.flops import Flop, FlopsLike, flop_text, stands_for_all, weighted_flops
+from regretless.poker.postflop.flops import Flop, FlopsLike, flop_text, means_all, stands_for_all, weighted_flops
 from regretless.poker.postflop.kept_flops import KeptFlops
 from regretless.poker.postflop.solving import load_postflop
 from regretless.support.arrays import Floats
@@ -95,7 +95,8 @@ class Batching:
                 settings = self._settings if line is None else "s" + digest([self._settings, line], 11)
                 figures = ["weight", "matchups", *self._columns.measured]
                 self._sheet = BatchSheet(output, figures, settings, self._columns.averaged * (line is not None))
-                self._rows = _done(self._sheet, weights, out)
+                is_subset = isinstance(self._asked, str) and not means_all(self._asked)
+                self._rows = _done(self._sheet, weights, is_subset, out)
             if kept:
                 kept.claim(self._settings, *_arguments(self._work), self._asked)
             dealt = [flop for flop in weights if self._matchups[flop]]
@@ -171,7 +172,11 @@ class Batching:
             found = {name: means.get(name, means.get(f"{mover} {name}")) for name in columns.averaged}
             mean = {name: figure for name, figure in found.items() if figure is not None}
         notes = [f"{left:,} of the flops are not done, so the groups are incomplete."] * bool(left)
-        return Outcome(rows, mean, self._solved, left, BoardReport(FLOPS, boards, str(columns.pattern), pot, notes))
+        notes += ["The spot has locks."] * bool(self._work.options["locks"] or self._work.tendencies)
+        subject = f"{len(done):,}{f' of {len(self._weights):,}' * bool(left)} flops"
+        return Outcome(
+            rows, mean, self._solved, left, BoardReport(FLOPS, subject, boards, str(columns.pattern), pot, notes)
+        )
 
 
 def _ranges(options: dict[str, Any]) -> Floats:
@@ -213,7 +218,9 @@ def _settings(work: FlopWork, ranges: Floats) -> str:
     return "s" + digest([spot, limits | {"bits": work.effort.bits}], 11)
 
 
-def _done(sheet: BatchSheet, weights: dict[Flop, float], path: PathLike | None) -> dict[Flop, FlopRow]:
+def _done(sheet: BatchSheet, weights: dict[Flop, float], is_subset: bool, path: PathLike | None) -> dict[Flop, FlopRow]:
+    if is_subset and any(row["weight"] != weights.get(flop) for flop, row in sheet.rows.items()):
+        raise InputError(f"{path} has other flops or weights than this subset. Each subset needs a file of its own.")
     rows: dict[Flop, FlopRow] = {}
     for flop in weights.keys() & sheet.rows.keys():
         row = rows[flop] = {FLOP: flop_text(flop), **sheet.rows[flop]}

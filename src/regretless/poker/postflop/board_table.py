@@ -77,6 +77,7 @@ class BoardTable(NamedRows, Gridded):
     mean: dict[str, float | None]
     notes: tuple[str, ...] = ()
     _kind: str = field(default="board", repr=False)
+    _subject: str = field(default="", repr=False)  # the board, or how many flops
     _breaks: tuple[int, ...] = field(default=(), repr=False)  # the rows at which another grouping starts
 
     def plot(self, path: PathLike) -> None:
@@ -96,12 +97,15 @@ class BoardTable(NamedRows, Gridded):
             player: {"EV": self.columns[f"ev_{player}"] / self.pot, "equity": self.columns[f"equity_{player}"]}
             for player in PLAYERS
         }
-        plot_boards(path, self.title, self.boards, self._breaks, mixes, shares)
+        weighed = [f"{name} ({weight:.0%})" for name, weight in zip(self.boards, self.columns["weight"], strict=True)]
+        is_grouped = self._kind.rstrip("s") not in (CARDS.name, FLOPS.name)
+        plot_boards(path, self.title, weighed if is_grouped else self.boards, self._breaks, mixes, shares)
 
     @property
     def title(self) -> str:
         """What the rows are, and where they are taken."""
-        return f"By {self._kind}, {f'after {self.line}' if self.line else 'at the start'}, in a pot of {self.pot:g}"
+        where = f"after {self.line}" if self.line else "at the start"
+        return f"{self._subject}, by {self._kind}, {where}, in a pot of {self.pot:g}"
 
     def __repr__(self) -> str:
         return f"<BoardTable with {len(self.boards):,} rows>"
@@ -132,6 +136,7 @@ class BoardReport(NamedTuple):
     """A row for each board, before any grouping."""
 
     kind: BoardKind
+    subject: str
     rows: Sequence[BoardRow]
     line: str
     pot: float
@@ -145,7 +150,9 @@ class BoardReport(NamedTuple):
         arrays = {name: np.array(column, np.float64) for name, column in columns.items()}
         boards, mean = tuple(name for name, _ in groups), {"weight": 1.0, **mean_of(self.rows, self.pot)}
         heading = " ".join(re.sub(r"[_-]", " ", str(by).lower()).replace(",", ", ").split())
-        return BoardTable(self.line, self.pot, boards, arrays, mean, tuple(self.notes), heading, tuple(breaks))
+        return BoardTable(
+            self.line, self.pot, boards, arrays, mean, tuple(self.notes), heading, self.subject, tuple(breaks)
+        )
 
     def _groups(self, by: object) -> tuple[list[tuple[str, list[BoardRow]]], list[int]]:
         """Each one's name and boards, and where another grouping starts."""

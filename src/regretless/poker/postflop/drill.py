@@ -40,20 +40,22 @@ _WORST_SHOWN = 5
 
 def drilled(
     solution: "PostflopSolution",
-    line: LineLike,
-    hands: object,
-    seat: object,
-    games: object,
-    seed: object,
-    greedy: object,
-) -> list[dict[str, Any]]:
+    decisions: list[dict[str, Any]],
+    line: LineLike = "",
+    hands: object = "any",
+    seat: object = None,
+    games: object = None,
+    seed: object = None,
+    greedy: object = False,
+) -> None:
+    """Each decision is added as it is made, so that the caller has them however the drill ends."""
     pattern = _start(solution._spot, line, hands)
     is_mid_street = pattern.line.moves and pattern.line.moves[-1]
     person = player_named(seat) if seat is not None else pattern.line.node.mover if is_mid_street else None
     sitting = Sitting(PlayedGame(solution.game), person, games, seed)
     drill = Drill(solution, pattern, str(hands), (0, 1) if person is None else (person,), flag("greedy", greedy))
+    drill.decisions = decisions
     sitting.play(lambda against: against(drill), drill)
-    return drill.decisions
 
 
 def check_drill(spot: Postflop, line: str | None, hands: str | None, log: PathLike | None) -> None:

@@ -72,7 +72,8 @@ def solution_in(saved: SavedRun) -> PostflopSolution:
             rules, saved.value or (), gap, saved.iterations, saved.seconds, "saved", (), average, saved.settings, kept
         )
     aim = next((aim for aim in AT_THE_START if aim in saved.arrays), EQUILIBRIUM)
-    solution = replace(solution, _aim=aim, notes=("Its strategy was simplified.",) * (aim == SIMPLIFIED))
+    notes = spot.locked.summary(), "Its strategy was simplified." * (aim == SIMPLIFIED)
+    solution = replace(solution, _aim=aim, notes=tuple(filter(None, notes)))
     return solution if saved.value else solution._with(solution.strategy)  # a checkpoint has no measurement
 
 

@@ -35,7 +35,8 @@ class LockEffect:
         notes = [
             f"With the new locks, the EV of {PLAYERS[player]} goes from {self._before[player]:.2f} to "
             f"{solution.ev[player]:.2f}: {gains[player]:+.2f}, or {gains[player] / solution._spot.pot:+.2%} of the "
-            f"pot. If no one adjusted to them, it would be {self._unadjusted[player]:.2f}."
+            f"pot. Both players adjust wherever they are free. If neither did, it would be "
+            f"{self._unadjusted[player]:.2f}."
             for player in (0, 1)
             if self._locked != {player}
         ]

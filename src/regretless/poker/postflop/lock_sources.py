@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from regretless.core.game import Game
+from regretless.games.postflop.game import spot_of
 from regretless.games.postflop.locks import Lock, Tendency, split_locks
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.poker.postflop.node import PostflopNode
-from regretless.poker.postflop.tendencies import Tendencies
+from regretless.poker.postflop.tendencies import Tendencies, replaced_by
+from regretless.support.warning import warn_caller
 
 if TYPE_CHECKING:
     from regretless.poker.postflop.solution import PostflopSolution
@@ -52,6 +54,10 @@ def locked_from(solution: "PostflopSolution", locks: Any) -> BuiltInGame:
     options = solution.game._rl_traits.options
     spot = built_in("postflop", **{**options, "locks": options["locks"] + plain})
     if tendencies:
+        if any(replaced_by(tendencies, spot_of(spot))):
+            warn_caller(
+                "The total moves on from the total or array at its decision. rl.postflop(locks=) replaces that."
+            )
         strategy = solution.strategy  # which must be whole
         return with_tendencies(
             replace(solution, game=spot)._with(strategy) if plain else solution, tendencies, solution

@@ -12,7 +12,7 @@ from typing import Any
 from regretless.core.game import Game
 from regretless.games.postflop.game import spot_of
 from regretless.games.postflop.locks import Lock, Tendency
-from regretless.games.registry import BuiltInGame
+from regretless.games.registry import BuiltInGame, built_in
 from regretless.poker.postflop.accuracy import SETTLED_PCT
 from regretless.poker.postflop.earlier import Earlier
 from regretless.poker.postflop.effort import Effort
@@ -20,7 +20,7 @@ from regretless.poker.postflop.lock_effect import LockEffect
 from regretless.poker.postflop.lock_sources import LOCK_SOURCES, with_tendencies
 from regretless.poker.postflop.runs import trained
 from regretless.poker.postflop.solution import PostflopSolution
-from regretless.poker.postflop.tendencies import totals_of
+from regretless.poker.postflop.tendencies import replaced_by
 from regretless.support.output import Output, reserved_if_any
 from regretless.support.warning import notices
 
@@ -45,12 +45,11 @@ def solved(
         train = partial(trained, effort=effort, threads=threads, run=run | {"out": output}, replaces=False)
         if not tendencies:
             return _with_totals_met(train(rules, source, explains=False), train, effort, output)
-        for tendency in tendencies:  # so that a fault shows before any solving
-            totals_of(spot_of(rules), tendency)
+        rules = _without_older_totals(rules, tendencies)
         earlier = _solution_of(rules, source)
         baseline = earlier if earlier and _will_do(earlier, rules, effort) else train(rules, earlier, explains=False)
         if baseline.stopped_by == "interrupt":
-            notices.warning("It was stopped before the totals could be locked.")
+            notices.warning("It was stopped before the totals could be locked. To go on, give them again.")
             return baseline
         gained_locks = earlier and set(_locks_of(earlier.game)) < set(_locks_of(rules))
         locked = with_tendencies(baseline, tendencies, earlier if earlier and gained_locks else baseline)
@@ -61,6 +60,16 @@ def solved(
 
 def _locks_of(spot: Game) -> tuple[Lock, ...]:
     return tuple(spot._rl_traits.options["locks"])
+
+
+def _without_older_totals(rules: Game, tendencies: Sequence[Tendency]) -> Game:
+    """A new total is fitted to free play, and not to what an older one left. Any fault in one shows here."""
+    is_replaced = replaced_by(tendencies, spot_of(rules))
+    if not any(is_replaced):
+        return rules
+    notices.warning("The total replaces the earlier total or array at its decision.")
+    locks = [lock for lock, gone in zip(_locks_of(rules), is_replaced, strict=True) if not gone]
+    return built_in("postflop", **{**rules._rl_traits.options, "locks": locks})
 
 
 def _solution_of(rules: Game, source: object) -> PostflopSolution | None:
@@ -95,7 +104,7 @@ def _with_totals_met(
             output.last_save = Earlier(moved).resumed(None, False).save if moved._run else moved.save
     if (drift := source.tendencies.drift(solution.node())) > _MOST_DRIFT:
         notes += (f"A total is out by {100 * drift:.2g} points.",)
-    solution = replace(solution, notes=(*notes, *source.tendencies.notes(solution.node())))
+    solution = replace(solution, notes=(*notes, *source.tendencies.notes(solution.node(), source.solution.node())))
     effect = LockEffect.of(source.solution, solution.game)
     return effect.added_to(solution) if effect else solution
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regretless.engines.vector.betting import Kind, PublicNode
-from regretless.games.holdem.real_cards import CARD_NAMES, cards_text
+from regretless.games.holdem.real_cards import CARD_NAMES
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import LineLike, counting_from
 from regretless.games.postflop.patterns import ANY_CARD, Pattern, read_pattern
@@ -44,7 +44,7 @@ def card_table(root: PostflopNode, line: LineLike, by: object) -> BoardTable:
     if (error or 0) > accuracy.SETTLED_PCT:
         notes += [f"Play here is not settled: its error is over {accuracy.SETTLED_PCT:g}% of the pot."]
         notes += ["Solve again from the last decision before the card, with --refine or node.solve()."]
-    return BoardReport(CARDS, rows, str(pattern), pot, notes).table(by)
+    return BoardReport(CARDS, root.board, rows, str(pattern), pot, notes).table(by)
 
 
 def rows_of(root: PostflopNode, pattern: Pattern) -> Iterator[BoardRow]:
@@ -59,7 +59,7 @@ def rows_of(root: PostflopNode, pattern: Pattern) -> Iterator[BoardRow]:
         weight = float(node._matchups(0).sum() * node._heaviest[1, 0])
         figures = dict(zip(names, _figures(node), strict=True)) if weight else dict.fromkeys(names)
         cards = [*root._cards, *path.cards[: max(varying, default=-1) + 1]]
-        yield BoardRow(cards_text([path.cards[place] for place in varying]), cards, weight, figures)
+        yield BoardRow(", ".join(CARD_NAMES[path.cards[place]] for place in varying), cards, weight, figures)
 
 
 def figure_names(node: PublicNode) -> list[str]:

@@ -239,9 +239,8 @@ class PostflopNode:
 
     @property
     def _advice(self) -> str:
-        if self.line:
-            return accuracy.REFINE
-        return accuracy.AT_THE_START[self._source.solution._aim]
+        aim = self._source.solution._aim
+        return accuracy.REFINE if self.line and aim != accuracy.SIMPLIFIED else accuracy.AT_THE_START[aim]
 
     @cached_property
     def _best_action_ev(self) -> Floats:

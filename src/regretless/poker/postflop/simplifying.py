@@ -57,8 +57,8 @@ class Simplification(NamedTuple):
         where = ", outside the locks" * bool(spot.locks)
         note = f"Simplified. {whose} {self}{where}. Against a best response that costs {' and '.join(costs)}."
         if not self.players[1:]:
-            lost = solution.ev[self.players[0]] - after.value[self.players[0]]
-            note += f" Against the rival's strategy as it is, it costs {lost:.3g}."
+            change = after.value[self.players[0]] - solution.ev[self.players[0]]
+            note += f" Against the rival's strategy as it is, their EV changes by {change:+.3g}."
         return replace(solution._measured(average, after, note), cost=cost, _aim=SIMPLIFIED)
 
 

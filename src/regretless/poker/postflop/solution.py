@@ -168,7 +168,9 @@ class PostflopSolution:
             For each of your decisions: `line`, `board`, `hand`, `category`, `action`, the solver's `mix` and `evs`,
             the `loss` in chips, and the node's `pot` and `exploitability_pct`.
         """
-        return drilled(self, line, hands, seat, games, seed, greedy)
+        decisions: list[dict[str, Any]] = []
+        drilled(self, decisions, line, hands, seat, games, seed, greedy)
+        return decisions
 
     def locked(self, locks: Any) -> Game:
         """Fix how some hands play, how often a range acts, or what it may not do.
@@ -226,8 +228,9 @@ class PostflopSolution:
             The two strategies, measured.
         """
         seat = player_named(player)
-        strategy, _ = Forms(PlayedGame(self.game)).vector().best_response(self.strategy, seat)
+        strategy, value = Forms(PlayedGame(self.game)).vector().best_response(self.strategy, seat)
         note = f"{PLAYERS[seat]} plays a best response, and the exploitability is that of the pair as it now is."
+        note += f" That takes their EV from {self.ev[seat]:.2f} to {value:.2f}."
         return replace(self, notes=(*self.notes, note), _aim=RESPONSE)._with(strategy)
 
     def merged(self) -> "PostflopSolution":

@@ -8,9 +8,9 @@ import numpy as np
 from regretless.games.holdem.real_cards import unblocked
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import Path, actions_covered, counting_from
-from regretless.games.postflop.locked_play import hands_at
+from regretless.games.postflop.locked_play import LaidLock, hands_at
 from regretless.games.postflop.locks import Lock, Tendency, plain_locks
-from regretless.games.postflop.patterns import read_pattern
+from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop.node import PostflopNode, without
 from regretless.support.arrays import Flags, Floats
@@ -32,7 +32,7 @@ def totals_of(spot: Postflop, tendency: Tendency) -> list[list[Total]]:
     """For each of its shares, one for each card that its wildcards stand for, where the player has some such hand."""
     with counting_from(spot.after):
         pattern = read_pattern(spot.root, spot.board, tendency.line, spot.chip)
-        where, node = f"In the lock on '{pattern}'", pattern.line.node
+        where, node = f"In the lock on '{str(pattern) or 'root'}'", pattern.line.node
         selection = hands_at(pattern, tendency.hands, spot.board, spot.ranges, where)
         covered = [actions_covered(node, name, where, spot.chip) for name, _ in tendency.shares]
     sets = np.array([np.isin(list(node.children), actions) for actions in covered])
@@ -52,6 +52,32 @@ def totals_of(spot: Postflop, tendency: Tendency) -> list[list[Total]]:
         [Total(path, hands, actions, share) for path, hands in found if hands.any()]
         for actions, share in zip(sets, shares, strict=True)
     ]
+
+
+def replaced_by(tendencies: Sequence[Tendency], spot: Postflop) -> list[bool]:
+    """For each of the spot's locks, whether it is what an older total left behind where these now hold.
+
+    That is an array on some of their hands, and any that only keeps the same player's range on the way there.
+    """
+    totals = [total for tendency in tendencies for share in totals_of(spot, tendency) for total in share]
+    arrays = {place: lock for place, lock in enumerate(spot.locked.laid) if lock.has_rows}
+    gone = {place for place, lock in arrays.items() if any(_covers(lock, total) for total in totals)}
+    for place in sorted(arrays, key=lambda place: -len(arrays[place].pattern.line.moves)):
+        later = {other for other in arrays if _leads_to(arrays[place].pattern, arrays[other].pattern)}
+        if later and later <= gone:
+            gone.add(place)
+    return [place in gone for place in range(len(spot.locked.laid))]
+
+
+def _covers(lock: LaidLock, total: Total) -> bool:
+    is_there = lock.pattern.line == total.path.line and lock.pattern.passes_through(total.path)
+    return is_there and bool(lock.mix[:, total.hands].any())
+
+
+def _leads_to(one: Pattern, other: Pattern) -> bool:
+    """Whether the first is an earlier decision of the same player, on the way to the second."""
+    steps, is_own = one.steps(), one.line.node.mover == other.line.node.mover
+    return is_own and one.line != other.line and other.steps()[: len(steps)] == steps
 
 
 class Tendencies:
@@ -101,13 +127,13 @@ class Tendencies:
         """How far the worst total is from its share there."""
         return max(abs(_played(root, total)[0] - total.share) for total in self._totals)
 
-    def notes(self, root: PostflopNode) -> Iterator[str]:
-        """Each tendency's totals in that solution, and what they were before."""
+    def notes(self, root: PostflopNode, before: PostflopNode) -> Iterator[str]:
+        """Each tendency's totals in two solutions."""
         spot = root._spot
         for tendency, listed in zip(self._stated, self._listed, strict=True):
             pattern = read_pattern(spot.root, spot.board, tendency.line, spot.chip)
             shares = [
-                f"{name} {_mean(root, totals):.1%} (it was {_mean(self._root, totals):.1%})"
+                f"{name} {_mean(root, totals):.1%} (it was {_mean(before, totals):.1%})"
                 for (name, _), totals in zip(tendency.shares, listed, strict=True)
             ]
             where = f"After '{pattern}'" if pattern.line.moves else "At the start"

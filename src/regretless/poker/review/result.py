@@ -9,6 +9,7 @@ from typing import Any
 
 from regretless.formats.review_sheet import COLUMNS, flattened
 from regretless.formats.sheets import as_cell
+from regretless.games.narration import counted
 from regretless.support.grids import Grid, Gridded
 
 _SHOWN_SHARE = 0.005  # of the mix; an action with less would show as 0%
@@ -107,7 +108,7 @@ def summary(review: Review, lists_all: bool = False) -> list[str]:
     faults = [row for row in review.skipped if row["fault"]]
     listed = review.skipped if lists_all else faults[:_MOST_FAULTS]
     reasons = Counter(row["reason"] for row in review.skipped if not (lists_all or row["fault"]))
-    lines += [f"Skipped {count:,}: {reason}." for reason, count in reasons.most_common()]
+    lines += [f"Skipped {counted(count, 'hand')}: {reason}." for reason, count in reasons.most_common()]
     for row in listed:
         name = f" (hand {row['hand']})" * bool(row["hand"])
         lines.append(f"Skipped {row['file']}, line {row['file_line']}{name}: {row['reason']}.")
