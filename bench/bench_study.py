@@ -21,6 +21,16 @@ _FLOPS, _TURNS = (
     {name: spot for name, spot in PUBLISHED.items() if name.startswith(kind)} for kind in ("Flop", "Turn")
 )
 
+_WIDE = {
+    "board": "Kh7c2d",
+    "oop": "40%",
+    "ip": "45%",
+    "pot": 55,
+    "stack": 975,
+    "bets": "75%; flop: 33%",
+    "max_raises": 1,
+}
+
 
 def _freshly_opened(path: Path, work: Callable[[rl.PostflopSolution], object]) -> float:
     """The quickest of three, each on a solution that has worked nothing out yet."""
@@ -30,14 +40,15 @@ def _freshly_opened(path: Path, work: Callable[[rl.PostflopSolution], object]) -
 def reports(options: argparse.Namespace) -> Iterator[Row]:
     """The slowest of the flop's usual nodes, with the error that is printed beside the figures."""
     import_all()
-    for name, spot in _FLOPS.items():
+    for name, spot in (_FLOPS | {"Flop, 100 big blinds, 40% against 45%, rainbow": _WIDE}).items():
         with tempfile.TemporaryDirectory() as folder:
             solution = rl.postflop(**spot, target_pct=0.5, threads=2)
             solution.save(path := Path(folder, "flop.rgl"))
+            size = f"a strategy of {path.stat().st_size / 1e6:,.0f} MB"
             bet = solution.node("check").actions[1]
             nodes, deals = ["", "check", f"check, {bet}"], ["check, check", f"check, {bet}, call"]
             taken = max(_freshly_opened(path, lambda one, at=line: one.node(at).table("category")) for line in nodes)
-            yield Row(f"Category table: {name}", duration(taken), "", taken, at_most=0.5, unit=" s")
+            yield Row(f"Category table: {name}", duration(taken), size, taken, at_most=0.5, unit=" s")
             taken = max(_freshly_opened(path, lambda one, at=line: one.card_table(at)) for line in deals)
             yield Row(f"Report over 49 cards: {name}", duration(taken), "", taken, at_most=0.5, unit=" s")
 

@@ -93,9 +93,17 @@ def test_reach_and_error_are_those_of_a_plain_version(has_rake_and_locks):
         node = solution.node(line)
         assert node.exploitability_pct > 0.1
         assert (node.reach, node.exploitability_pct) == pytest.approx(plain.figures(line.split(", ")), rel=1e-3)
-    assert solution.node().reach == pytest.approx(1)
-    assert solution.node().exploitability_pct == pytest.approx(solution.exploitability_pct, rel=1e-4)
+    assert (solution.node().reach, solution.node().exploitability_pct) == pytest.approx(plain.figures([]), rel=1e-3)
     assert solution.node("bet, fold").exploitability_pct == 0
+
+
+def test_threads_give_a_node_the_same_figures(tmp_path, monkeypatch):
+    rl.postflop(**TURN, iterations=6, threads=2, out=tmp_path / "a.rgl")
+    alone = rl.load_postflop(tmp_path / "a.rgl").node("check")
+    expected = alone.exploitability_pct, alone.action_ev
+    monkeypatch.setattr("regretless.engines.vector.public_states._FEWEST_SHARED_CELLS", 0)
+    shared = rl.load_postflop(tmp_path / "a.rgl").node("check")
+    np.testing.assert_equal((shared.exploitability_pct, shared.action_ev), expected)
 
 
 def test_saved_streets_keep_their_errors(tmp_path):

@@ -133,7 +133,7 @@ def test_forbidding_an_action_is_worth_what_removing_it_is(bits):
     assert forbidden.ev == pytest.approx(removed.ev, abs=0.05)
     assert (frequency(forbidden, "", "check"), frequency(forbidden, "x, bet 33", "fold")) == pytest.approx((1, 0))
     assert frequency(forbidden.best_response("oop"), "", "check") == pytest.approx(1)
-    assert forbidden.node().exploitability_pct == pytest.approx(forbidden.exploitability_pct, abs=1e-3)
+    assert forbidden.node("x").exploitability_pct == pytest.approx(forbidden.exploitability_pct, abs=1e-3)
 
 
 def test_forbidding_leaves_other_hands_free_and_fixed_ones_fixed():

@@ -13,6 +13,8 @@ from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE, Average
 from regretless.engines.vector.streets import Hands, copy_ratios
 from regretless.support.arrays import Floats
 
+_FEWEST_SHARED_CELLS = 10_000_000  # with fewer, one traversal is over before threads would pay
+
 
 @dataclass(frozen=True)
 class PublicState:
@@ -125,4 +127,5 @@ class Values:
                 values = self.at(after, player, mode) * copy_ratios(hands)
                 total += chance * np.bincount(hands["parent"], values, len(total))
             return total
-        return average.values(player, state.line.number, state.board, state.reaches[1 - player], mode)
+        is_shared = node.street == 0 and any(node.rows[2:]) and average.game.cells > _FEWEST_SHARED_CELLS
+        return average.values(player, state.line.number, state.board, state.reaches[1 - player], mode, is_shared)

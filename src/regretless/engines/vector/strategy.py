@@ -30,23 +30,28 @@ class Average:
     table: VectorTable
     partial: bool = False  # views with nothing in the table were never seen, rather than never played to
     engines_runner: KernelRunner | None = field(default=None, repr=False)  # to share, rather than make another
+    threads: int = 1  # of a runner of its own
 
     @cached_property
     def runner(self) -> KernelRunner:
         self.game.attach_matrices()
-        return self.engines_runner or KernelRunner(self.game, self.table.bits, 1)
+        return self.engines_runner or KernelRunner(self.game, self.table.bits, self.threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Average, (self.game, self.table, self.partial)
 
-    def values(self, player: int, line: int, board: int, reach: Floats, mode: str = EVALUATE) -> Floats:
+    def values(
+        self, player: int, line: int, board: int, reach: Floats, mode: str = EVALUATE, is_shared: bool = False
+    ) -> Floats:
         """Each of the player's hands' counterfactual value in a public state, given the opponent's reach there.
 
-        From there on the player follows the strategy, or in the mode "best response" does what wins most.
+        From there on the player follows the strategy, or in the mode "best response" does what wins most. With
+        `is_shared`, all the runner's threads work on it.
         """
         scale = reach.max(initial=0) or 1  # a long line's reach may be too small for float32
         reach = reach / scale
-        return scale * self.runner.run_alone(lambda kernel: kernel.values(self.table, mode, player, line, board, reach))
+        run = self.runner.run if is_shared else self.runner.run_alone
+        return scale * run(lambda kernel: kernel.values(self.table, mode, player, line, board, reach))
 
     def mixes(self, line: Line, board: int) -> Floats:
         """[action][hand]: the probabilities at a decision, with any lock applied. All zeros play uniformly."""

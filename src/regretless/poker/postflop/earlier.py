@@ -66,7 +66,8 @@ def solution_in(saved: SavedRun) -> PostflopSolution:
         if "early/streets" in saved.arrays:
             average, kept = early_streets(spot, saved_bits(saved.settings), saved.arrays)
         else:
-            average, kept = Average(spot, saved_answer(spot, saved.settings, saved.arrays)), None
+            threads = min(saved.settings.threads, os.cpu_count() or 1)
+            average, kept = Average(spot, saved_answer(spot, saved.settings, saved.arrays), threads=threads), None
         gap = 100 * (saved.exploitability or 0) / spot.pot
         solution = PostflopSolution(
             rules, saved.value or (), gap, saved.iterations, saved.seconds, "saved", (), average, saved.settings, kept

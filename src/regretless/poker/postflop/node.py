@@ -133,8 +133,10 @@ class PostflopNode:
         """
         if not self.reach or not (matchups := float(self._reaches[0] @ self._opposition[0])):
             return None
+        if not self._path.line.moves:
+            return max(self._source.solution.exploitability_pct, 0.0)
         if not self._source.solution._knows_best_responses(self._node):
-            return None if self._path.line.moves else self._source.solution.exploitability_pct
+            return None
         values, state, total = self._source.values, self._state, self._spot.payoff_range[1]
         best = sum(values.summed(state, player, BEST_RESPONSE) for player in (0, 1)) / matchups
         if total is None or not any(self._node.decisions):  # otherwise the two EVs add up to it, with no traversal
