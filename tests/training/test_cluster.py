@@ -230,8 +230,8 @@ def test_another_version_is_refused(cluster, monkeypatch):
 
 
 def test_a_workers_error_is_the_callers(cluster):
-    with pytest.raises(rl.Error, match="On 9h8h2c: .*2c"):
-        rl.batch(None, FLOPS[:2], cluster=cluster.client, locks=["check, check, 2c | AA | check"], **SPOT)
+    with pytest.raises(rl.Error, match="On 9h8h2c: .*leave a total of 100.0%"):
+        rl.batch(None, "9h8h2c", cluster=cluster.client, locks=["root | check", "root | total check=30%"], **SPOT)
 
 
 def test_what_cannot_go_to_a_cluster(cli):
