@@ -142,6 +142,7 @@ def test_a_batch_at_a_line_has_each_flops_node_and_a_kept_one_solves_nothing(cli
     assert [row["weight"] for row in rl.batch("kept").rows] == [1, 3, 2]
     assert "another spot" in cli("batch", "kept", "--pot", 50).err
     assert "another spot" in cli("batch", "kept", "--line", "a", "--out", "a.csv").err
+    assert "Choose one of its solutions" in cli("play", "kept").err
     assert "no batch was kept" in cli("batch", ".").err
 
 

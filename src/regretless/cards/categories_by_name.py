@@ -85,7 +85,7 @@ class Selection(NamedTuple):
 @lru_cache(64)
 def read_selection(text: str) -> Selection:
     items = [_JOINT.split(item) for item in plain_text(text).split(",") if item.strip()]
-    is_one_range = not any(item[1:] or _category_test(item[0]) for item in items)
+    is_one_range = "#" in text or not any(item[1:] or _category_test(item[0]) for item in items)  # # starts its note
     ranges: list[Flags] = []
 
     def test_for(part: str) -> Test:

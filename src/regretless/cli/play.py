@@ -1,7 +1,6 @@
 import random
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -30,10 +29,10 @@ from regretless.display.counters import counters_at
 from regretless.engines.vector.strategy import average_of
 from regretless.games.postflop.game import spot_of
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.games.registry import GAMES, entry_of
+from regretless.games.registry import GAMES, entry_of, family_of
 from regretless.poker.postflop.drill import check_drill, drilled, write_decisions
 from regretless.poker.postflop.earlier import is_solution_of
-from regretless.poker.postflop.kept_flops import is_kept
+from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.poker.postflop.solution import PostflopSolution
 from regretless.poker.postflop.solving import load_postflop, postflop
 from regretless.rules.played import PlayedGame
@@ -46,7 +45,6 @@ from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
 _ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot and its solution."
-
 _SEAT = "Your seat, from 0, or in a postflop spot oop or ip. By default it rotates."
 
 
@@ -75,8 +73,8 @@ def command(
     log: Annotated[str | None, text_option("FILE", "Postflop: write your decisions, as .csv or .json.")] = None,
 ) -> None:
     """Play against a bot, or drill a postflop spot. Type a move's number, its name or its first letters; quit stops."""
-    if is_kept(game) and (flops := sorted(Path(game).glob("*.rgl"))):
-        raise InputError(f"{game} is a folder. Choose one of its solutions, such as {flops[0]}.")
+    if is_kept(game) and (flop := KeptFlops(game).first_file()) and family_of(game) not in GAMES:
+        raise InputError(f"{game} is a batch's folder. Choose one of its solutions, such as {flop}.")
     if strategy is None and is_saved_run(game):  # a saved run names its own game
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
@@ -96,14 +94,12 @@ def command(
         if learn:
             sitting.play(partial(_against_learner, played, _learner(played, strategy, algorithm, sitting.rng), file))
             return
-        if can_drill and strategy and (solution := _saved_solution(played, strategy)):
-            fixed: Any = None
-        else:
-            fixed = (
-                _trained(played, algorithm, seconds, file)
-                if strategy is None
-                else agent_argument(strategy, played.game)
-            )
+        solution = _saved_solution(played, strategy) if can_drill and strategy else None
+        if not solution:
+            if strategy is None:
+                fixed: Any = _trained(played, algorithm, seconds, file)
+            else:
+                fixed = agent_argument(strategy, played.game)
             solution = postflop(played.game, strategy=fixed) if can_drill and average_of(fixed) else None
         if solution:
             decisions: list[dict[str, Any]] = []

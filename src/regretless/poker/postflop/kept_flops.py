@@ -62,6 +62,9 @@ class KeptFlops:
     def path(self, flop: Flop) -> PathLike:
         return self._folder / f"{flop_text(flop)}.rgl"
 
+    def first_file(self) -> PathLike | None:
+        return min(self._folder.glob("*.rgl"), default=None) if self._index.is_file() else None
+
     def has(self, flop: Flop) -> bool:
         return os.path.isfile(self.path(flop))
 
