@@ -115,6 +115,7 @@ def test_hands_have_the_names_that_players_use_and_those_select_them(board, hand
         ("TPTK", "AK"),
         ("top pair with A2s+,  under pairs & 55-22", "AKs,55-33"),
         ("AA # raises with these, set", "AA"),
+        ("AA // with these", "AA"),
         ("JJ+ AK", "JJ+,AK"),
     ],
 )

@@ -85,7 +85,8 @@ class Selection(NamedTuple):
 @lru_cache(64)
 def read_selection(text: str) -> Selection:
     items = [_JOINT.split(item) for item in plain_text(text).split(",") if item.strip()]
-    is_one_range = "#" in text or not any(item[1:] or _category_test(item[0]) for item in items)  # # starts its note
+    has_note = "#" in text or "//" in text  # in which a range may have any words
+    is_one_range = has_note or not any(item[1:] or _category_test(item[0]) for item in items)
     ranges: list[Flags] = []
 
     def test_for(part: str) -> Test:
