@@ -10,8 +10,9 @@ import pytest
 
 import regretless as rl
 from regretless.cards import evaluate, parse_cards
+from regretless.cards.deck import cards_in
 from regretless.games.holdem.abstraction import Abstraction, _scores
-from regretless.games.holdem.real_cards import cards_in, short_deck
+from regretless.games.holdem.real_cards import short_deck
 from regretless.support import cache as disk
 
 

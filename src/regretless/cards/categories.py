@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretless.cards.deck import HAND_MASKS, HANDS
+from regretless.cards.deck import HANDS, is_live, ranks_of
 from regretless.cards.strength import evaluate, weakest
 from regretless.support.arrays import Flags, Ints
 
@@ -72,7 +72,7 @@ def category_text(board: Sequence[int], hand: int) -> str:
 
 @lru_cache(256)
 def _categories(board: tuple[int, ...]) -> Categories:
-    live = HAND_MASKS & np.uint64(sum(1 << card for card in board)) == 0
+    live = is_live(board)
     hands = HANDS[live].astype(np.int64)
     strengths = evaluate(np.hstack([hands, np.tile(board, (len(hands), 1))]))
     found = np.full((2, len(HANDS)), -1)
@@ -139,7 +139,7 @@ def _draws(board: tuple[int, ...], hands: Ints, strengths: Ints) -> Ints:
     has_best = (hands == best_missing[suited.argmax(axis=1), None]).any(axis=1)
 
     # An out is a rank that gives the hand a higher straight than it gives the board.
-    boards_ranks, next_ranks = sum({1 << card // 4 for card in board}), 1 << np.arange(13)
+    boards_ranks, next_ranks = ranks_of(board), 1 << np.arange(13)
     ranks = boards_ranks | np.bitwise_or.reduce(1 << hands // 4, axis=1)
     outs = (straight_tops()[ranks[:, None] | next_ranks] > straight_tops()[boards_ranks | next_ranks]).sum(axis=1)
     outs *= can_improve & (strengths < weakest("straight"))

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from regretless.cards.categories import DRAWS, MADE_HANDS, categories
-from regretless.cards.deck import HAND_MASKS, HANDS, plain_text
+from regretless.cards.deck import HANDS, is_live, plain_text
 from regretless.cards.range_reading import read_range
 from regretless.support.arrays import Flags
 from regretless.support.errors import InputError, unknown
@@ -79,7 +79,7 @@ class Selection(NamedTuple):
     def on(self, board: Sequence[int]) -> Flags:
         """For each of the 1,326 hands. None has a card of the board."""
         chosen = [np.logical_and.reduce([test(board) == passes for test, passes in item]) for item in self.items]
-        return np.asarray(np.logical_or.reduce(chosen) & (HAND_MASKS & np.uint64(sum(1 << c for c in board)) == 0))
+        return np.asarray(np.logical_or.reduce(chosen) & is_live(board))
 
 
 @lru_cache(64)
@@ -92,9 +92,10 @@ def read_selection(text: str) -> Selection:
     def test_for(part: str) -> Test:
         if test := _category_test(part):
             return test
-        if not is_one_range and (part.strip().startswith(("!", "-")) or not _range(part).any()):
+        is_negated = not is_one_range and part.strip().startswith(("!", "-"))
+        if is_negated or not ((hands := _range(part)).any() or is_one_range):
             raise InputError(f"Beside a category, {part.strip()!r} takes no hand out. Write 'top pair without AQ'.")
-        ranges.append(hands := _range(part))
+        ranges.append(hands)
         return lambda board: hands
 
     found = []

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from regretless.support.arrays import Ints
+from regretless.support.arrays import Flags, Ints
 from regretless.support.checks import iterated, whole_number
 from regretless.support.errors import InputError, KindError
 
@@ -46,6 +46,7 @@ def _classes_of_hands() -> Ints:
 
 CLASS_OF_HAND = _classes_of_hands()
 CLASS_SIZES = np.bincount(CLASS_OF_HAND)
+CHART_ORDER = np.lexsort((-np.arange(len(HANDS)), CLASS_OF_HAND))  # the hands, class by class and highest first
 FIRST_OF_CLASS = np.unique(CLASS_OF_HAND, return_index=True)[1]
 
 
@@ -53,6 +54,26 @@ def hand_index(one: Any, other: Any) -> Any:
     """The place in HANDS of two different cards, or of two arrays of them."""
     high, low = np.maximum(one, other), np.minimum(one, other)
     return high * (high - 1) // 2 + low
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    """A set of cards, with a bit for each."""
+    return sum(1 << card for card in cards)
+
+
+def cards_in(mask: int) -> list[int]:
+    """Highest first."""
+    return [card for card in range(51, -1, -1) if mask >> card & 1]
+
+
+def ranks_of(cards: Iterable[int]) -> int:
+    """The set of their ranks, with a bit for each."""
+    return sum({1 << card // 4 for card in cards})
+
+
+def is_live(cards: Iterable[int]) -> Flags:
+    """For each of the 1,326 hands, whether it has none of the cards."""
+    return np.asarray(HAND_MASKS & np.uint64(mask_of(cards)) == 0)
 
 
 def plain_text(text: str) -> str:

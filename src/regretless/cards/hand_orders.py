@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regretless.cards.deck import CLASS_OF_HAND, FIRST_OF_CLASS, HAND_MASKS, format_cards, hand_index
+from regretless.cards.deck import (
+    CLASS_OF_HAND,
+    FIRST_OF_CLASS,
+    format_cards,
+    hand_index,
+    is_live,
+)
 from regretless.support.arrays import Floats
 from regretless.support.errors import unknown
 from regretless.support.warning import warn_caller
@@ -36,7 +42,7 @@ def check_order(name: str, listed: Floats, board: Sequence[int], remedy: str) ->
     if treats_suits_alike(listed):  # a list in another order would not, unless the order makes no difference
         return
     as_openspiel = reordered(listed, "openspiel")
-    on_board = HAND_MASKS & np.uint64(sum(1 << card for card in board)) != 0
+    on_board = ~is_live(board)
     if count := np.count_nonzero(listed[on_board]):
         sign = f"they put {count:,} of their hands on cards of the board {format_cards(board)}"
         sign += "" if as_openspiel[on_board].any() else ". In OpenSpiel's order, none would be"

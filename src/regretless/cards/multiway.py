@@ -5,7 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from regretless.cards.deck import HAND_MASKS, CardsLike, format_cards, parse_board
+from regretless.cards.deck import (
+    HAND_MASKS,
+    CardsLike,
+    cards_in,
+    format_cards,
+    parse_board,
+)
 from regretless.cards.enumeration import exact_shares
 from regretless.cards.heads_up import equity
 from regretless.cards.ranges import Range, RangeLike, check_unnamed_order
@@ -109,14 +115,10 @@ def _without_held_cards(weights: Floats) -> tuple[Floats, list[int]]:
             weights = np.where(others & (HAND_MASKS & np.uint64(mask) != 0), 0, weights)
             if not (has_hands := weights.any(axis=1)).all():
                 raise InputError(
-                    f"No deal is possible: the {PLACES[seat]} range must hold {format_cards(_cards_in(mask))}, which "
+                    f"No deal is possible: the {PLACES[seat]} range must hold {format_cards(cards_in(mask))}, which "
                     f"leaves the {PLACES[has_hands.argmin()]} no hand."
                 )
-    return weights / weights.max(axis=1, keepdims=True), _cards_in(sum(held))
-
-
-def _cards_in(mask: int) -> list[int]:
-    return [card for card in range(51, -1, -1) if mask >> card & 1]
+    return weights / weights.max(axis=1, keepdims=True), cards_in(sum(held))
 
 
 def _result(shares: Floats, margins: Floats | float = 0, samples: int = 0) -> Equities:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regretless.cards.deck import HAND_MASKS, CardsLike, parse_cards
+from regretless.cards.deck import CardsLike, is_live, parse_cards
 from regretless.cards.hand_orders import check_order, order_named, reordered
 from regretless.cards.range_reading import is_bare_weights, read_range
 from regretless.cards.range_writing import gto_plus_text, listed_text, pio_text
@@ -75,8 +75,7 @@ class Range:
         Range
             The hands that hold none of them, with their weights unchanged.
         """
-        dead = np.uint64(sum(1 << card for card in parse_cards(cards)))
-        return Range(np.where(HAND_MASKS & dead, 0, self.weights))
+        return Range(np.where(is_live(parse_cards(cards)), self.weights, 0))
 
     def to_pio(self, spans: bool = True) -> str:
         """Write the range for PioSolver.

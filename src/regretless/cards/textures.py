@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.cards.categories import straight_tops
+from regretless.cards.deck import ranks_of
 from regretless.support.arrays import Ints
 
 _RANK_NAMES = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"]
 _ONE_RANK = 1 << np.arange(13)
-_TWO_RANKS = np.unique(_ONE_RANK[:, None] | _ONE_RANK)  # that a hand can have
+_TWO_RANKS = (_ONE_RANK[:, None] | _ONE_RANK)[np.triu_indices(13)]  # that a hand can have
 
 
 class Feature(NamedTuple):
@@ -21,13 +22,9 @@ class Feature(NamedTuple):
     place: Callable[[Sequence[int]], int]  # of a board's group. Its newest card is last
 
 
-def _ranks(board: Sequence[int]) -> int:
-    return sum({1 << card // 4 for card in board})
-
-
 def _straights(board: Sequence[int]) -> Ints:
     """The height of each hand's straight, by its ranks."""
-    return np.asarray(straight_tops()[_ranks(board) | _TWO_RANKS])
+    return np.asarray(straight_tops()[ranks_of(board) | _TWO_RANKS])
 
 
 @cache
@@ -49,10 +46,10 @@ def _flushes(board: Sequence[int]) -> int:
 
 FLOP_FEATURES = {
     "high card": Feature([f"{name} high" for name in _RANK_NAMES[::-1]], lambda flop: 12 - max(flop) // 4),
-    "pairing": Feature(["unpaired", "paired", "trips"], lambda flop: 3 - _ranks(flop).bit_count()),
+    "pairing": Feature(["unpaired", "paired", "trips"], lambda flop: 3 - ranks_of(flop).bit_count()),
     "suits": Feature(["rainbow", "two-tone", "monotone"], lambda flop: 3 - len({card % 4 for card in flop})),
     "connectedness": Feature(
-        ["connected", "semi-connected", "disconnected"], lambda flop: _connectedness(_ranks(flop))
+        ["connected", "semi-connected", "disconnected"], lambda flop: _connectedness(ranks_of(flop))
     ),
 }
 CARD_FEATURES = {

@@ -5,7 +5,7 @@ import numpy as np
 import typer
 
 from regretless.cards import CLASSES, HANDS, Range, format_cards, parse_cards
-from regretless.cards.deck import CLASS_OF_HAND
+from regretless.cards.deck import CHART_ORDER, CLASS_OF_HAND
 from regretless.cards.range_writing import weights_text
 from regretless.cards.ranges import check_unnamed_order, needs_an_order
 from regretless.cli.arguments import Json, print_json
@@ -76,8 +76,7 @@ def _hands_left(dead: list[int]) -> Range:
 
 def _by_hand(hands: Range) -> dict[str, float]:
     """Class by class, as on a chart."""
-    order = np.lexsort((-np.arange(1326), CLASS_OF_HAND))
-    return {format_cards(HANDS[hand]): float(hands.weights[hand]) for hand in order if hands.weights[hand]}
+    return {format_cards(HANDS[hand]): float(hands.weights[hand]) for hand in CHART_ORDER if hands.weights[hand]}
 
 
 def _chart(hands: Range, dead: list[int]) -> str:

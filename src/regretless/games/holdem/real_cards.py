@@ -1,11 +1,11 @@
 """What the hold'em games share: decks, the names of cards, and play with no abstraction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
 
-from regretless.cards.deck import HAND_MASKS, HANDS, RANKS, SUITS, hand_index, parse_cards
+from regretless.cards.deck import HAND_MASKS, HANDS, RANKS, SUITS, cards_in, hand_index, mask_of, parse_cards
 from regretless.cards.heads_up import MOSTLY_BLOCKED
 from regretless.engines.vector.dealer import Dealer
 from regretless.engines.vector.game import Unit, VectorGame
@@ -19,15 +19,6 @@ from regretless.support.errors import InputError
 FULL_DECK = (1 << 52) - 1
 MILLIBLINDS = Unit("exploitability_mbb", 0.002, " mbb")
 CARD_NAMES = [rank + suit for rank in RANKS for suit in SUITS]
-
-
-def mask_of(cards: Iterable[int]) -> int:
-    return sum(1 << card for card in cards)
-
-
-def cards_in(mask: int) -> list[int]:
-    """Highest first."""
-    return [card for card in range(51, -1, -1) if mask >> card & 1]
 
 
 def cards_text(cards: Sequence[int]) -> str:

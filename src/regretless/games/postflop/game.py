@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regretless.cards.deck import HAND_MASKS, parse_board
+from regretless.cards.deck import HAND_MASKS, cards_in, is_live, mask_of, parse_board
 from regretless.cards.range_reading import read_range
 from regretless.cards.ranges import Range
 from regretless.core.game import Game
@@ -18,7 +18,7 @@ from regretless.engines.vector.strategy import Average
 from regretless.engines.vector.tables import VectorTable
 from regretless.games.holdem.board_tree import BoardTree
 from regretless.games.holdem.isomorphism import permutations_keeping
-from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_in, cards_text, mask_of
+from regretless.games.holdem.real_cards import FULL_DECK, ExactHoldem, cards_text
 from regretless.games.postflop.betting import Betting
 from regretless.games.postflop.lines import Path, counting_from
 from regretless.games.postflop.locked_play import LockedPlay, laid_lock
@@ -111,7 +111,7 @@ class Postflop(ExactHoldem):
 
     def _range(self, name: str, text: str) -> Floats:
         listed = read_range(text)
-        weights = np.where(HAND_MASKS & np.uint64(mask_of(self.board)), 0, listed)
+        weights = np.where(is_live(self.board), listed, 0)
         if not weights.any():
             cause = f"The board {cards_text(self.board)} leaves no hand" if listed.any() else "There is no hand"
             raise InputError(f"{cause} in the range {name}.")

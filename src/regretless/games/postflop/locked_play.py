@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from regretless.cards.categories_by_name import Selection, read_selection
-from regretless.cards.deck import HANDS
+from regretless.cards.deck import HANDS, mask_of
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.locks import NodeLock
-from regretless.games.holdem.real_cards import mask_of
 from regretless.games.postflop.lines import Path, RuledOutError, action_named, actions_covered
 from regretless.games.postflop.locks import Lock, Mix
 from regretless.games.postflop.patterns import Pattern, read_pattern

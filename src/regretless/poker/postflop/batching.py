@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regretless.cards.categories_by_name import read_selection
-from regretless.cards.deck import HAND_MASKS
+from regretless.cards.deck import is_live
 from regretless.cards.hand_orders import treats_suits_alike
 from regretless.cards.range_reading import read_range
 from regretless.formats.batch_sheet import FLOP, BatchSheet
 from regretless.formats.growing_sheet import digest
 from regretless.formats.spots import checked_spot
-from regretless.games.holdem.real_cards import mask_of, unblocked
+from regretless.games.holdem.real_cards import unblocked
 from regretless.games.postflop.game import OPTIONS, Postflop, plain_options, spot_of
 from regretless.games.postflop.lines import LineLike
 from regretless.games.postflop.locks import Lock, Tendency, split_locks
@@ -200,7 +200,7 @@ def _require_suits_alike(spot: Postflop, ranges: Floats, locks: list[Lock | Tend
 
 def _matchups(ranges: Floats, flop: Flop) -> float:
     """The weight of the pairs of hands that can be dealt beside the flop."""
-    first, second = np.where(HAND_MASKS & np.uint64(mask_of(flop)), 0, ranges)
+    first, second = np.where(is_live(flop), ranges, 0)
     return float(first @ (unblocked(second) * (unblocked((second > 0) * 1.0) > 0)))
 
 

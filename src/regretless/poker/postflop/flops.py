@@ -5,12 +5,11 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, cast
 
-from regretless.cards.deck import format_cards, parse_cards
+from regretless.cards.deck import format_cards, mask_of, parse_cards
 from regretless.cards.flop_subsets import flop_subset
 from regretless.cards.symmetry import Symmetry
 from regretless.formats.flop_list import read_flops
 from regretless.formats.text import read_text
-from regretless.games.holdem.real_cards import mask_of
 from regretless.support.checks import iterated, positive
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, names_a_file

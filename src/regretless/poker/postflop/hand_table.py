@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from regretless.cards.categories import DRAWS, MADE_HANDS, categories
-from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
+from regretless.cards.deck import CHART_ORDER, CLASS_OF_HAND, CLASSES, HANDS
 from regretless.games.holdem.real_cards import hand_texts
 from regretless.poker.postflop.named_rows import NamedRows, figure_text
 from regretless.support.arrays import Floats, Ints
@@ -118,8 +118,7 @@ def _grouping(grouping: str, board: Sequence[int]) -> tuple[Ints, Ints, Sequence
     if grouping == "class":
         return hands, CLASS_OF_HAND, CLASSES
     if grouping == "combination":
-        order = np.lexsort((-hands, CLASS_OF_HAND))  # that of the chart
-        return hands, np.argsort(order), [hand_texts()[hand] for hand in order]
+        return hands, np.argsort(CHART_ORDER), [hand_texts()[hand] for hand in CHART_ORDER]
     made, draw = categories(board)
     if grouping != "category":
         return (hands, draw, DRAWS) if grouping == "draw" else (hands, made, MADE_HANDS)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regretless.cards.deck import HAND_MASKS
+from regretless.cards.deck import is_live
 from regretless.engines.vector.betting import Kind
 from regretless.engines.vector.public_states import PublicState, Values
 from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE
-from regretless.games.holdem.real_cards import cards_text, mask_of, unblocked
+from regretless.games.holdem.real_cards import cards_text, unblocked
 from regretless.games.postflop.lines import LineLike, Path, steps_of
 from regretless.games.postflop.scopes import PLAYERS, STREETS
 from regretless.poker.postflop import accuracy
@@ -330,7 +330,7 @@ class PostflopNode:
 
 def without(weights: Floats, cards: list[int]) -> Floats:
     """Weights over the hands, with 0 for those that hold any of the cards."""
-    return np.where(HAND_MASKS & np.uint64(mask_of(cards)), 0, weights)
+    return np.where(is_live(cards), weights, 0)
 
 
 def matchup_weight(weights: Floats) -> float:
