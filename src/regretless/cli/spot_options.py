@@ -54,7 +54,7 @@ def given_spot(arguments: dict[str, Any]) -> dict[str, Any]:
     lines = {
         "add_lines": arguments["add_line"],
         "remove_lines": arguments["remove_line"],
-        "locks": arguments.get("lock"),
+        "locks": arguments["lock"],
     }
     options |= {name: FurtherLines(listed) for name, listed in lines.items() if listed}
     return options | {name: Path(options[name]) for name in PLAYERS if os.path.isfile(options.get(name, ""))}

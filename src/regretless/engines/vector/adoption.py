@@ -23,13 +23,13 @@ def own_average(game: VectorGame, strategy: object) -> Average | None:
         raise InputError("The strategy was made for another game, or for other options of this one.")
     places = game.places_in(average.game)
     require_memory(game, average.table.bits, 3 if places else 2)
-    table = _with_locks_written(average.game, average.table.copy())
+    table = with_locks_written(average.game, average.table.copy())
     if places:
         table = table.rearranged(average.game, game, places)
-    return Average(game, _with_locks_written(game, table), average.partial)
+    return Average(game, with_locks_written(game, table), average.partial)
 
 
-def _with_locks_written(game: VectorGame, table: VectorTable) -> VectorTable:
+def with_locks_written(game: VectorGame, table: VectorTable) -> VectorTable:
     """The kernel lays a game's locks over a table, but a bot, or another game, reads the table alone."""
     for line, board in game.locked_decisions():
         table.write(game, line, board, Average(game, table).mixes(line, board))

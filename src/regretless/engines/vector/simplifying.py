@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from regretless.engines.vector.adoption import with_locks_written
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.coarsening import drop_rare_sizes, round_mixes
 from regretless.engines.vector.game import VectorGame
@@ -21,9 +22,7 @@ def simplified(average: Average, players: Container[int], parts: int | None, lea
     """
     game = average.game
     require_memory(game, average.table.bits, 2)
-    table = average.table.copy()
-    for line, board in game.locked_decisions():
-        table.write(game, line, board, average.mixes(line, board))
+    table = with_locks_written(game, average.table.copy())
     dropper = None if least is None else _Dropper(game, least)
     for section in sections(game):
         if section.owner[2] in players:
@@ -35,10 +34,7 @@ def simplified(average: Average, players: Container[int], parts: int | None, lea
                 round_mixes(rows, section.firsts, parts)
             if table.bits != 32:  # otherwise the rows are the table's own
                 table.set_rows(*section.place, rows)
-    result = Average(game, table, engines_runner=average.runner)
-    for line, board in game.locked_decisions():  # for whatever reads the table alone
-        table.write(game, line, board, result.mixes(line, board))
-    return result
+    return Average(game, with_locks_written(game, table), engines_runner=average.runner)
 
 
 def _in_float32(section: Section, rows: NDArray[np.float64]) -> NDArray[np.float32]:

@@ -53,7 +53,7 @@ def split_locks(locks: object) -> tuple[tuple[Lock, ...], tuple[Tendency, ...]]:
     return plain, tuple(lock for lock in found if isinstance(lock, Tendency))
 
 
-def _locks(locks: Any, is_by_hands: bool = False) -> Iterator[Lock | Tendency]:
+def _locks(locks: Any) -> Iterator[Lock | Tendency]:
     if isinstance(locks, Tendency):
         yield locks
     elif isinstance(locks, str) and len(lines := _one_on_each_line(locks)) > 1:
@@ -62,13 +62,12 @@ def _locks(locks: Any, is_by_hands: bool = False) -> Iterator[Lock | Tendency]:
         line, *rest = locks.split("|")
         if len(rest) not in (1, 2):
             raise InputError(f"A lock is a line, hands (optional) and a mix, as in {_EXAMPLE}, not {locks!r}.")
-        yield from _locks({line: {rest[0] if len(rest) == 2 else "any": rest[-1]}}, is_by_hands=True)
+        yield from _clauses(line, rest[0] if len(rest) == 2 else "any", rest[-1])
     elif isinstance(locks, Mapping):
         for line, play in locks.items():
-            by_hands = is_by_hands or (isinstance(play, Mapping) and not all(map(_is_action, play)))
+            by_hands = isinstance(play, Mapping) and not all(map(_is_action, play))
             for hands, mix in (play if by_hands else {"any": play}).items():
-                clauses = _NEXT_CLAUSE.split(mix) if isinstance(mix, str) else [mix]
-                yield from (_lock(line, hands, clause) for clause in clauses)
+                yield from _clauses(line, hands, mix)
     elif isinstance(locks, list | tuple):
         for lock in locks:
             match lock:
@@ -78,6 +77,11 @@ def _locks(locks: Any, is_by_hands: bool = False) -> Iterator[Lock | Tendency]:
                     yield from _locks(lock)
     elif locks is not None:
         raise InputError(f"locks must map lines to mixes, or be text such as {_EXAMPLE}, not {locks!r}.")
+
+
+def _clauses(line: Any, hands: Any, mix: Any) -> Iterator[Lock | Tendency]:
+    """A mix such as `total fold=60%, never raise` is two locks."""
+    return (_lock(line, hands, clause) for clause in (_NEXT_CLAUSE.split(mix) if isinstance(mix, str) else [mix]))
 
 
 def _one_on_each_line(text: str) -> list[str]:

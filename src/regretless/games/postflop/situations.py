@@ -97,10 +97,11 @@ class BettingRules:
     def offered(self, at: Situation) -> tuple[set[int], str | None]:
         """The amounts that the options give the mover, and in words, any size that rounding makes quite another."""
         stakes, most, pot = self.stakes, self.most(at), self.called_pot(at)
-        scope, sizes = self._scope(at), self.sizes(at)
+        scope = self._scope(at)
         cap = stakes.max_raises.on(*scope)
         if at.other == most or (cap is not None and at.bets > cap):
             return set(), None
+        sizes = self.sizes(at)
         if stakes.as_pio and not sizes:  # Pio adds all in only beside a size
             return set(), None
         adding = stakes.add_all_in.on(*scope) or _NEVER

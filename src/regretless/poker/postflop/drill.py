@@ -22,6 +22,7 @@ from regretless.games.postflop.lines import LineLike, counting_from
 from regretless.games.postflop.patterns import ANY_CARD, Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop import accuracy
+from regretless.poker.postflop.named_rows import figure_text
 from regretless.poker.postflop.node import PostflopNode, matchup_weight, player_named, without
 from regretless.poker.postflop.verdict import Verdict, verdict
 from regretless.rules.played import PlayedGame
@@ -53,8 +54,8 @@ def drilled(
     is_mid_street = pattern.line.moves and pattern.line.moves[-1]
     person = player_named(seat) if seat is not None else pattern.line.node.mover if is_mid_street else None
     sitting = Sitting(PlayedGame(solution.game), person, games, seed)
-    drill = Drill(solution, pattern, str(hands), (0, 1) if person is None else (person,), flag("greedy", greedy))
-    drill.decisions = decisions
+    seats = (0, 1) if person is None else (person,)
+    drill = Drill(solution, pattern, str(hands), seats, flag("greedy", greedy), decisions)
     sitting.play(lambda against: against(drill), drill)
 
 
@@ -96,7 +97,13 @@ class Drill(Coach, Agent):
     """It follows each hand through the solution's nodes, from which it both plays the bot and judges the person."""
 
     def __init__(
-        self, solution: "PostflopSolution", pattern: Pattern, hands: str, seats: tuple[int, ...], greedy: bool
+        self,
+        solution: "PostflopSolution",
+        pattern: Pattern,
+        hands: str,
+        seats: tuple[int, ...],
+        greedy: bool,
+        decisions: list[dict[str, Any]],
     ) -> None:
         self._selection = read_selection(hands)
         self._root = self._node = solution.node()
@@ -109,7 +116,7 @@ class Drill(Coach, Agent):
             raise InputError(f"{PLAYERS[seat]} has {which} {where}. Choose another line or seat, or other hands.")
         self._person = 0
         self._hands: list[int] = []  # as they are dealt
-        self.decisions: list[dict[str, Any]] = []
+        self.decisions = decisions
 
     def _arriving(self, steps: list[str], person: int) -> tuple[PostflopNode, Floats]:
         node = self._trunk.then(steps[len(self._trunk._path.line.moves) :])
@@ -186,7 +193,7 @@ def _is_mistake(loss: float, pot: float) -> bool:
 
 def _in_words(judged: Verdict) -> str:
     rows = [
-        ["  >" if action == judged.action else "", action, f"{share:.1%}", f"{round(judged.evs[action], 2) + 0:.2f}"]
+        ["  >" if action == judged.action else "", action, f"{share:.1%}", figure_text("ev", judged.evs[action])]
         for action, share in judged.mix.items()
     ]
     grade = "A mistake" if _is_mistake(judged.loss, judged.pot) else "Right"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from regretless.games.postflop.game import Postflop, spot_of
-from regretless.games.postflop.lines import RuledOutError, counting_from, steps_of
+from regretless.games.postflop.lines import RuledOutError, counting_from
 from regretless.games.postflop.locks import Lock, Tendency, split_locks
 from regretless.games.postflop.patterns import Pattern, read_pattern
 from regretless.games.postflop.scopes import PLAYERS
@@ -107,7 +107,7 @@ def row_of(solution: PostflopSolution, line: str | None) -> FlopRow:
         whole = zip(_OF_THE_WHOLE, [*solution.ev, *solution.equity, solution.exploitability_pct], strict=True)
         return dict(whole) | work | {action: played[action] for action in root.actions}
     spot = solution._spot
-    pattern = read_pattern(spot.root, [], steps_of(line), spot.chip)
+    pattern = read_pattern(spot.root, [], line, spot.chip)
     choices = tuple(tuple(card for card in choice if card not in spot.board) for choice in pattern.choices)
     if not (rows := list(rows_of(root, pattern._replace(choices=choices)))):
         return work | {"reach": 0.0}

@@ -5,7 +5,6 @@ from dataclasses import replace
 from regretless.core.game import Game
 from regretless.engines.vector.form import VectorForm
 from regretless.games.postflop.game import spot_of
-from regretless.games.postflop.patterns import read_pattern
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop.accuracy import SETTLED_PCT
 from regretless.poker.postflop.solution import PostflopSolution
@@ -23,8 +22,8 @@ class LockEffect:
     def of(cls, earlier: PostflopSolution, rules: Game) -> "LockEffect | None":
         """None unless the spot has new locks, and the earlier strategy fits it and there is room to try it."""
         spot, old = spot_of(rules), earlier.game._rl_traits.options["locks"]
-        lines = [lock[0] for lock in rules._rl_traits.options["locks"] if lock not in old]
-        locked = {read_pattern(spot.root, spot.board, line, spot.chip).line.node.mover for line in lines}
+        locks = zip(rules._rl_traits.options["locks"], spot.locked.laid, strict=True)
+        locked = {laid.pattern.line.node.mover for lock, laid in locks if lock not in old}
         try:
             return cls(earlier, rules, locked) if locked else None
         except (InputError, TooLargeError):

@@ -60,6 +60,7 @@ class PostflopNode:
         self._state = state
         self._parent = parent
         self._node = path.line.node
+        self._equities: dict[int, Floats] = {}
         self._cards = [*self._spot.board, *path.cards]
         earlier = source.stands_for.line if source.stands_for else ""
         self.line: str = ", ".join(filter(None, [earlier, str(path)]))
@@ -289,10 +290,12 @@ class PostflopNode:
         return np.asarray((first.weights if first else self._spot.ranges).max(axis=1, keepdims=True))
 
     def _equity_of(self, player: int) -> Floats:
-        values = self._spot.run_outs.values(
-            player, self._node.street, self._state.board, self._state.reaches[1 - player]
-        )
-        return np.asarray(np.clip(self._per_matchup(values, player), 0, 1))
+        """One player's alone, since each takes a pass over the run-outs."""
+        if player not in self._equities:
+            state = self._state
+            values = self._spot.run_outs.values(player, self._node.street, state.board, state.reaches[1 - player])
+            self._equities[player] = np.asarray(np.clip(self._per_matchup(values, player), 0, 1))
+        return self._equities[player]
 
     def _mover(self) -> int:
         if self.player is None:

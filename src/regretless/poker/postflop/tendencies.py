@@ -107,7 +107,7 @@ class Tendencies:
         is_open = {path: _open_to_totals(node) for path, node in self._nodes.items()}
         for total in self._totals:
             path, source = total.path, self._nodes[total.path]
-            weights = _shares(root.then(path.steps()), total.hands, mixes)
+            weights, _ = _shares(root.then(path.steps()), total.hands, mixes)
             so_far = mixes.get(path, np.full_like(source.strategy, np.nan))
             mix = np.nan_to_num(np.where(np.isnan(so_far), source.strategy, so_far))
             mix = shifted(
@@ -180,18 +180,18 @@ def _matchups(node: PostflopNode, hands: Flags, mixes: dict[Path, Floats]) -> Fl
     return next((found for found in (own * unblocked(rivals), own) if found.any()), np.zeros(len(own)))
 
 
-def _shares(node: PostflopNode, hands: Flags, mixes: dict[Path, Floats]) -> Floats:
-    """The same, adding up to 1. If none of the hands gets there, each counts as it does in the first range."""
+def _shares(node: PostflopNode, hands: Flags, mixes: dict[Path, Floats]) -> tuple[Floats, float]:
+    """The same as shares of 1, and their sum before. If no hand gets there, each counts as in the first range."""
     matchups = _matchups(node, hands, mixes)
     weights = matchups if matchups.any() else node._spot.ranges[node._mover()] * hands
-    return np.asarray(weights / weights.sum())
+    return np.asarray(weights / weights.sum()), float(matchups.sum())
 
 
 def _played(root: PostflopNode, total: Total) -> tuple[float, float]:
     """How often its actions are taken in that solution, and the weight of its decision."""
     node = root.then(total.path.steps())
-    played = np.nan_to_num(node.strategy[total.actions]).sum(axis=0) @ _shares(node, total.hands, {})
-    return float(played), float(_matchups(node, total.hands, {}).sum())
+    shares, weight = _shares(node, total.hands, {})
+    return float(np.nan_to_num(node.strategy[total.actions]).sum(axis=0) @ shares), weight
 
 
 def _mean(root: PostflopNode, totals: list[Total]) -> float:
