@@ -60,6 +60,11 @@ from regretless.poker.push_fold import push_fold as push_fold
 from regretless.poker.push_fold import push_fold_table as push_fold_table
 from regretless.poker.review.result import Review as Review
 from regretless.poker.review.reviewing import review as review
+from regretless.poker.tournament.decision import Decision as Decision
+from regretless.poker.tournament.icm import PrizeEquities as PrizeEquities
+from regretless.poker.tournament.icm import icm as icm
+from regretless.poker.tournament.result import Tournament as Tournament
+from regretless.poker.tournament.solving import tournament as tournament
 from regretless.support.errors import Error as Error
 from regretless.support.errors import GameWarning as GameWarning
 from regretless.training.comparison import Comparison as Comparison

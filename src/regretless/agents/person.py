@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -29,6 +29,8 @@ class Person(Agent):
 
 class Coach:
     """Sets up each game, and comments on it. This one does neither."""
+
+    seats: Sequence[int] = ()  # those that the person takes in turn, if not all
 
     def opening(self, person: int, rng: random.Random) -> list[Hashable]:
         """The moves with which a game begins, those of chance too."""
@@ -65,9 +67,10 @@ class Sitting:
         self._coach = coach or Coach()
         _say(self._narrator.introduction())
         players, payoffs = self._game.players, []
+        seats = (self._coach.seats or range(players)) if self._seat is None else [self._seat]
         with suppress(Quit):
             for number in self._numbers:
-                self._person = number % players if self._seat is None else self._seat
+                self._person = seats[number % len(seats)]
                 print(f"\nGame {number + 1}. You are in seat {self._person}, of seats 0 to {players - 1}.")
                 last = one_game(self._against)
                 payoffs.append(float(self._game.payoffs(last)[self._person]))

@@ -59,10 +59,13 @@ def save_strategy(strategy: Strategy, path: PathLike) -> None:
     """
     if not isinstance(strategy, Strategy):
         raise KindError(f"Expected an rl.Strategy, such as solution.strategy, not {type(strategy).__name__}.")
-    suffix = as_path(path).suffix.lower()
-    if suffix not in (".json", ".csv"):
+    check_strategy_path(path)
+    write_text(path, to_csv(strategy) if as_path(path).suffix.lower() == ".csv" else to_json(strategy))
+
+
+def check_strategy_path(path: PathLike) -> None:
+    if as_path(path).suffix.lower() not in (".json", ".csv"):
         raise InputError(f"Cannot write {path}: a strategy is written as .json or .csv.")
-    write_text(path, to_csv(strategy) if suffix == ".csv" else to_json(strategy))
 
 
 def to_openspiel(game: GameLike, strategy: StrategyLike) -> Any:

@@ -45,6 +45,8 @@ def _classes_of_hands() -> Ints:
 
 
 CLASS_OF_HAND = _classes_of_hands()
+CLASS_OF_CARDS = np.zeros((52, 52), np.uint8)  # [card][card], in either order
+CLASS_OF_CARDS[HANDS[:, 0], HANDS[:, 1]] = CLASS_OF_CARDS[HANDS[:, 1], HANDS[:, 0]] = CLASS_OF_HAND
 CLASS_SIZES = np.bincount(CLASS_OF_HAND)
 CHART_ORDER = np.lexsort((-np.arange(len(HANDS)), CLASS_OF_HAND))  # the hands, class by class and highest first
 FIRST_OF_CLASS = np.unique(CLASS_OF_HAND, return_index=True)[1]

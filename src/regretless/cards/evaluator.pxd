@@ -39,9 +39,14 @@ cdef inline Py_ssize_t home_of(uint64_t key) noexcept nogil:
     return key >> 32 & (SLOTS - 1)
 
 
+cdef inline int strength_by_ranks(const Tables* table, uint64_t key) noexcept nogil:
+    """That of cards with no flush."""
+    return table.by_ranks[home_of(key) ^ table.shifts[bucket_of(key)]]
+
+
 cdef inline int strength(const Tables* table, Cards hand) noexcept nogil:
     """From 1 to 7462 for five to seven different cards; the higher wins."""
     cdef uint64_t flush = (hand.key + 0x3333) & 0x8888  # a count of five carries into its top bit
     if flush:  # with seven cards at most, a flush leaves no room for anything better but a straight flush
         return table.flushes[hand.bits >> 16 * ((flush > 0x8) + (flush > 0x80) + (flush > 0x800)) & 0x1FFF]
-    return table.by_ranks[home_of(hand.key) ^ table.shifts[bucket_of(hand.key)]]
+    return strength_by_ranks(table, hand.key)

@@ -17,6 +17,7 @@ from regretless.cli import (
     export,
     flops,
     games,
+    icm,
     match,
     play,
     postflop,
@@ -53,6 +54,7 @@ app.command("export")(reading(export.command, MATRIX_OPTIONS))
 app.command("equity")(reading(equity.command, TEXT_OPTIONS))
 app.command("range")(reading(ranges.command, TEXT_OPTIONS))
 app.command("pushfold")(pushfold.command)
+app.command("icm")(icm.command)
 app.command("postflop")(reading(postflop.command, TEXT_OPTIONS))
 app.command("batch")(reading(batch.command, FLOP_OPTIONS))
 app.command("flops")(flops.command)

@@ -22,19 +22,15 @@ from regretless.cli.arguments import (
     saved_spot,
     with_recall,
 )
+from regretless.cli.drills import DRILLS
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
-from regretless.engines.vector.strategy import average_of
-from regretless.games.postflop.game import spot_of
+from regretless.formats.drill_log import check_log_path, write_log
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.games.registry import GAMES, entry_of, family_of
-from regretless.poker.postflop.drill import check_drill, drilled, write_decisions
-from regretless.poker.postflop.earlier import is_solution_of
+from regretless.games.registry import GAMES, family_of
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
-from regretless.poker.postflop.solution import PostflopSolution
-from regretless.poker.postflop.solving import load_postflop, postflop
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 from regretless.support.output import Output
@@ -44,13 +40,15 @@ from regretless.training.saved_run import SavedRun, saved_game
 from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
-_ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot and its solution."
-_SEAT = "Your seat, from 0, or in a postflop spot oop or ip. By default it rotates."
+_ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot or a tournament, solved."
+_SEAT = "Your seat, from 0, or in a drill also a name such as oop or BTN. By default it rotates."
 
 
-def _seat(text: object) -> float:
+def _seat(text: object) -> float | str:
     name = str(text).strip().lower()
-    return PLAYERS.index(name) if name in PLAYERS else number(text)
+    if name in PLAYERS:
+        return PLAYERS.index(name)
+    return name if name[:1].isalpha() else number(text)
 
 
 def command(
@@ -68,55 +66,50 @@ def command(
     games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
     remember: Remember = False,
-    line: Annotated[str | None, text_option("LINE", "Postflop: start each hand here. ? is any card.")] = None,
-    hands: Annotated[str | None, text_option("HANDS", "Postflop: deal you only these, such as 'top pair'.")] = None,
-    log: Annotated[str | None, text_option("FILE", "Postflop: write your decisions, as .csv or .json.")] = None,
+    line: Annotated[str | None, text_option("LINE", "Drill: start here, as in 'check, bet 66' or 'BB vs BTN'.")] = None,
+    hands: Annotated[str | None, text_option("HANDS", "Drill: deal you only these, such as 'top pair' or 30%.")] = None,
+    log: Annotated[str | None, text_option("FILE", "Drill: write your decisions, as .csv or .json.")] = None,
 ) -> None:
-    """Play against a bot, or drill a postflop spot. Type a move's number, its name or its first letters; quit stops."""
+    """Play against a bot, or drill a poker spot. Type a move's number, its name or its first letters; quit stops."""
     if is_kept(game) and (flop := KeptFlops(game).first_file()) and family_of(game) not in GAMES:
         raise InputError(f"{game} is a batch's folder. Choose one of its solutions, such as {flop}.")
     if strategy is None and is_saved_run(game):  # a saved run names its own game
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
         played = played_game(with_recall(saved_spot(game, strategy), remember))
-    sitting = Sitting(played, seat, games, seed, "--")
+    kind = None if learn or remember else DRILLS.get(played.traits.family)
+    sitting = Sitting(played, None if kind and isinstance(seat, str) else seat, games, seed, "--")
     if out is not None:
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
-    drill = given(line=line, hands=hands)
-    can_drill = not learn and not remember and entry_of(played.game) is GAMES["postflop"]
-    if (drill or log) and not can_drill:
+    choices = given(line=line, hands=hands, seat=seat)
+    needs_drill = line is not None or hands is not None or log or isinstance(seat, str)
+    if needs_drill and not kind:
         raise InputError(_ONLY_FOR_DRILLS)
-    if can_drill:
-        check_drill(spot_of(played.game), line, hands, log)
+    drills = kind(played.game, **choices) if kind else None
+    check_log_path(log)
     with outputs(out, log, continues=strategy) as (file, record):
         if learn:
             sitting.play(partial(_against_learner, played, _learner(played, strategy, algorithm, sitting.rng), file))
             return
-        solution = _saved_solution(played, strategy) if can_drill and strategy else None
+        solution = drills and drills.ready_solution(strategy, not (strategy or algorithm or out), seconds)
         if not solution:
-            if strategy is None:
-                fixed: Any = _trained(played, algorithm, seconds, file)
-            else:
-                fixed = agent_argument(strategy, played.game)
-            solution = postflop(played.game, strategy=fixed) if can_drill and average_of(fixed) else None
-        if solution:
+            bot = (
+                agent_argument(strategy, played.game)
+                if strategy is not None
+                else _trained(played, algorithm, seconds, file)
+            )
+            solution = drills and drills.solution_of(bot)
+        if drills and solution:
             decisions: list[dict[str, Any]] = []
             if record:
-                record.last_save = partial(write_decisions, decisions)
-            return drilled(solution, decisions, **drill, seat=seat, games=games, seed=seed, greedy=greedy)
-        if drill or log:
+                record.last_save = partial(write_log, drills.columns, decisions)
+            return drills.run(solution, decisions, **choices, games=games, seed=seed, greedy=greedy)
+        if needs_drill:
             raise InputError(_ONLY_FOR_DRILLS)
-        opponent = agent_for(played, fixed, greedy)
+        opponent = agent_for(played, bot, greedy)
         sitting.play(lambda against: against(opponent))
-
-
-def _saved_solution(played: PlayedGame, file: str) -> PostflopSolution | None:
-    """If the file has one for this very spot. It may lack the later streets, and so have no strategy."""
-    if is_saved_run(file) and is_solution_of(file, played.game):
-        return load_postflop(file)
-    return None
 
 
 def _trained(played: PlayedGame, algorithm: str | None, seconds: float | None, out: Output | None) -> Strategy:

@@ -1,5 +1,6 @@
 """The 13 × 13 chart of starting hands, as text and as SVG."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from regretless.support.output import check_writable, write_text
 from regretless.support.printing import as_markup
 
 _WIDTH, _HEIGHT, _MARGIN, _HEADING, _LINE = 38, 32, 14, 34, 16
+_IN_A_ROW = 2
 _PLAYED, _FOLDED, _INK = "#7cc79a", "#f1f1ef", "#1c2420"
 
 
@@ -41,7 +43,7 @@ class Charted(ABC):
         return svg(self._charts(), self._caption())
 
     def save_chart(self, path: PathLike) -> None:
-        """Write both players' charts.
+        """Write the charts.
 
         Parameters
         ----------
@@ -81,17 +83,23 @@ def _grid(cells: list[str]) -> list[list[str]]:
 
 
 def svg(charts: Sequence[Chart], caption: str) -> str:
-    step = 13 * _WIDTH + 2 * _MARGIN
-    width = len(charts) * step
-    height = _HEADING + 13 * _HEIGHT + _LINE * (max(len(chart.notes) for chart in charts) + 2) + 6
+    """Two charts to a row. The caption may have several lines."""
+    across = 13 * _WIDTH + 2 * _MARGIN
+    down = _HEADING + 13 * _HEIGHT + _LINE * max((len(chart.notes) for chart in charts), default=0)
+    lines, bottom = caption.split("\n"), down * math.ceil(len(charts) / _IN_A_ROW)
+    width, height = across * min(len(charts) or 1, _IN_A_ROW), bottom + _LINE * (len(lines) + 1) + 6
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="sans-serif" font-size="12" fill="{_INK}" role="img">',
-        f'<title>{as_markup(caption)}</title><rect width="100%" height="100%" fill="white"/>',
+        f'<title>{as_markup(" ".join(lines))}</title><rect width="100%" height="100%" fill="white"/>',
     ]
     for number, chart in enumerate(charts):
-        parts += [f'<g transform="translate({number * step + _MARGIN} {_HEADING})">', *_chart_parts(chart), "</g>"]
-    return "\n".join([*parts, f'<text x="{_MARGIN}" y="{height - 12}">{as_markup(caption)}</text></svg>\n'])
+        row, column = divmod(number, _IN_A_ROW)
+        corner = f"{column * across + _MARGIN} {row * down + _HEADING}"
+        parts += [f'<g transform="translate({corner})">', *_chart_parts(chart), "</g>"]
+    for number, line in enumerate(lines, 1):
+        parts.append(f'<text x="{_MARGIN}" y="{bottom + number * _LINE + 10}">{as_markup(line)}</text>')
+    return "\n".join(parts) + "</svg>\n"
 
 
 def _chart_parts(chart: Chart) -> Iterator[str]:

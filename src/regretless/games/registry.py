@@ -47,6 +47,9 @@ from regretless.games.push_fold import PushFoldMachine
 from regretless.games.sheriff import Sheriff
 from regretless.games.sticks import Sticks
 from regretless.games.tic_tac_toe import TicTacToe
+from regretless.games.tournament import setup as tournament
+from regretless.games.tournament.machine import TournamentMachine
+from regretless.games.tournament.narration import TournamentNarrator
 from regretless.games.toy_poker import ToyPoker
 from regretless.rules.compiled import CompiledGame
 from regretless.rules.own_view import OwnViewGame
@@ -140,6 +143,13 @@ GAMES = {
         "Hold'em, all in or fold",
         PushFoldNarrator,
         best_algorithm=lambda _: "dcfr+",
+    ),
+    "tournament": Entry(
+        TournamentMachine,
+        tournament.OPTIONS,
+        "All in or fold, for 2 to 9, with ICM",
+        TournamentNarrator,
+        plain=tournament.plain_options,
     ),
     "five_card_draw": Entry(
         FiveCardDraw,

@@ -1,8 +1,5 @@
 """Playing a solved spot, with the solver's verdict on each decision."""
 
-import csv
-import io
-import json
 import random
 from collections.abc import Hashable
 from dataclasses import asdict, fields
@@ -29,13 +26,12 @@ from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Floats
 from regretless.support.checks import flag
 from regretless.support.errors import InputError, KindError
-from regretless.support.files import PathLike, as_path
 from regretless.support.grids import columns
-from regretless.support.output import write_text
 
 if TYPE_CHECKING:
     from regretless.poker.postflop.solution import PostflopSolution
 
+LOG_COLUMNS = ("line", "board", "category", *(one.name for one in fields(Verdict)))
 _WORST_SHOWN = 5
 
 
@@ -59,26 +55,11 @@ def drilled(
     sitting.play(lambda against: against(drill), drill)
 
 
-def check_drill(spot: Postflop, line: str | None, hands: str | None, log: PathLike | None) -> None:
+def check_drill(spot: Postflop, line: str = "", hands: str = "any", seat: object = None) -> None:
     """For before the spot is solved."""
-    _start(spot, line or "", "any" if hands is None else hands)
-    if log is not None and as_path(log).suffix.lower() not in (".csv", ".json"):
-        raise InputError(f"A drill's log must end in .csv or .json, unlike {log}.")
-
-
-def write_decisions(decisions: list[dict[str, Any]], path: PathLike) -> None:
-    """In CSV, a mix and its EVs are each one cell, as in `check=0.25 | bet 66=0.75`."""
-    if as_path(path).suffix.lower() == ".json":
-        return write_text(path, json.dumps(decisions))
-    out = io.StringIO()
-    writer = csv.DictWriter(
-        out, ["line", "board", "category", *(one.name for one in fields(Verdict))], lineterminator="\n"
-    )
-    writer.writeheader()
-    for one in decisions:
-        cells = {name: " | ".join(f"{key}={value:.4g}" for key, value in one[name].items()) for name in ("mix", "evs")}
-        writer.writerow(one | cells)
-    write_text(path, out.getvalue())
+    _start(spot, line, hands)
+    if seat is not None:
+        player_named(seat)
 
 
 def _start(spot: Postflop, line: LineLike, hands: object) -> Pattern:

@@ -1,0 +1,1 @@
+"""Push/fold charts for a tournament table."""

@@ -1,0 +1,9 @@
+from regretless.games.tournament.payouts import Payouts
+from regretless.support.arrays import Floats, Ints
+
+TREMBLE: float
+
+class Dealer:
+    def __init__(self, payouts: Payouts) -> None: ...
+    def run_tasks(self, strategy: Floats, tasks: Ints, taken: Ints, seed: int, sums: Floats) -> None: ...
+    def mean_payoffs(self, strategy: Floats, deals: int, seed: int, number: int) -> Floats: ...

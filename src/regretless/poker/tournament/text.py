@@ -1,0 +1,104 @@
+"""A solved hand in words and tables, and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+from regretless.games.tournament.machine import setup_of
+from regretless.games.tournament.narration import stakes_text
+from regretless.poker.tournament.decision import Decision, range_text
+from regretless.poker.tournament.units import unit_of
+from regretless.support.grids import Grid, columns
+
+if TYPE_CHECKING:
+    from regretless.poker.tournament.result import Tournament
+
+_ALL_LISTED = 4  # seats. With more, the summary leaves out calls behind callers
+_CAPTION_WIDTH = 80  # characters, which fit under one chart
+
+
+def report(result: "Tournament", show: Sequence[str] | None) -> str:
+    """For the terminal. Charts that were asked for take the place of the list of ranges."""
+    charts = [str(decision) for decision in result._shown(show)]
+    return "\n\n".join([*charts, summary(result, with_ranges=not show)])
+
+
+def summary(result: "Tournament", with_ranges: bool = True) -> str:
+    grids = [_ranges(result)] * (with_ranges and bool(result.decisions)) + tables(result)
+    return "\n\n".join([*(columns(grid.rows, grid.align) for grid in grids), "\n".join(sentences(result))])
+
+
+def tables(result: "Tournament") -> list[Grid]:
+    has_premiums = any(premium for row in result.risk_premiums for premium in row)
+    return [_premiums(result)] * has_premiums + [_seats(result)]
+
+
+def sentences(result: "Tournament") -> list[str]:
+    setup = setup_of(result.game)
+    how = "exactly" if result.exact else f"on {result.deals:,} real deals"
+    run = f"Trained for {result.iterations:,} iterations in {result.seconds:.2g} s, and measured"
+    return [
+        f"{stakes_text(setup)} Values and gains are {unit_of(setup).words}.",
+        f"{run if result.iterations else 'Measured'} {how}. {error_text(result)}",
+        *result.notes,
+    ]
+
+
+def caption(result: "Tournament") -> str:
+    setup = setup_of(result.game)
+    stacks = ", ".join(f"{name} {stack:.4g}" for name, stack in zip(result.positions, result.stacks, strict=True))
+    figures = f"Figures are the gain over folding, {unit_of(setup).words}. {error_text(result)}"
+    return "\n".join(fill(line, _CAPTION_WIDTH) for line in (f"{stacks} big blinds. {stakes_text(setup)}", figures))
+
+
+def as_json(result: "Tournament", show: Sequence[str] | None) -> dict[str, Any]:
+    public = {one.name: getattr(result, one.name) for one in fields(result) if not one.name.startswith("_")}
+    decisions = result._shown(show) if show else result.decisions
+    return public | {"game": result.game.name, "decisions": list(map(dict, decisions))}
+
+
+def error_text(result: "Tournament") -> str:
+    most, setup = max(high for _, high in result.gain_intervals), setup_of(result.game)
+    share = (
+        f", which is {100 * most / (sum(setup.prizes) + setup.bounty_pool):.2g}% of the prizes" if setup.prizes else ""
+    )
+    return f"No seat can gain more than {float(f'{most:.2g}'):g} a hand{share}."
+
+
+def _ranges(result: "Tournament") -> Grid:
+    def is_listed(one: Decision) -> bool:
+        return len(result.stacks) <= _ALL_LISTED or len(one.all_in) <= 1 or one.name == result.decisions[0].name
+
+    rows = [
+        [one.name, f"{one.reach:.1%}", f"{one.frequency:.1%}", "(locked) " * one.locked + range_text(one)]
+        for one in filter(is_listed, result.decisions)
+    ]
+    if left_out := len(result.decisions) - len(rows):
+        rows.append([f"{left_out} more", "", "", "Those behind callers, such as 'BB vs BTN, SB'"])
+    return Grid([["Decision", "Reach", "All in", "Range"], *rows], "<>><")
+
+
+def _premiums(result: "Tournament") -> Grid:
+    rows = [
+        [name, *("" if premium is None else f"{premium:.1%}" for premium in premiums)]
+        for name, premiums in zip(result.positions, result.risk_premiums, strict=True)
+    ]
+    return Grid([["Risk premium", *(f"vs {name}" for name in result.positions)], *rows], "<" + ">" * len(rows))
+
+
+def _seats(result: "Tournament") -> Grid:
+    setup, has_locks = setup_of(result.game), any(one.locked for one in result.decisions)
+    unit, sign = unit_of(setup), "" if setup.prizes else "+"
+    table = {
+        "Seat": result.positions,
+        "Stack": [f"{stack:.4g}" for stack in result.stacks],
+        "Value": [unit.fine(value, 1, sign) for value in result.value],
+        "±": [unit.fine((high - low) / 2) for low, high in result.value_intervals],
+        "Could gain": [unit.fine(gain, 3) for gain in result.gains],
+        "95% interval": [f"{unit.fine(low, 3)} to {unit.fine(high, 3)}" for low, high in result.gain_intervals],
+        "Locks cost": [unit.fine(cost) for cost in result.lock_costs],
+    }
+    left_out = ["±", "95% interval"] * result.exact + ["Locks cost"] * (not has_locks)
+    shown = [[heading, *cells] for heading, cells in table.items() if heading not in left_out]
+    return Grid(list(zip(*shown, strict=True)), "<" + ">" * (len(shown) - 1))

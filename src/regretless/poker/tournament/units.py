@@ -1,0 +1,30 @@
+"""Payoffs are big blinds, or prize money of any size. This is how they are written, and what counts as little."""
+
+import math
+from typing import NamedTuple
+
+from regretless.games.tournament.setup import Setup
+
+_LITTLE_IN_CHIPS = 0.002  # big blinds
+_LITTLE_OF_PRIZES = 0.005 / 100
+
+
+class Unit(NamedTuple):
+    words: str
+    decimals: int  # that show a hundredth of a big blind's worth
+    little: float  # the default target
+
+    def brief(self, gain: float) -> str:
+        """For a cell of a chart."""
+        return f"{gain:+.{max(self.decimals - (abs(gain) >= 1000 / 10**self.decimals), 0)}f}"
+
+    def fine(self, amount: float, more: int = 1, sign: str = "") -> str:
+        return f"{amount:{sign},.{max(self.decimals + more, 0)}f}"
+
+
+def unit_of(setup: Setup) -> Unit:
+    if not setup.prizes:
+        return Unit("in big blinds", 2, _LITTLE_IN_CHIPS)
+    money, chips = sum(setup.prizes) + setup.bounty_pool, sum(setup.stacks) + sum(setup.field)
+    share = sum(setup.stacks) / chips  # in a large field, this table plays for only a part of the money
+    return Unit("in prize money", 2 - round(math.log10(money / chips) - 0.3), _LITTLE_OF_PRIZES * money * share)
