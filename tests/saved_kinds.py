@@ -76,6 +76,7 @@ SMALL = {
     "tic_tac_toe": None,  # these are sampled only, to keep the files small
     "five_card_draw": None,
     "coup": None,
+    "tournament": None,
 }
 _FITTING = {"backward": "sticks(sticks=7)", "regret-matching": "rock_paper_scissors", "linear-q": "push_fold"}
 _FITTING |= dict.fromkeys(["opcs", "spcs", "pcs"], SMALL["flop_holdem"])

@@ -13,6 +13,7 @@ from regretless.support.arrays import Floats, Ints, is_constant_sum
 if TYPE_CHECKING:
     from regretless.core.game import Game
     from regretless.core.machine import Machine
+    from regretless.core.policy import Layout
 
 
 class Matrix(NamedTuple):
@@ -76,12 +77,14 @@ class Traits:
     # Forms that it offers ready-made.
     matrix: Matrix | None = None
     one_shot: Callable[[], OneShot] | None = None
+    layout: Callable[[], "Layout"] | None = None  # all its views, where there is no tree to list them
     vector: Any = None  # a VectorGame, which this layer cannot name
     vector_only: bool = False  # the machine is an adapter for that, and may take minutes to start
 
     # Where it comes from, and what suits it.
     family: str | None = None  # the name of its rules among the built-in games
     options: Mapping[str, Any] = field(default_factory=dict)  # likewise
+    in_place_of_tree: str | None = None  # what to use instead, where the tree is known never to fit
     best_algorithm: str | None = None
     tuning: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # options, by algorithm
     linear: LinearFeatures | None = None

@@ -85,8 +85,9 @@ class PlayedGame:
 
     @property
     def advice(self) -> str | None:
-        """Why a Python game lacks a form, or has a graph that is no smaller than its tree, and what to change."""
-        return " ".join(filter(None, [self.plain.advice if self.plain else None, self.findings.advice])) or None
+        """Why the game lacks a form, or has a graph that is no smaller than its tree, and what to change."""
+        inner = self.plain.advice if self.plain else self.traits.in_place_of_tree
+        return " ".join(filter(None, [inner, self.findings.advice])) or None
 
     def graph_machine(self, required: bool = False) -> GraphMachine | None:
         """A Python game on its graph of states. If that is `required` but does not fit, TooLargeError says why."""
@@ -216,6 +217,8 @@ class PlayedGame:
         shelf[:] = [self.findings]
 
     def _tree_within(self, limit: int, with_stacks: bool) -> Nodes:
+        if self.traits.in_place_of_tree:
+            raise TooLargeError(self.traits.in_place_of_tree)
         return enumerate_within(self.machine, limit, with_stacks)
 
     def _digested(self, nodes: Nodes) -> Nodes:

@@ -153,7 +153,8 @@ class LinearPlay(Implementation):
         played, options = forms.played, settings.options
         machine, nodes, features = played.machine, None, options["features"]
         if own := played.traits.linear:
-            machine, layout = own.machine(options["always_asks"]), forms.tree().layout
+            machine = own.machine(options["always_asks"])
+            layout = played.traits.layout() if played.traits.layout else forms.tree().layout
             features = own.features if features is None else features
         else:
             nodes = played.walked

@@ -14,7 +14,10 @@ from regretless.support.rng cimport next_bits
 
 import numpy as np
 
-from regretless.cards.deck import CLASS_OF_CARDS, CLASSES, format_cards
+from regretless.cards.deck import CLASS_OF_CARDS, CLASSES, RANKS, format_cards
+from regretless.core.policy import Layout
+from regretless.core.traits import LinearFeatures, Traits
+from regretless.core.views import Views
 from regretless.games.tournament.setup import checked_setup
 from regretless.games.tournament.tree import all_nodes, decisions
 
@@ -23,6 +26,11 @@ cdef enum:
 
 cdef enum:
     KINDS = 169
+
+NO_TREE = (
+    "A tournament's tree of real deals is far too large to list. rl.tournament (pushfold --stacks) solves it in "
+    "seconds, and measures any strategy for it (strategy=, --strategy)."
+)
 
 
 cdef struct Hand:
@@ -44,7 +52,27 @@ cdef class TournamentMachine(Searchable):
         self.setup = checked_setup(**options)
         self.payouts, self.table = Payouts(self.setup), tables()
         self.has_choice, self.kinds = decisions(self.setup).view(np.uint8), CLASS_OF_CARDS
-        declare(self, self.setup.seats, sizeof(Hand), 1, 52, True, False)
+        # Some learners go by stacks wherever a game has them, so it has none unless chips are all that count.
+        has_stacks = not self.setup.prizes and not any(self.setup.bounties)
+        declare(self, self.setup.seats, sizeof(Hand), 1, 52, has_stacks, False)
+
+    @property
+    def _rl_traits(self):
+        linear = LinearFeatures(features, lambda always_asks: self)
+        return Traits(layout=self.layout, linear=linear, in_place_of_tree=NO_TREE)
+
+    def layout(self):
+        """A row for each decision and class in turn. Folding comes first."""
+        numbers = np.flatnonzero(self.has_choice)
+        nodes = [all_nodes(self.players)[number] for number in numbers]
+        arrays = {
+            "keys": (KINDS * numbers[:, None] + np.arange(KINDS)).reshape(-1, 1).astype(np.uint64),
+            "seats": np.array([node.seat for node in nodes], np.uint8).repeat(KINDS),
+            "firsts": 2 * np.arange(KINDS * len(nodes) + 1, dtype=np.int32),
+            "menus": np.array([2 if node.all_in else 0 for node in nodes], np.int32).repeat(KINDS),
+            "menu_actions": np.array([FOLD, SHOVE, FOLD, CALL], np.int32),
+        }
+        return Layout(Views.from_arrays(arrays), self, self.players)
 
     def view_label(self, key):
         return f"{all_nodes(self.players)[key[0] // KINDS].name(self.players)}: {CLASSES[key[0] % KINDS]}"
@@ -140,6 +168,15 @@ cdef class TournamentMachine(Searchable):
             if strengths[seat] and is_contested(hand):
                 own = plus(self.table.cards[hand.cards[2 * seat]], self.table.cards[hand.cards[2 * seat + 1]])
                 strengths[seat] = strength(self.table, plus(board, own))
+
+
+def features(player, view, action):
+    """For linear-q: the seat, and for going all in the hand and how many are in already."""
+    decision, _, hand = view.partition(": ")
+    high, low, plays = RANKS.index(hand[0]) / 12, RANKS.index(hand[1]) / 12, action != "fold"
+    rivals = decision.count(",") + (action == "call")
+    of_hand = {"high rank": high, "low rank": low, "pair": high == low, "suited": hand.endswith("s"), "rivals": rivals}
+    return {f"seat {player}": 1, f"seat {player} all in": plays} | (of_hand if plays else {})
 
 
 def setup_of(game):

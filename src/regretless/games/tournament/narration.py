@@ -42,7 +42,8 @@ class TournamentNarrator(Narrator):
 
     def situation(self, state: Any, player: int) -> str:
         decision, _, hand = str(self.game.view(state, player)).partition(": ")
-        return f"{decision}. You hold {hand}, with {self.game.stack(state, player):.4g} big blinds behind."
+        behind = self._setup.stakes[player] - self._setup.posted[player]
+        return f"{decision}. You hold {hand}, with {behind:.4g} big blinds behind."
 
     def announcement(self, state: Any, move: Any, player: int, names: list[str]) -> str | None:
         if (mover := self.game.turn(state)) in (CHANCE, player):

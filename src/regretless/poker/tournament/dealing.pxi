@@ -89,7 +89,9 @@ cdef inline const uint8_t* drawn_hand(
             return hand
 
 
-cdef const uint8_t* scanned_hand(const ActionRange* hands, const Deck* deck, uint64_t dead, double point) noexcept nogil:
+cdef const uint8_t* scanned_hand(
+    const ActionRange* hands, const Deck* deck, uint64_t dead, double point
+) noexcept nogil:
     """The live hand at which the running total of the live hands' weights passes `point`."""
     cdef const uint8_t* hand = NULL
     cdef int kind, member

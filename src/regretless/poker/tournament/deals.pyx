@@ -141,7 +141,7 @@ cdef class Dealer:
         cdef int seat, if_folds = all_in, if_plays = all_in | 1 << hero
         cdef int[MOST_SEATS] strengths
         cdef const uint8_t* hand
-        cdef double chance, weight = 1
+        cdef double luck, weight = 1
         cdef Deal deal
         cdef Steps steps
         cdef float[LANES] gains
@@ -151,9 +151,9 @@ cdef class Dealer:
         for seat in range(hero + 1, self.seats):
             hand = deal.cards + deal.count
             deal_any(&deal, rng)
-            chance = uniform(rng)
-            if_folds |= goes_in(strategy, seat, if_folds, hand, chance) << seat
-            if_plays |= goes_in(strategy, seat, if_plays, hand, chance) << seat
+            luck = uniform(rng)
+            if_folds |= goes_in(strategy, seat, if_folds, hand, luck) << seat
+            if_plays |= goes_in(strategy, seat, if_plays, hand, luck) << seat
         cdef Cards board = self.deal_board(&deal, rng)
         for seat in range(self.seats):
             strengths[seat] = 0
@@ -232,8 +232,8 @@ cdef inline void deal_any(Deal* deal, Rng* rng) noexcept nogil:
     add_card(deal, random_card(deal.dead, 52, next_bits(rng)))
 
 
-cdef inline int goes_in(const double* strategy, int seat, int all_in, const uint8_t* hand, double chance) noexcept nogil:
-    return chance < strategy[KINDS * node_of(seat, all_in) + deck.kinds[hand[0]][hand[1]]]
+cdef inline int goes_in(const double* strategy, int seat, int all_in, const uint8_t* hand, double luck) noexcept nogil:
+    return luck < strategy[KINDS * node_of(seat, all_in) + deck.kinds[hand[0]][hand[1]]]
 
 
 cdef inline int node_of(int seat, int all_in) noexcept nogil:

@@ -40,7 +40,7 @@ class Decision(Charted, Mapping[str, Any]):
         By class: what going all in wins beyond folding, or None if the others' cards leave no such hand. And the median
         of their 95% margins.
     reach
-        The share of hands in which play gets here. At 0, the range is of no consequence, and may be anything.
+        The share of hands in which play gets here. Below 1e-8 it is 0, and the range then means little.
     locked
         Whether a lock has fixed the range.
     """
@@ -84,7 +84,7 @@ class Decision(Charted, Mapping[str, Any]):
             Cell(share, "-" if (gain := self.gains[name]) is None else self._unit.brief(gain))
             for name, share in self.hands.items()
         ]
-        marks = " (locked)" * self.locked + " (never reached)" * (not self.reach)
+        marks = " (locked)" * self.locked + " (out of play)" * (not self.reach)
         return [Chart(f"{self.name} {self.action}s {self.frequency:.1%}{marks}", cells)]
 
     def _caption(self) -> str:

@@ -1,5 +1,7 @@
 """Between a row of frequencies for each node, and the `Strategy` that the rest of the package takes."""
 
+from typing import cast
+
 import numpy as np
 
 from regretless.agents.strategies import AgentLike, agent_for, is_table
@@ -7,13 +9,16 @@ from regretless.agents.tabulation import require_measurable, tabulated
 from regretless.cards.deck import CLASSES
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
-from regretless.core.views import Views
 from regretless.games.registry import BuiltInGame
-from regretless.games.tournament.machine import setup_of
-from regretless.games.tournament.tree import all_nodes, decisions
+from regretless.games.tournament.machine import TournamentMachine, setup_of
+from regretless.games.tournament.tree import decisions
 from regretless.rules.played import PlayedGame
-from regretless.support.arrays import Arrays, Floats
+from regretless.support.arrays import Floats
 from regretless.training.policies import policy_on
+
+
+def _layout(game: BuiltInGame) -> Layout:
+    return cast(TournamentMachine, game.machine).layout()
 
 
 def as_strategy(game: BuiltInGame, frequencies: Floats) -> Strategy:
@@ -31,17 +36,3 @@ def frequencies_of(game: BuiltInGame, source: AgentLike) -> Floats:
     frequencies = np.ones((len(has_choice), len(CLASSES)))
     frequencies[has_choice] = policy_on(layout, played, source).probabilities[1::2].reshape(-1, len(CLASSES))
     return frequencies
-
-
-def _layout(game: BuiltInGame) -> Layout:
-    """A row for each decision and class in turn, with the machine's own keys. Folding comes first."""
-    numbers, kinds = np.flatnonzero(decisions(setup_of(game))), len(CLASSES)
-    nodes = [all_nodes(game.players)[number] for number in numbers]
-    arrays: Arrays = {
-        "keys": (kinds * numbers[:, None] + np.arange(kinds)).reshape(-1, 1).astype(np.uint64),
-        "seats": np.array([node.seat for node in nodes], np.uint8).repeat(kinds),
-        "firsts": 2 * np.arange(kinds * len(nodes) + 1, dtype=np.int32),
-        "menus": np.array([2 * bool(node.all_in) for node in nodes], np.int32).repeat(kinds),
-        "menu_actions": np.array([0, 1, 0, 2], np.int32),  # fold or shove; fold or call
-    }
-    return Layout(Views.from_arrays(arrays), game.machine, game.players)
