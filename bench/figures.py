@@ -72,6 +72,11 @@ def push_fold() -> None:
     table(list(means), [[f"{mean:.3f}" for mean in means.values()]])
 
 
+def tournament() -> None:
+    result = rl.tournament([15, 5, 9], [50, 30, 20], ante=0.125)
+    result.save_chart(IMAGES / "tournament.svg", ["BB vs BTN", "BB vs SB"])
+
+
 def postflop_report() -> None:
     from playwright.sync_api import sync_playwright
 
@@ -94,6 +99,6 @@ def next_card() -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     drawings = update_rules, comparison, sampling_options, results_against_outcome, push_fold
-    for draw in (*drawings, postflop_report, next_card):
+    for draw in (*drawings, tournament, postflop_report, next_card):
         if draw.__name__ in sys.argv or len(sys.argv) == 1:
             draw()

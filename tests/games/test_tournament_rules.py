@@ -98,6 +98,12 @@ def test_survivors_are_paid_by_icm_over_the_whole_field(stacks, field, seed):
     assert [game.payoffs(state)[seat] for seat in left] == pytest.approx(expected, abs=1e-10)
 
 
+def test_a_field_of_hundreds_gives_the_icm_of_all_the_players():
+    field, prizes = [3 + seat % 37 for seat in range(400)], [900 / place for place in range(1, 150)]
+    paid = showdown("AsAh KsKh QsQh", folds=[1], stacks=(5, 20, 9), prizes=prizes, field=field)
+    assert paid == pytest.approx(rl.icm([10.5, 19.5, 4, *field], prizes)[:3], abs=1e-9)
+
+
 def showdown(hands, folds=(), board="2c7d9hJs3c", **options):
     game, cards = rl.game("tournament", **options), hands.replace(" ", "") + board
     return game.payoffs(played(game, [cards[at : at + 2] for at in range(0, len(cards), 2)], set(folds))[0])

@@ -5,6 +5,7 @@ cdef enum:
     MOST_EXACT = 20  # players. The recursion has a step for each subset of them
 
 cdef double LAST_DECAY = 40  # exp(-40) is lost in rounding
+cdef double NEGLIGIBLE = 1e-18
 
 
 @cython.final
@@ -26,19 +27,33 @@ cdef class Icm:
         step = min(0.15, 0.5 / np.sqrt(len(prizes))) / fineness
         u = np.arange(-3.7, np.log(LAST_DECAY * chips / smallest) + 1, step)
         times = np.exp(u - np.exp(-u)) / chips
-        prizes_at = np.tile(np.append(prizes, 0), (len(u), 1))
-        for stack in field:
-            prizes_at[:, :len(prizes)] -= np.expm1(-stack * times)[:, None] * np.diff(prizes_at)
-        points = np.count_nonzero(prizes_at[:, 0] > 1e-17 * prizes[0])  # later, the field has taken every prize
-        self.times, self.widths = times[:points], step * times * (1 + np.exp(-u))
-        self.prizes_at = np.ascontiguousarray(prizes_at[:, :self.paid])
+        self.times, self.widths = times, step * times * (1 + np.exp(-u))
+        self.prizes_at = np.zeros((len(u), self.paid))
+        self.run_field(np.array(field, float), np.zeros(len(prizes) + 1))
+
+    cdef void run_field(self, const double[::1] field, double[::1] later) noexcept:
+        """Fill `prizes_at`, by the backward pass of by_race() over the field."""
+        cdef Py_ssize_t point, player
+        cdef double chips = np.sum(field)
+        cdef int places
+        for point in range(self.times.shape[0]):
+            places = min(most_home(chips * self.times[point]) + self.paid, self.prizes.shape[0])
+            later[:places] = self.prizes[:places]
+            for player in range(field.shape[0]):
+                add_runner(&later[0], &later[0], places, -expm1(-field[player] * self.times[point]))
+            self.prizes_at[point, :] = later[:self.paid]
+            if later[0] < NEGLIGIBLE * self.prizes[0]:
+                return
 
     def of(self, const double[::1] stacks):
         """Each player's expected prize."""
         cdef double[::1] equities = np.empty(self.players)
         cdef double[::1] scratch = np.empty(1 << self.players if self.is_exact else race_scratch(self))
+        cdef unsigned before
         with nogil:
+            before = flush_subnormals()  # the tails of a large field's distributions are full of them
             self.equities(&stacks[0], &equities[0], &scratch[0])
+            restore_subnormals(before)
         return np.asarray(equities)
 
     cdef void equities(self, const double* stacks, double* equities, double* scratch) noexcept nogil:
@@ -83,32 +98,48 @@ cdef class Icm:
         cdef double* earlier = home + self.players
         cdef double* later = earlier + width
         cdef double* row
-        cdef double prize, smallest = INFINITY
-        cdef int player, k
+        cdef double prize, is_home, chips = 0, smallest = INFINITY
+        cdef int player, k, places
         cdef Py_ssize_t point
         memset(scratch, 0, race_scratch(self) * sizeof(double))
         for player in range(self.players):
+            chips += stacks[player]
             if 0 < stacks[player] < smallest:
                 smallest = stacks[player]
         for point in range(self.times.shape[0]):
             if self.times[point] * smallest > LAST_DECAY:
                 break
-            memcpy(later + self.players * width, &self.prizes_at[point, 0], self.paid * sizeof(double))
+            places = min(most_home(chips * self.times[point]), self.paid)
+            memcpy(later + self.players * width, &self.prizes_at[point, 0], places * sizeof(double))
             for player in range(self.players - 1, -1, -1):
                 home[player] = -expm1(-stacks[player] * self.times[point])
                 row = later + player * width
-                for k in range(min(player, self.paid)):
-                    row[k] = row[width + k] + home[player] * (row[width + k + 1] - row[width + k])
+                add_runner(row, row + width, min(player, places), home[player])
+            if later[width] < NEGLIGIBLE * self.prizes[0]:  # every prize has been taken
+                break
             memset(earlier, 0, width * sizeof(double))
             earlier[0] = 1
             for player in range(self.players):
                 row = later + (player + 1) * width
+                is_home = home[player]
                 prize = 0
-                for k in range(min(player, self.paid - 1), -1, -1):
+                for k in range(min(player, places - 1), -1, -1):
                     prize += earlier[k] * row[k]
-                    earlier[k + 1] += earlier[k] * home[player]
-                    earlier[k] *= 1 - home[player]
-                equities[player] += self.widths[point] * stacks[player] * (1 - home[player]) * prize
+                    earlier[k + 1] += earlier[k] * is_home
+                    earlier[k] *= 1 - is_home
+                equities[player] += self.widths[point] * stacks[player] * (1 - is_home) * prize
+
+
+cdef inline void add_runner(double* mean, const double* without, int places, double is_home) noexcept nogil:
+    """The mean prize behind k others, once one more may be home too. It can be done in place."""
+    cdef int k
+    for k in range(places):
+        mean[k] = without[k] + is_home * (without[k + 1] - without[k])
+
+
+cdef inline int most_home(double rate) noexcept nogil:
+    """At most `rate` are home on average. By Bernstein's inequality, so many are with a chance below 1e-18."""
+    return <int>min(rate + 10 * sqrt(rate) + 30, 1e9)
 
 
 cdef inline Py_ssize_t race_scratch(Icm icm) noexcept nogil:

@@ -10,8 +10,9 @@ cdef class Icm:
     cdef readonly bint is_exact
     cdef const double[::1] prizes
     cdef const double[::1] times, widths  # [point] of the integral
-    cdef const double[:, ::1] prizes_at  # [point][k]: the prize that follows k of the players, and those of the field
+    cdef double[:, ::1] prizes_at  # [point][k]: the prize that follows k of the players, and those of the field
 
+    cdef void run_field(self, const double[::1] field, double[::1] later) noexcept
     cdef void equities(self, const double* stacks, double* equities, double* scratch) noexcept nogil
     cdef void by_subsets(self, const double* stacks, double* equities, double* chances) noexcept nogil
     cdef void by_race(self, const double* stacks, double* equities, double* scratch) noexcept nogil

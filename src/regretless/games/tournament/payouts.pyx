@@ -1,8 +1,10 @@
 """What a hand pays once it is over: its pots, its bounties, and the worth of the stacks that it leaves."""
 
 cimport cython
-from libc.math cimport INFINITY, expm1
+from libc.math cimport INFINITY, expm1, sqrt
 from libc.string cimport memcpy, memset
+
+from regretless.support.platform cimport flush_subnormals, restore_subnormals
 
 import numpy as np
 
