@@ -231,7 +231,7 @@ def test_ctrl_c_gives_a_measured_answer():
 
 def test_a_match_plays_the_same_game(bubble):
     match = rl.match(bubble.game, [bubble.strategy, "uniform"], games=30_000)
-    assert match.value[0] > 100 / 3 + 0.3
+    assert match.mean[0] > 100 / 3 + 0.3
     balance = rl.balance(bubble.game, bubble.strategy, games=200_000)
     assert balance.value == pytest.approx(bubble.value, abs=0.04)
 

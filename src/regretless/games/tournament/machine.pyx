@@ -10,7 +10,7 @@ from regretless.core.machine cimport CHANCE, END, declare
 from regretless.core.searchable cimport Searchable
 from regretless.games.deck cimport cards_left, random_card
 from regretless.games.tournament.payouts cimport MOST_SEATS, Payouts
-from regretless.support.rng cimport next_bits
+from regretless.support.rng cimport below, next_bits
 
 import numpy as np
 
@@ -129,9 +129,17 @@ cdef class TournamentMachine(Searchable):
         return 0
 
     cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
+        """The player's own suits are dealt again too, since their view leaves those out."""
         cdef Hand* hand = <Hand*>state
-        cdef int index
-        hand.dealt = 1ULL << hand.cards[2 * player] | 1ULL << hand.cards[2 * player + 1]
+        cdef uint8_t* own = hand.cards + 2 * player
+        cdef int index, kind = self.kinds[own[0], own[1]]
+        cdef int high = max(own[0], own[1]) // 4, low = min(own[0], own[1]) // 4
+        while True:
+            own[0] = 4 * high + below(&bits, 4)
+            own[1] = 4 * low + below(&bits, 4)
+            if own[0] != own[1] and self.kinds[own[0], own[1]] == kind:
+                break
+        hand.dealt = 1ULL << own[0] | 1ULL << own[1]
         for index in range(2 * self.players):
             if index // 2 != player:
                 hand.cards[index] = random_card(hand.dealt, 52, next_bits(&bits))
