@@ -54,6 +54,7 @@ def test_saved_ranges_are_measured_matched_and_drilled(cli, monkeypatch, tmp_pat
     monkeypatch.setattr("sys.stdin", io.StringIO("fold\ncall\n"))
     done = cli("play", solved["game"], "--strategy", file, "--seat", "bb", "--hands", "AA", "--log", "log.csv")
     assert "Score: 1 of 2 right" in done.out
+    assert "the strategy that was given does so 100%" in done.out
     rows = list(csv.DictReader((tmp_path / "log.csv").read_text().splitlines()))
     assert [(row["decision"][:2], row["action"], float(row["loss"]) > 1) for row in rows] == [
         *[("BB", "fold", True), ("BB", "call", False)]
@@ -84,6 +85,8 @@ def test_play_solves_and_drills(cli, monkeypatch, how):
         ("pushfold --stacks 10,10 --out ranges.rgl", ".json or .csv"),
         ("play tournament --line CO", "not a seat"),
         ("play tournament --seat BTN --line BB", "no decision"),
+        ("pushfold --stacks 12000,9000 --blinds 1,200", "their thousands"),
+        ("play tournament --seat oop", "not a seat"),
         ("play kuhn --seat BTN", "--seat must be"),
         ("icm --stacks 5,0 --prizes 1", "is zero"),
     ],
@@ -98,18 +101,20 @@ def test_refusals(cli, arguments, message):
         *((text, [12, 8.5, 20]) for text in ["12,8.5,20", " [12, 8.5, 20,] ", "12 8.5\t20", "12 / 8.5 / 20"]),
         *((text, [12, 8.5, 20]) for text in ["12bb;8.5 BB;20bb", "12%,8.5%,20%", "$12, $ 8.5, $20", "12 ,8.5 ,20"]),
         *((text, [1500, 900, 12000]) for text in ["1,500 900 12,000", "1,500, 900, 12,000", "1.5k,900,12K"]),
+        ("10,100", [10, 100]),
+        ("125,000, 80,500", [125000, 80500]),
         ("500,300,200", [500, 300, 200]),
         ("2 @ 25, 7", [25, 25, 7]),
     ],
 )
 def test_amounts_as_people_type_them(text, expected):
-    assert amounts("--stacks", text) == expected
+    assert amounts("--stacks", text, "big blinds") == expected
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        *((text, "their thousands") for text in ["5,000,3,000", "1,500,2,500", "900,1,050"]),
+        *((text, "their thousands") for text in ["5,000,3,000", "1,500,2,500", "900,1,050", "500,300, 200", "1,200"]),
         *((text, "is not one") for text in ["7,5 10", "12,,8", "", "ten,5", "5 000, 3 000", "20x40"]),
         ("99999999999@1", "The count"),
         ("99999@1,99999@1", "more than 100,000"),
@@ -117,7 +122,7 @@ def test_amounts_as_people_type_them(text, expected):
 )
 def test_doubtful_amounts_are_refused(text, message):
     with pytest.raises(rl.Error, match=message):
-        amounts("--stacks", text)
+        amounts("--stacks", text, "chips")
 
 
 def test_icm(cli):

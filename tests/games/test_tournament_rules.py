@@ -120,6 +120,8 @@ def test_of_those_who_go_out_together_the_larger_stack_finishes_higher(stacks, f
 def test_stacks_that_are_equal_but_for_rounding_go_out():
     assert showdown("AsAh KsKh", stacks=(0.7 + 0.1, 0.8), prizes=(7, 3), ante=0.1) == pytest.approx((7, 3))
     assert showdown("AsAh KsKh", stacks=(1.2, 1.3), prizes=(7, 3), big_blind_ante=0.1) == pytest.approx((7, 3))
+    thirds = {"stacks": (1900, 2000), "blinds": (150, 300), "big_blind_ante": 100, "bounties": 3000}
+    assert showdown("AsAh KsKh", **thirds) == pytest.approx((2000 / 300 + 10, -2000 / 300))
 
 
 def test_a_bounty_goes_to_the_winners_of_the_last_pot_that_the_loser_is_in():

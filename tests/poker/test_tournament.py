@@ -1,5 +1,6 @@
 import json
 import pickle
+import runpy
 import signal
 import threading
 from xml.etree import ElementTree
@@ -143,6 +144,23 @@ def test_the_rest_is_solved_around_a_lock():
     assert result.lock_costs[:2] == [0, 0]
     assert result.lock_costs[2] > 0.2
     assert max(result.gains) < 0.002
+    assert "Locks cost" in str(result)
+    assert "no seat that keeps to the locks can" in str(result)
+    assert "keeps to the locks" in result._repr_svg_()
+
+
+def test_a_decision_that_play_never_gets_to_is_marked():
+    result = rl.tournament([10] * 3, locks="BTN | none", iterations=5)
+    assert [one.name for one in result.decisions if not one.reach] == ["SB vs BTN", "BB vs BTN", "BB vs BTN, SB"]
+    assert str(result).count("(out of play)") == result._repr_svg_().count("(out of play)") == 3
+
+
+def test_a_seat_that_is_all_in_from_the_ante_need_not_be_named():
+    result = rl.tournament([0.1, 12, 8, 9, 10], ante=0.125, iterations=3)
+    assert result.decision("BTN").all_in == result.decision("BTN first in").all_in == [0]
+    assert result.decision("BB vs CO") is result.decision("BB vs HJ, CO")
+    assert result._repr_svg_().count('font-size="15"') == 3
+    assert "BB vs HJ, CO " in str(result)
 
 
 def test_a_lock_heads_up_gets_the_exact_best_response():
@@ -223,8 +241,11 @@ def test_a_target_stops_it_early():
 
 
 def test_ctrl_c_gives_a_measured_answer():
-    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
-    result = rl.tournament([10] * 3, seconds=100)
+    (timer := threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])).start()
+    try:
+        result = rl.tournament([10] * 3, seconds=100)
+    finally:
+        timer.cancel()
     assert result.stopped_by == "interrupt"
     assert result.deals > 0
 
@@ -243,6 +264,12 @@ def test_learners_learn_it(algorithm, monkeypatch):
     before, after = (rl.tournament([10] * 3, strategy=one) for one in ("uniform", learned))
     assert after.exploitability < 0.75 * before.exploitability
     assert (after.iterations, after.stopped_by) == (0, "nothing")
+
+
+def test_an_exported_bot_plays_the_ranges(bubble, tmp_path):
+    rl.save_bot(bubble.strategy, tmp_path / "bot.py")
+    choose = runpy.run_path(str(tmp_path / "bot.py"))["choose"]
+    assert [choose(2, f"BB vs BTN: {hand}", ["fold", "call"]) for hand in ("QQ", "T5o")] == ["call", "fold"]
 
 
 def test_exact_methods_point_to_the_solver():

@@ -24,6 +24,7 @@ def some_strategy(setup, seed):
     "options",
     [
         {"stacks": (9, 4, 14, 6), "prizes": (50, 30, 20), "ante": 0.2, "bounties": (3, 9, 1, 5)},
+        {"stacks": (7, 7, 3, 11, 0.3, 9), "prizes": (50, 30, 20, 8), "field": (4, 20), "bounties": 5},
         {"stacks": (6, 6, 0.4, 3), "big_blind_ante": 1},
     ],
 )
@@ -92,4 +93,9 @@ def test_intervals_hold_the_exact_figures(sampled, iterations):
         lows, highs = np.array([getattr(run, name) for run in runs]).transpose(2, 0, 1)
         assert np.mean((lows <= truths) & (truths <= highs)) >= 0.85
         assert (highs - lows).max() < 0.15
+    calls = [run.decisions[1] for run in runs]
+    held = [
+        abs(one.gains[name] - exact.decisions[1].gains[name]) <= one._margins[name] for one in calls for name in CLASSES
+    ]
+    assert 0.9 < np.mean(held) < 0.99
     assert (np.mean([run.gains for run in runs], axis=0) > 0.95 * np.array(exact.gains)).all()

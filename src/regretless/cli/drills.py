@@ -7,6 +7,7 @@ from regretless.agents.strategies import AgentLike, is_table
 from regretless.cli.arguments import is_saved_run
 from regretless.engines.vector.strategy import average_of
 from regretless.games.postflop.game import spot_of
+from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.registry import BuiltInGame
 from regretless.games.tournament.machine import setup_of
 from regretless.poker.postflop import drill as postflop_drill
@@ -14,12 +15,15 @@ from regretless.poker.postflop.earlier import is_solution_of
 from regretless.poker.postflop.solving import load_postflop, postflop
 from regretless.poker.tournament import drill as tournament_drill
 from regretless.poker.tournament import text
+from regretless.poker.tournament.selection import seat_named
 from regretless.poker.tournament.solving import solved
+from regretless.rules.played import PlayedGame
+from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 from regretless.support.stopping import forget_ctrl_c
 
 
-class Drills(Protocol):
+class DrillSource(Protocol):
     """One is made before anything is solved, which checks `line` and `hands`."""
 
     columns: Sequence[str]  # of the log
@@ -32,8 +36,8 @@ class Drills(Protocol):
         """None if that bot cannot be measured."""
 
 
-class _Postflop(Drills):
-    def __init__(self, game: BuiltInGame, **choices: str) -> None:
+class _Postflop(DrillSource):
+    def __init__(self, game: BuiltInGame, **choices: Any) -> None:
         self._game, self.columns, self.run = game, postflop_drill.LOG_COLUMNS, postflop_drill.drilled
         postflop_drill.check_drill(spot_of(game), **choices)
 
@@ -45,8 +49,8 @@ class _Postflop(Drills):
         return postflop(self._game, strategy=bot) if average_of(bot) else None
 
 
-class _Tournament(Drills):
-    def __init__(self, game: BuiltInGame, **choices: str) -> None:
+class _Tournament(DrillSource):
+    def __init__(self, game: BuiltInGame, **choices: Any) -> None:
         self._game, self.columns, self.run = game, tournament_drill.LOG_COLUMNS, tournament_drill.drilled
         tournament_drill.check_drill(setup_of(game), **choices)
 
@@ -64,4 +68,15 @@ class _Tournament(Drills):
         return result
 
 
-DRILLS: dict[str | None, Callable[..., Drills]] = {"postflop": _Postflop, "tournament": _Tournament}
+def seat_number(played: PlayedGame, seat: float | str | None) -> float | None:
+    """These games' seats have names too."""
+    if not isinstance(seat, str):
+        return seat
+    if played.traits.family == "tournament":
+        return seat_named(played.players, seat)
+    if played.players == 2 and seat in PLAYERS:
+        return PLAYERS.index(seat)
+    raise InputError(f"--seat must be a number from 0 to {played.players - 1}, not {seat!r}.")
+
+
+DRILL_SOURCES: dict[str | None, Callable[..., DrillSource]] = {"postflop": _Postflop, "tournament": _Tournament}

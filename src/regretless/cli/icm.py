@@ -13,8 +13,8 @@ def command(
     json: Json = False,
 ) -> None:
     """Turn tournament stacks into expected prizes, by the Independent Chip Model."""
-    chips = amounts("--stacks", stacks)
-    equities = icm(chips, amounts("--prizes", prizes))
+    chips = amounts("--stacks", stacks, "big blinds" if "bb" in stacks.lower() else "chips")
+    equities = icm(chips, amounts("--prizes", prizes, "money"))
     if json:
         return print_json({"value": equities, "exact": equities.exact, "error": equities.error})
     all_chips, all_prizes = sum(chips), sum(equities)

@@ -22,13 +22,12 @@ from regretless.cli.arguments import (
     saved_spot,
     with_recall,
 )
-from regretless.cli.drills import DRILLS
+from regretless.cli.drills import DRILL_SOURCES, seat_number
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
 from regretless.formats.drill_log import check_log_path, write_log
-from regretless.games.postflop.scopes import PLAYERS
 from regretless.games.registry import GAMES, family_of
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.rules.played import PlayedGame
@@ -41,13 +40,11 @@ from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
 _ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot or a tournament, solved."
-_SEAT = "Your seat, from 0, or in a drill also a name such as oop or BTN. By default it rotates."
+_SEAT = "Your seat, from 0, or in poker also a name such as oop or BTN. By default it rotates."
 
 
 def _seat(text: object) -> float | str:
     name = str(text).strip().lower()
-    if name in PLAYERS:
-        return PLAYERS.index(name)
     return name if name[:1].isalpha() else number(text)
 
 
@@ -77,14 +74,15 @@ def command(
         played, strategy = played_game(with_recall(saved_game(game), remember)), game
     else:
         played = played_game(with_recall(saved_spot(game, strategy), remember))
-    kind = None if learn or remember else DRILLS.get(played.traits.family)
-    sitting = Sitting(played, None if kind and isinstance(seat, str) else seat, games, seed, "--")
+    seat = seat_number(played, seat)
+    sitting = Sitting(played, seat, games, seed, "--")
     if out is not None:
         check_run_path(out)
     if (learn and (greedy or seconds)) or (strategy and (algorithm or seconds or (out and not learn))):
         raise InputError("--strategy leaves nothing to train, and --learn goes with neither --greedy nor --seconds.")
     choices = given(line=line, hands=hands, seat=seat)
-    needs_drill = line is not None or hands is not None or log or isinstance(seat, str)
+    needs_drill = given(line=line, hands=hands, log=log)
+    kind = None if learn or remember else DRILL_SOURCES.get(played.traits.family)
     if needs_drill and not kind:
         raise InputError(_ONLY_FOR_DRILLS)
     drills = kind(played.game, **choices) if kind else None

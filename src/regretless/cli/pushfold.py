@@ -25,7 +25,9 @@ from regretless.training.settings import checked_settings
 def command(
     stack: Annotated[str | None, text_option("S", "Heads-up, in big blinds (default 10), or a span: 1-20.")] = None,
     stacks: tournament.Stacks = None,
-    ante: Annotated[float | None, number_option("A", "Each player's ante, in big blinds.")] = None,
+    ante: Annotated[
+        float | None, number_option("A", "Each player's ante: in big blinds, or with --blinds chips.")
+    ] = None,
     big_blind_ante: tournament.BigBlindAnte = None,
     blinds: tournament.Blinds = None,
     prizes: tournament.Prizes = None,

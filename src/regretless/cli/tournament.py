@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from regretless.api.exporting import check_strategy_path, save_strategy
 from regretless.cli.agent_arguments import agent_argument
-from regretless.cli.amounts import amounts
+from regretless.cli.amounts import Unit, amounts
 from regretless.cli.arguments import given, number_option, print_json
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
@@ -57,9 +57,12 @@ def solve_table(arguments: dict[str, Any]) -> None:
 
 def _game_options(arguments: dict[str, Any]) -> dict[str, Any]:
     options = given(**{name: arguments[name] for name in ("ante", "big_blind_ante", "progressive")})
-    for name in ("stacks", "prizes", "field", "bounties", "blinds"):
+    chips: Unit = "big blinds" if arguments["blinds"] is None else "chips"
+    units: dict[str, Unit] = {"stacks": chips, "field": chips, "blinds": chips, "prizes": "money"}
+    units["bounties"] = chips if arguments["prizes"] is None else "money"
+    for name, unit in units.items():
         if arguments[name] is not None:
-            options[name] = amounts(f"--{name}", arguments[name], in_chips=arguments["blinds"] is not None)
+            options[name] = amounts(f"--{name}", arguments[name], unit)
     if len(options.get("blinds", ())) > 2:
         raise InputError("--blinds takes a small and a big blind. Give an ante with --ante or --big-blind-ante.")
     return options | {name: options[name][0] for name in ("bounties", "blinds") if len(options.get(name, ())) == 1}

@@ -9,6 +9,7 @@ from regretless.cards.evaluator cimport Cards, Tables, plus, strength, tables
 from regretless.core.machine cimport CHANCE, END, declare
 from regretless.core.searchable cimport Searchable
 from regretless.games.deck cimport cards_left, random_card
+from regretless.games.tournament.numbering cimport KINDS, node_of
 from regretless.games.tournament.payouts cimport MOST_SEATS, Payouts
 from regretless.support.rng cimport below, next_bits
 
@@ -23,9 +24,6 @@ from regretless.games.tournament.tree import all_nodes, decisions
 
 cdef enum:
     FOLD, SHOVE, CALL
-
-cdef enum:
-    KINDS = 169
 
 NO_TREE = (
     "A tournament's tree of real deals is far too large to list. rl.tournament (pushfold --stacks) solves it in "
@@ -88,7 +86,7 @@ cdef class TournamentMachine(Searchable):
         return 0
 
     cdef void pass_those_without_choice(self, Hand* hand) noexcept nogil:
-        while hand.seat < self.players and not self.has_choice[node_of(hand, hand.seat)]:
+        while hand.seat < self.players and not self.has_choice[node_of(hand.seat, hand.all_in)]:
             hand.all_in |= 1 << hand.seat
             hand.seat += 1
 
@@ -125,7 +123,8 @@ cdef class TournamentMachine(Searchable):
 
     cdef int view(self, const void* state, int player, uint64_t* key) except -1 nogil:
         cdef const Hand* hand = <Hand*>state
-        key[0] = node_of(hand, player) * KINDS + self.kinds[hand.cards[2 * player], hand.cards[2 * player + 1]]
+        cdef const uint8_t* own = hand.cards + 2 * player
+        key[0] = node_of(player, hand.all_in) * KINDS + self.kinds[own[0], own[1]]
         return 0
 
     cdef int resample(self, void* state, int player, uint64_t bits) except -1 nogil:
@@ -189,11 +188,6 @@ def features(player, view, action):
 
 def setup_of(game):
     return game._rl_traits.machine.setup
-
-
-cdef inline int node_of(const Hand* hand, int seat) noexcept nogil:
-    cdef int earlier = (1 << seat) - 1
-    return earlier + (hand.all_in & earlier)
 
 
 cdef inline bint is_contested(const Hand* hand) noexcept nogil:

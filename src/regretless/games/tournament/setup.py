@@ -71,6 +71,11 @@ class Setup:
         blinds = (*[0.0] * (self.seats - 2), self.small_blind, self.big_blind)
         return tuple(min(_rounded(self.ante + blind), stake) for blind, stake in zip(blinds, self.stakes, strict=True))
 
+    @cached_property
+    def blinded_in(self) -> frozenset[int]:
+        """The seats that are all in from posting."""
+        return frozenset(seat for seat in range(self.seats) if self.posted[seat] == self.stakes[seat])
+
 
 def plain_options(options: dict[str, Any]) -> dict[str, Any]:
     """Any iterable becomes a list."""
@@ -108,7 +113,8 @@ def checked_setup(
         field=tuple(stack / unit for stack in field),
         small_blind=small_blind / unit,
         ante=ante / unit,
-        big_blind_ante=big_blind_ante / unit,
+        # What is left after it must round as another seat's stack of that size does.
+        big_blind_ante=_rounded(stacks[-1] / unit) - _rounded((stacks[-1] - big_blind_ante) / unit),
         bounties=tuple(head if prizes else head / unit for head in heads[: len(stacks)]),
         bounty_pool=sum(heads) * (2 if progressive else 1) if prizes else 0,
         notes=notes,

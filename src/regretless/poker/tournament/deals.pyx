@@ -9,6 +9,7 @@ from libc.string cimport memcpy, memset
 
 from regretless.cards.evaluator cimport Cards, Tables, plus, strength, strength_by_ranks, tables
 from regretless.games.deck cimport random_card
+from regretless.games.tournament.numbering cimport KINDS, node_of
 from regretless.games.tournament.payouts cimport MOST_SEATS, Payouts
 from regretless.support.platform cimport counter_claim, counter_read, flush_subnormals, restore_subnormals
 from regretless.support.rng cimport Rng, next_bits, scale, stream, uniform
@@ -18,7 +19,6 @@ import numpy as np
 from regretless.cards.deck import CLASS_OF_CARDS, CLASS_OF_HAND, CLASS_SIZES, HANDS
 
 cdef enum:
-    KINDS = 169
     SHORTCUTS = 256
     EARLY_NODES = 255
 
@@ -76,7 +76,7 @@ cdef class Dealer:
         cdef Rng rng
         with nogil:
             before = flush_subnormals()
-            for node in range((1 << self.seats - 1) - 1):
+            for node in range(node_of(self.seats - 1, 0)):
                 for action in range(2):
                     set_range(&self.ranges[node][action], &deck, &strategy[node, 0], not action)
             while (task := counter_read(&taken[0])) < tasks.shape[0]:
@@ -116,9 +116,9 @@ cdef class Dealer:
         cdef bint is_suited
         cdef double factor = 1
         cdef Sums sums
-        while node + 1 >> hero + 1:
+        while node_of(hero + 1, 0) <= node:
             hero += 1
-        cdef int all_in = node + 1 - (1 << hero)
+        cdef int all_in = node - node_of(hero, 0)
         for seat in range(hero):
             factor *= self.range_of(seat, all_in).running[KINDS - 1] / hands_among(52 - 2 * seat)
         factor /= hands_among(52 - 5 - 2 * (self.seats - 1))
@@ -234,11 +234,6 @@ cdef inline void deal_any(Deal* deal, Rng* rng) noexcept nogil:
 
 cdef inline int goes_in(const double* strategy, int seat, int all_in, const uint8_t* hand, double luck) noexcept nogil:
     return luck < strategy[KINDS * node_of(seat, all_in) + deck.kinds[hand[0]][hand[1]]]
-
-
-cdef inline int node_of(int seat, int all_in) noexcept nogil:
-    cdef int earlier = (1 << seat) - 1
-    return earlier + (all_in & earlier)
 
 
 cdef inline double hands_among(int cards) noexcept nogil:

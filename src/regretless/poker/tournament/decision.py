@@ -84,14 +84,17 @@ class Decision(Charted, Mapping[str, Any]):
             Cell(share, "-" if (gain := self.gains[name]) is None else self._unit.brief(gain))
             for name, share in self.hands.items()
         ]
-        marks = " (locked)" * self.locked + " (out of play)" * (not self.reach)
-        return [Chart(f"{self.name} {self.action}s {self.frequency:.1%}{marks}", cells)]
+        return [Chart(f"{self.name} {self.action}s {self.frequency:.1%}{marks(self)}", cells)]
 
     def _caption(self) -> str:
         return f"Figures are the gain over folding, {self._unit.words}{self._precision()}."
 
     def _precision(self) -> str:
         return f", to about ±{self.margin:.2g}" if self.margin else ""
+
+
+def marks(decision: Decision) -> str:
+    return " (locked)" * decision.locked + " (out of play)" * (not decision.reach)
 
 
 def range_text(decision: Decision) -> str:

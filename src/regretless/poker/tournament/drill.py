@@ -66,6 +66,7 @@ class Drill(Coach):
     def __init__(self, result: "Tournament", nodes: list[Node], hands: Floats, answers: list[dict[str, Any]]) -> None:
         self._setup, self._frequencies = setup_of(result.game), result._frequencies
         self._hands, self._answers, self._unit = hands, answers, unit_of(self._setup)
+        self._author = "solver" if result.iterations else "strategy that was given"
         by_node = {Node(one.seat, tuple(one.all_in)): one for one in result.decisions}
         self._decisions = {node: by_node[node] for node in nodes if by_node[node].reach}
         if not self._decisions:
@@ -114,7 +115,7 @@ class Drill(Coach):
         margin = f" ± {amount(answer['margin'], 0)}" * bool(answer["margin"])
         return (
             f"{grade}. To {decision.action} {name} gains {amount(answer['gain'], 0, '+')}{margin} over folding, "
-            f"and the {'lock' if decision.locked else 'solver'} does so {answer['frequency']:.0%} of the time.\n"
+            f"and the {'lock' if decision.locked else self._author} does so {answer['frequency']:.0%} of the time.\n"
             f"{decision.name} {decision.action}s {decision.frequency:.1%}: {range_text(decision)}"
         )
 

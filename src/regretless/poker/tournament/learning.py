@@ -1,4 +1,7 @@
-"""Linear CFR (Brown and Sandholm 2019), with each iteration's counterfactual values estimated from a batch of deals."""
+"""CFR, with each iteration's counterfactual values estimated from a batch of deals.
+
+Iteration t's regrets weigh t, as in Linear CFR (Brown and Sandholm 2019), and its strategy weighs t³ in the average.
+"""
 
 import numpy as np
 

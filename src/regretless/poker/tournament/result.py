@@ -12,7 +12,7 @@ from regretless.games.tournament.machine import setup_of
 from regretless.poker.tournament import text
 from regretless.poker.tournament.decision import Decision
 from regretless.poker.tournament.drill import drilled
-from regretless.poker.tournament.selection import SeatLike, Selection, selected
+from regretless.poker.tournament.selection import SeatLike, Selection, rivals_of, selected
 from regretless.poker.tournament.strategies import as_strategy
 from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
@@ -96,7 +96,7 @@ class Tournament(Charted):
             Its range, and each hand's gain.
         """
         found = self._selected(seat if all_in is None else (seat, all_in))
-        if found[1:] and (found[0].all_in or found[-1].seat != found[0].seat):
+        if found[1:] and (not self._is_first_in(found[0]) or found[-1].seat != found[0].seat):
             raise InputError(f"{seat!r} names {len(found)} decisions. Choose one, such as {found[0].name!r}.")
         return found[0]
 
@@ -155,10 +155,12 @@ class Tournament(Charted):
         nodes = set(selected(setup_of(self.game), selection))
         return [one for one in self.decisions if (one.seat, tuple(one.all_in)) in nodes]
 
+    def _is_first_in(self, decision: Decision) -> bool:
+        return not rivals_of(setup_of(self.game), decision.all_in)
+
     def _shown(self, show: str | Sequence[str] | None) -> list[Decision]:
         if show is None or (isinstance(show, list | tuple) and not show):
-            first_in = [one for one in self.decisions if not one.all_in]
-            return self.decisions if len(self.stacks) <= _ALL_SHOWN else first_in or self.decisions[:1]
+            return [one for one in self.decisions if len(self.stacks) <= _ALL_SHOWN or self._is_first_in(one)]
         selections: Sequence[Any] = show if isinstance(show, list | tuple) else [show]
         return list({one.name: one for selection in selections for one in self._selected(selection)}.values())
 

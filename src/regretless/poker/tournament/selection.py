@@ -35,9 +35,14 @@ def selected(setup: Setup, selection: Selection) -> list[Node]:
     if not found:
         raise InputError(
             f"There is no decision for {selection!r}. A seat has none when it is all in from posting, or has nothing "
-            "to call. One that is all in from posting counts among those all in for the seats after it."
+            "to call."
         )
     return found
+
+
+def rivals_of(setup: Setup, all_in: Iterable[int]) -> set[int]:
+    """Those who chose to be all in. The others always are, so a name may leave them out."""
+    return set(all_in) - setup.blinded_in
 
 
 def seat_named(seats: int, seat: object) -> int:
@@ -64,7 +69,7 @@ def _named(setup: Setup, text: str, nodes: list[Node]) -> list[Node]:
     if text != "all" and (parts["seat"] or not text):
         seat = seat_named(setup.seats, parts["seat"])
         nodes = [node for node in nodes if node.seat == seat]
-    return [node for node in nodes if not parts["first" if node.all_in else "calls"]]
+    return [node for node in nodes if not parts["first" if rivals_of(setup, node.all_in) else "calls"]]
 
 
 def _exactly(setup: Setup, who: object, rivals: object, nodes: list[Node]) -> list[Node]:
@@ -74,4 +79,4 @@ def _exactly(setup: Setup, who: object, rivals: object, nodes: list[Node]) -> li
     if all_in and all_in[-1] >= seat:
         names = position_names(setup.seats)
         raise InputError(f"{names[all_in[-1]]} does not act before {names[seat]}. The order is {', '.join(names)}.")
-    return [node for node in nodes if node == (seat, tuple(all_in))]
+    return [node for node in nodes if node.seat == seat and rivals_of(setup, node.all_in) == rivals_of(setup, all_in)]

@@ -141,8 +141,9 @@ def _result(game: BuiltInGame, locked: set[int], run: Run) -> Tournament:
 
 def _notes(setup: Setup, run: Run) -> tuple[str, ...]:
     notes = list(setup.notes)
-    if run.iterations and (setup.seats > 2 or setup.field):
-        notes.append("With three or more players there is no guarantee of an equilibrium, so go by the measured gains.")
+    if run.iterations and (setup.seats > 2 or setup.field or (any(setup.bounties) and not setup.prizes)):
+        cause = "three or more players" if setup.seats > 2 or setup.field else "bounties"
+        notes.append(f"With {cause} there is no guarantee of an equilibrium, so go by the measured gains.")
     if run.iterations and run.target and run.figures.gain_intervals.max() > run.target:
         notes.append(f"It stopped before the target of {run.target:.2g} was met.")
     if sorted(setup.stacks)[-2] > _DEEP:

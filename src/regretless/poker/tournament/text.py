@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from decimal import ROUND_UP, Context
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from regretless.games.tournament.machine import setup_of
 from regretless.games.tournament.narration import stakes_text
-from regretless.poker.tournament.decision import Decision, range_text
+from regretless.poker.tournament.decision import marks, range_text
+from regretless.poker.tournament.selection import rivals_of
 from regretless.poker.tournament.units import unit_of
 from regretless.support.grids import Grid, columns
 
@@ -59,20 +61,22 @@ def as_json(result: "Tournament", show: Sequence[str] | None) -> dict[str, Any]:
 
 
 def error_text(result: "Tournament") -> str:
+    """The bound is rounded up."""
     most, setup = max(high for _, high in result.gain_intervals), setup_of(result.game)
-    share = (
-        f", which is {100 * most / (sum(setup.prizes) + setup.bounty_pool):.2g}% of the prizes" if setup.prizes else ""
-    )
-    return f"No seat can gain more than {float(f'{most:.2g}'):g} a hand{share}."
+    most = float(Context(prec=2, rounding=ROUND_UP).create_decimal(most))
+    money = sum(setup.prizes) + setup.bounty_pool
+    start = "No seat" if result.exact else "At 95% confidence, no seat"
+    locks = " that keeps to the locks" * any(one.locked for one in result.decisions)
+    share = f", which is {100 * most / money:.2g}% of the prizes" if money else ""
+    return f"{start}{locks} can gain more than {most:g} a hand{share}."
 
 
 def _ranges(result: "Tournament") -> Grid:
-    def is_listed(one: Decision) -> bool:
-        return len(result.stacks) <= _ALL_LISTED or len(one.all_in) <= 1 or one.name == result.decisions[0].name
-
+    setup = setup_of(result.game)
     rows = [
-        [one.name, f"{one.reach:.1%}", f"{one.frequency:.1%}", "(locked) " * one.locked + range_text(one)]
-        for one in filter(is_listed, result.decisions)
+        [one.name, f"{one.reach:.2%}", f"{one.frequency:.1%}", f"{marks(one)} {range_text(one)}".strip()]
+        for one in result.decisions
+        if setup.seats <= _ALL_LISTED or len(rivals_of(setup, one.all_in)) <= 1
     ]
     if left_out := len(result.decisions) - len(rows):
         rows.append([f"{left_out} more", "", "", "Those behind callers, such as 'BB vs BTN, SB'"])
