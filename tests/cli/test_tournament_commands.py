@@ -1,5 +1,6 @@
 import csv
 import io
+import shlex
 
 import pytest
 
@@ -41,6 +42,8 @@ def test_text_and_charts(cli, tmp_path):
     out = cli(*TABLE, "--show", "BB vs BTN", "--show", "first in", "--chart", "charts.svg").out
     assert out.count("Gain over folding") == (tmp_path / "charts.svg").read_text().count('font-size="15"') == 3
     assert "Risk premium" not in out
+    assert cli(*TABLE, "--show", "none").out.startswith("Decision")
+    assert len(cli(*TABLE, "--show", "vs BTN", "--json").json["decisions"]) == 2
     assert len(cli(*TABLE, "--show", "BB", "--json").json["decisions"]) == 3
 
 
@@ -54,7 +57,7 @@ def test_saved_ranges_are_measured_matched_and_drilled(cli, monkeypatch, tmp_pat
     monkeypatch.setattr("sys.stdin", io.StringIO("fold\ncall\n"))
     done = cli("play", solved["game"], "--strategy", file, "--seat", "bb", "--hands", "AA", "--log", "log.csv")
     assert "Score: 1 of 2 right" in done.out
-    assert "the strategy that was given does so 100%" in done.out
+    assert "the strategy that was given calls 100%" in done.out
     rows = list(csv.DictReader((tmp_path / "log.csv").read_text().splitlines()))
     assert [(row["decision"][:2], row["action"], float(row["loss"]) > 1) for row in rows] == [
         *[("BB", "fold", True), ("BB", "call", False)]
@@ -66,7 +69,7 @@ def test_play_solves_and_drills(cli, monkeypatch, how):
     monkeypatch.setattr("sys.stdin", io.StringIO("shove\n"))
     done = cli("play", "tournament", *how, "--seconds", 0.2, "--line", "SB first in", "--hands", "AA", "--games", 1)
     assert "BTN folds.\nSB first in. You hold AA, with 9.5 big blinds behind." in done.out
-    assert "Right. To shove AA gains +" in done.out
+    assert "Right. With AA, a shove is worth +" in done.out
 
 
 @pytest.mark.parametrize(
@@ -87,6 +90,12 @@ def test_play_solves_and_drills(cli, monkeypatch, how):
         ("play tournament --seat BTN --line BB", "no decision"),
         ("pushfold --stacks 12000,9000 --blinds 1,200", "their thousands"),
         ("play tournament --seat oop", "not a seat"),
+        ("pushfold --stacks 10,10 --bounties $50", "is in big blinds, unlike $50"),
+        ("pushfold --stacks 10,10 --prizes 65%,35% --bounties 25", "both be money"),
+        ("pushfold --stack 12,8,20", "give --stacks 12,8,20"),
+        ("icm --stacks 5000,12bb --prizes 1", "is in chips"),
+        ("icm --stacks 12.500/950 --prizes 1", "meant for thousands"),
+        ("icm --stacks 5,3 --prizes $50,30%", "money and percentages"),
         ("play kuhn --seat BTN", "--seat must be"),
         ("icm --stacks 5,0 --prizes 1", "is zero"),
     ],
@@ -99,7 +108,7 @@ def test_refusals(cli, arguments, message):
     ("text", "expected"),
     [
         *((text, [12, 8.5, 20]) for text in ["12,8.5,20", " [12, 8.5, 20,] ", "12 8.5\t20", "12 / 8.5 / 20"]),
-        *((text, [12, 8.5, 20]) for text in ["12bb;8.5 BB;20bb", "12%,8.5%,20%", "$12, $ 8.5, $20", "12 ,8.5 ,20"]),
+        *((text, [12, 8.5, 20]) for text in ["12bb;8.5 BB;20bb", "12 ,8.5 ,20"]),
         *((text, [1500, 900, 12000]) for text in ["1,500 900 12,000", "1,500, 900, 12,000", "1.5k,900,12K"]),
         ("10,100", [10, 100]),
         ("125,000, 80,500", [125000, 80500]),
@@ -125,7 +134,25 @@ def test_doubtful_amounts_are_refused(text, message):
         amounts("--stacks", text, "chips")
 
 
+@pytest.mark.parametrize("text", ["50%,30%", "$50, $ 30", "50/30"])
+def test_prizes_as_people_type_them(text):
+    assert amounts("--prizes", text, "money") == [50, 30]
+
+
+@pytest.mark.parametrize("ante", ["25k", "25,000", "12.5%", "0.125bb"])
+def test_an_ante_as_people_type_it(cli, ante):
+    data = cli("pushfold", "--stacks", "2m,2m", "--blinds", "100k/200k", "--ante", ante, "--json").json
+    assert data["value"][0] == pytest.approx(cli("pushfold", "--ante", "12.5%", "--json").json["value"], abs=1e-5)
+
+
+def test_the_command_for_a_drill_can_be_pasted(cli, monkeypatch):
+    command = cli(*TABLE, "--prizes", "2,1", "--out", "my ranges.json").out.partition("ranges: regretless ")[2]
+    monkeypatch.setattr("sys.stdin", io.StringIO("fold\n"))
+    assert "Score:" in cli(*shlex.split(command.splitlines()[0])).out
+
+
 def test_icm(cli):
+    assert "1 to 300" in cli("icm", "--stacks", "5,300@2", "--prizes", "1").out
     assert "38.3929" in cli("icm", "--stacks", "5000,3000,2000", "--prizes", "50,30,20").out
     data = cli("icm", "--stacks", "100@7", "--prizes", "60,40", "--json").json
     assert data["value"] == pytest.approx([1] * 100, abs=data["error"])

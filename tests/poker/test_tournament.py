@@ -16,7 +16,7 @@ QUICK = {"iterations": 30}
 
 
 @pytest.fixture(scope="module")
-def bubble():
+def three():
     return rl.tournament([15, 5, 9], [50, 30, 20], ante=0.125, threads=2)
 
 
@@ -45,15 +45,15 @@ def test_three_equal_stacks(prizes, ranges, values):
     assert max(high for _, high in result.gain_intervals) < 0.002
 
 
-def test_three_unequal_stacks(bubble):
-    assert [(one.seat, one.all_in) for one in bubble.decisions] == [
+def test_three_unequal_stacks(three):
+    assert [(one.seat, one.all_in) for one in three.decisions] == [
         *[(0, []), (1, []), (1, [0])],
         *[(2, [0]), (2, [1]), (2, [0, 1])],
     ]
-    assert frequencies(bubble) == pytest.approx([64.0, 71.0, 19.9, 16.0, 59.4, 25.7], abs=2)
-    assert bubble.value == pytest.approx([39.39, 27.75, 32.86], abs=0.012)
-    assert bubble.exploitability == pytest.approx(np.mean(bubble.gains))
-    assert "no guarantee of an equilibrium" in str(bubble)
+    assert frequencies(three) == pytest.approx([64.0, 71.0, 19.9, 16.0, 59.4, 25.7], abs=2)
+    assert three.value == pytest.approx([39.39, 27.75, 32.86], abs=0.012)
+    assert three.exploitability == pytest.approx(np.mean(three.gains))
+    assert "no guarantee of an equilibrium" in str(three)
 
 
 def test_nine_players_count_the_folded_cards():
@@ -108,23 +108,23 @@ def test_threads_change_nothing_and_a_seed_does(six):
     assert other.value != six.value
 
 
-def test_risk_premiums(bubble, six):
+def test_risk_premiums(three, six):
     now, won, lost = rl.icm([15, 5, 9], [50, 30, 20])[2], rl.icm([6, 5, 18], [50, 30, 20])[2], 20
-    assert bubble.risk_premiums[2][0] == pytest.approx((now - lost) / (won - lost) - 0.5)
-    assert bubble.risk_premiums[2][2] is None
+    assert three.risk_premiums[2][0] == pytest.approx((now - lost) / (won - lost) - 0.5)
+    assert three.risk_premiums[2][2] is None
     assert {premium for row in six.risk_premiums for premium in row} == {0, None}
 
 
-def test_a_bounty_widens_the_calls_of_those_who_cover_it(bubble):
+def test_a_bounty_widens_the_calls_of_those_who_cover_it(three):
     hunted = rl.tournament([15, 5, 9], [50, 30, 20], ante=0.125, bounties=[0, 20, 0], **QUICK)
-    assert hunted.decision("BB vs SB").frequency > bubble.decision("BB vs SB").frequency + 0.2
+    assert hunted.decision("BB vs SB").frequency > three.decision("BB vs SB").frequency + 0.2
     assert hunted.risk_premiums[2][1] < 0
     assert sum(hunted.value) == pytest.approx(120)
 
 
 @pytest.mark.parametrize(
     ("stacks", "names"),
-    [([10, 0.5, 10], ["BTN first in", "BB vs BTN, SB"]), ([10, 0.8], ["SB first in"]), ([0.2, 0.3], [])],
+    [([10, 0.5, 10], ["BTN first in", "BB vs BTN, SB"]), ([10, 0.8], ["SB first in"]), ([0.2, 3], [])],
 )
 def test_short_blinds(stacks, names, tmp_path):
     result = rl.tournament(stacks, **QUICK)
@@ -155,6 +155,24 @@ def test_a_decision_that_play_never_gets_to_is_marked():
     assert str(result).count("(out of play)") == result._repr_svg_().count("(out of play)") == 3
 
 
+def test_out_of_play_the_ranges_are_still_solved():
+    """If the first seat's folds tell nothing, the others play the table without it."""
+    result = rl.tournament([7.5] * 4, locks="CO | any", iterations=150, threads=2)
+    names = ["BTN", "SB", "SB vs BTN", "BB vs BTN", "BB vs SB", "BB vs BTN, SB"]
+    assert not any(result.decision(name).reach for name in names)
+    shares = [100 * result.decision(name).frequency for name in names]
+    assert shares == pytest.approx([35.1, 62.8, 23.2, 29.7, 45.7, 19.3], abs=2.5)
+
+
+@pytest.mark.parametrize("prize", [1e-3, 1, 100, 5e6])
+def test_gains_fit_their_cells_whatever_the_prizes(prize):
+    call = rl.tournament([10, 10], [prize]).decisions[1]
+    figures = [cell.figure for cell in call._charts()[0].cells]
+    step = float(call._caption().partition("in units of ")[2].rstrip(".") or 1)
+    assert max(map(len, figures)) <= 5
+    assert float(figures[0]) * step == pytest.approx(call.gains["AA"], rel=0.01)
+
+
 def test_a_seat_that_is_all_in_from_the_ante_need_not_be_named():
     result = rl.tournament([0.1, 12, 8, 9, 10], ante=0.125, iterations=3)
     assert result.decision("BTN").all_in == result.decision("BTN first in").all_in == [0]
@@ -179,6 +197,7 @@ def test_a_lock_heads_up_gets_the_exact_best_response():
         ({"BB first in": "15%"}, "no decision"),
         ({(2, (5,)): "15%"}, "from 0 to 2"),
         ({"BB": "AhKh"}, "suits of AKs"),
+        ("BB | 15", "is '15%'"),
         ({"BB": "lots"}, "not a hand"),
         ({None: "15%"}, "Name decisions"),
         (5, "locks must be"),
@@ -204,25 +223,27 @@ def test_a_name_for_several_decisions_is_refused(six):
             six.decision(name)
 
 
-def test_a_decision_is_also_its_json(bubble):
-    decision = bubble.decision("BB vs BTN")
+def test_a_decision_is_also_its_json(three):
+    decision = three.decision("BB vs BTN")
     data = json.loads(json.dumps(dict(decision)))
     assert (data["seat"], data["all_in"], data["hands"]["AA"], list(data["gains"])) == (2, [0], 1, list(CLASSES))
     assert Range(data["range"]).combinations / 1326 == pytest.approx(decision["frequency"], abs=1e-3)
     assert all((gain > 0) == (decision.hands[name] > 0.5) for name, gain in decision.gains.items() if abs(gain) > 0.1)
-    assert pickle.loads(pickle.dumps(bubble)).decisions == bubble.decisions
+    with pytest.raises(rl.Error, match=r"hands\['AA'\]"):
+        assert "AA" in decision
+    assert pickle.loads(pickle.dumps(three)).decisions == three.decisions
 
 
-def test_charts(bubble, six, tmp_path):
+def test_charts(three, six, tmp_path):
     def titles(svg):
         return [one.text for one in ElementTree.fromstring(svg).iter() if one.get("font-size") == "15"]
 
-    assert len(titles(bubble._repr_svg_())) == 6
+    assert len(titles(three._repr_svg_())) == 6
     assert [title.split()[0] for title in titles(six._repr_svg_())] == ["UTG", "HJ", "CO", "BTN", "SB"]
     assert titles(six.decision("SB vs CO")._repr_svg_()) == [f"SB vs CO calls {six.decision(4, [2]).frequency:.1%}"]
     six.save_chart(tmp_path / "bb.svg", ["BB", "BB vs SB"])
     assert len(titles((tmp_path / "bb.svg").read_text())) == 31
-    assert "Risk premium" in bubble._repr_html_()
+    assert "Risk premium" in three._repr_html_()
 
 
 def test_notes():
@@ -230,8 +251,22 @@ def test_notes():
     assert sum(result.value) == pytest.approx(100)
     for words in ("4 prizes for 3 players", "before the target of 1e-09", "above 25 big blinds"):
         assert words in " ".join(result.notes)
-    with pytest.warns(rl.GameWarning, match="give the blinds"):
-        rl.tournament([5000, 3000], iterations=1)
+    assert "nothing is at stake" in str(rl.tournament([10, 10], [1, 1]))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"stacks": [5000, 3000]}, "shortest stack is 3000"),
+        ({"stacks": [12, 8], "blinds": (100, 200)}, "largest stack is 0.06"),
+        ({"stacks": [2400, 1600], "blinds": (100, 200), "big_blind_ante": 1}, "ante is 0.005"),
+        ({"stacks": [12, 8], "ante": 12.5}, "ante is 12.5"),
+        ({"stacks": [12, 8], "prizes": [1], "field": [25000]}, "field average"),
+    ],
+)
+def test_amounts_in_another_unit_get_a_warning(options, message):
+    with pytest.warns(rl.GameWarning, match=message):
+        rl.tournament(**options, iterations=1)
 
 
 def test_a_target_stops_it_early():
@@ -248,13 +283,14 @@ def test_ctrl_c_gives_a_measured_answer():
         timer.cancel()
     assert result.stopped_by == "interrupt"
     assert result.deals > 0
+    assert "interrupted" in str(result)
 
 
-def test_a_match_plays_the_same_game(bubble):
-    match = rl.match(bubble.game, [bubble.strategy, "uniform"], games=30_000)
+def test_a_match_plays_the_same_game(three):
+    match = rl.match(three.game, [three.strategy, "uniform"], games=30_000)
     assert match.mean[0] > 100 / 3 + 0.3
-    balance = rl.balance(bubble.game, bubble.strategy, games=200_000)
-    assert balance.value == pytest.approx(bubble.value, abs=0.04)
+    balance = rl.balance(three.game, three.strategy, games=200_000)
+    assert balance.value == pytest.approx(three.value, abs=0.04)
 
 
 @pytest.mark.parametrize("algorithm", [name for name in LEARNERS if name != "regret-matching"])
@@ -266,8 +302,8 @@ def test_learners_learn_it(algorithm, monkeypatch):
     assert (after.iterations, after.stopped_by) == (0, "nothing")
 
 
-def test_an_exported_bot_plays_the_ranges(bubble, tmp_path):
-    rl.save_bot(bubble.strategy, tmp_path / "bot.py")
+def test_an_exported_bot_plays_the_ranges(three, tmp_path):
+    rl.save_bot(three.strategy, tmp_path / "bot.py")
     choose = runpy.run_path(str(tmp_path / "bot.py"))["choose"]
     assert [choose(2, f"BB vs BTN: {hand}", ["fold", "call"]) for hand in ("QQ", "T5o")] == ["call", "fold"]
 
@@ -288,10 +324,10 @@ def test_a_function_is_measured_and_another_games_strategy_is_refused(six):
         rl.tournament([10, 10], strategy="uniform", seconds=1)
 
 
-def test_the_drill_deals_the_decision_and_scores_it(bubble, monkeypatch, capsys):
+def test_the_drill_deals_the_decision_and_scores_it(three, monkeypatch, capsys):
     monkeypatch.setattr("builtins.input", lambda _: "fold")
-    answers = bubble.drill("BB vs BTN, SB", hands="QQ+, 72o", games=12, seed=1)
-    gains = bubble.decision("BB vs BTN, SB").gains
+    answers = three.drill("BB vs BTN, SB", hands="QQ+, 72o", games=12, seed=1)
+    gains = three.decision("BB vs BTN, SB").gains
     assert {one["decision"] for one in answers} == {"BB vs BTN, SB"}
     for one in answers:
         name = "72o" if one["hand"][0] == "7" else one["hand"][0] * 2
@@ -301,13 +337,14 @@ def test_the_drill_deals_the_decision_and_scores_it(bubble, monkeypatch, capsys)
     assert f"Score: {right} of 12 right" in out
     assert out.count("BTN shoves with 15.\nSB calls with 5.") == out.count("Showdown: BTN") == 12
     assert "Your worst decisions" in out
+    assert out.count(f"Before the hand it was {rl.icm([15, 5, 9], [50, 30, 20])[2]:.6g}") == 12
+    assert out.count("You are the BB.") == out.count("You have 7.875 big blinds.") == 12
 
 
 def test_the_drill_skips_seats_without_a_decision(monkeypatch):
-    monkeypatch.setattr("builtins.input", lambda _: "2")
+    monkeypatch.setattr("builtins.input", lambda _: "All in")
     result = rl.tournament([10, 0.5, 10], **QUICK)
     assert [one["action"] for one in result.drill(games=4)] == ["shove", "call"] * 2
     with pytest.raises(rl.Error, match="no decision"):
         result.drill(seat="SB")
-    with pytest.raises(rl.Error, match="never gets to"):
-        rl.tournament([10, 10], locks="SB | none").drill("BB")
+    assert len(rl.tournament([10, 10], locks="SB | none").drill("BB", games=2)) == 2

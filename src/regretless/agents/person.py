@@ -71,10 +71,10 @@ class Sitting:
         with suppress(Quit):
             for number in self._numbers:
                 self._person = seats[number % len(seats)]
-                print(f"\nGame {number + 1}. You are in seat {self._person}, of seats 0 to {players - 1}.")
+                print(f"\nGame {number + 1}. {self._narrator.seating(self._person)}")
                 last = one_game(self._against)
                 payoffs.append(float(self._game.payoffs(last)[self._person]))
-                print(f"You get {payoffs[-1]:+g}, for {sum(payoffs):+g} in all.")
+                print(self._narrator.winnings(payoffs, self._person))
                 _say(self._coach.score())
         _say(self._coach.summary())
         forget_ctrl_c()  # at the prompt it is a way to quit

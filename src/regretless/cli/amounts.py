@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from regretless.cli.arguments import number
 from regretless.games.tournament.amounts import MOST_PRIZES
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError, TooLargeError
@@ -15,6 +16,7 @@ _DOUBTFUL = re.compile(r"[^\s;/]*,0\d\d(?!\d)[^\s;/]*|(?:\D?\d{1,2},\d{3},){2,}|
 _DOUBTFUL_IF_LARGE = re.compile(r"\D?\d{1,2},\d{3},")
 _SPACED_OUT = re.compile(r"\s*@\s*|\s+(?=(?:bbs?|%)(?![a-z]))|(?<=[$€£])\s+(?=\d)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(?:(?P<count>\d+)@)?(?P<number>.*?)(?P<unit>bbs?|[km%]|)", re.IGNORECASE)
+_CURRENCY = re.compile("[$€£¥₹]")
 _TIMES = {"k": 1000, "m": 1_000_000}
 
 
@@ -28,14 +30,34 @@ def amounts(flag: str, text: str, unit: Unit) -> list[float]:
         )
     found: list[float] = []
     for item in _BETWEEN.split(written) if _BETWEEN.search(written) else written.split(","):
-        parts = _AMOUNT.fullmatch(item)
-        amount = read_number(parts["number"]) if parts and not re.fullmatch(r"0\d\d", item) else None
-        if parts is None or amount is None:
-            raise InputError(f"{flag} takes numbers such as 12,8.5,20 or '1,500 900', and {item[:200]!r} is not one.")
-        if unit != "big blinds" and parts["unit"].lower().startswith("bb"):
-            raise InputError(f"Here {flag} is in {unit}, unlike {item}.")
-        count = whole_number(f"The count in {flag}", int(parts["count"][:20]), 1, MOST_PRIZES) if parts["count"] else 1
-        found += [amount * _TIMES.get(parts["unit"].lower(), 1)] * count
+        count, amount = _counted_amount(flag, item, unit)
+        found += [amount] * count
         if len(found) > MOST_PRIZES:
             raise TooLargeError(f"{flag} has more than {MOST_PRIZES:,} amounts.")
+    if "%" in written and _CURRENCY.search(written):
+        raise InputError(f"{flag} has both money and percentages.")
     return found
+
+
+def ante_amount(text: str, big_blind: float) -> float:
+    """In the unit of `big_blind`. `12.5%` and `1bb` are shares of that."""
+    parts = _AMOUNT.fullmatch("".join(text.split()))
+    if not parts or parts["count"] or not parts["unit"]:
+        return number(text)
+    unit = parts["unit"].lower()
+    return number(parts["number"]) * _TIMES.get(unit, big_blind) / (100 if unit == "%" else 1)
+
+
+def _counted_amount(flag: str, item: str, unit: Unit) -> tuple[int, float]:
+    parts = _AMOUNT.fullmatch(item)
+    amount = read_number(parts["number"]) if parts and not re.fullmatch(r"0\d\d", item) else None
+    if parts is None or amount is None:
+        raise InputError(f"{flag} takes numbers such as 12,8.5,20 or '1,500 900', and {item[:200]!r} is not one.")
+    suffix = parts["unit"].lower()
+    stated = "big blinds" if suffix.startswith("bb") else "money" if suffix == "%" or _CURRENCY.search(item) else unit
+    if stated != unit:
+        raise InputError(f"Here {flag} is in {unit}, unlike {item}.")
+    if unit == "chips" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", parts["number"]) and not suffix:
+        raise InputError(f"In {flag}, the point in {item} may be meant for thousands. Leave it out, or add a decimal.")
+    count = whole_number(f"The count in {flag}", int(parts["count"][:20]), 1, MOST_PRIZES) if parts["count"] else 1
+    return count, amount * _TIMES.get(suffix, 1)

@@ -1,3 +1,5 @@
+import re
+from itertools import groupby
 from typing import Annotated
 
 from regretless.cli.amounts import amounts
@@ -13,15 +15,15 @@ def command(
     json: Json = False,
 ) -> None:
     """Turn tournament stacks into expected prizes, by the Independent Chip Model."""
-    chips = amounts("--stacks", stacks, "big blinds" if "bb" in stacks.lower() else "chips")
+    chips = amounts("--stacks", stacks, "big blinds" if re.match(r"\W*[\d.]+ ?bb", stacks, re.IGNORECASE) else "chips")
     equities = icm(chips, amounts("--prizes", prizes, "money"))
     if json:
         return print_json({"value": equities, "exact": equities.exact, "error": equities.error})
     all_chips, all_prizes = sum(chips), sum(equities)
-    rows = [
-        [str(player), f"{stack:,.10g}", f"{stack / all_chips:.2%}", f"{equity:,.4f}", f"{equity / all_prizes:.2%}"]
-        for player, (stack, equity) in enumerate(zip(chips, equities, strict=True))
-    ]
+    rows = []
+    for stack, (*players,) in groupby(range(len(chips)), chips.__getitem__):  # equal neighbours share a row
+        equity, who = equities[players[0]], f"{players[0]}" + f" to {players[-1]}" * (len(players) > 1)
+        rows.append([who, f"{stack:,.10g}", f"{stack / all_chips:.2%}", f"{equity:,.4f}", f"{equity / all_prizes:.2%}"])
     print(columns([["Player", "Stack", "Of the chips", "Expected prize", "Of the prizes"], *rows], ">>>>>"))
     if not equities.exact:
         print(f"By an integral, whose error is at most {equities.error:.1g}.")

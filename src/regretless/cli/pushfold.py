@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from regretless.cli import arguments, tournament
+from regretless.cli.amounts import ante_amount
 from regretless.cli.arguments import Algorithm, Json, Options, Seed, Threads, given, number_option, print_json
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
@@ -25,9 +26,7 @@ from regretless.training.settings import checked_settings
 def command(
     stack: Annotated[str | None, text_option("S", "Heads-up, in big blinds (default 10), or a span: 1-20.")] = None,
     stacks: tournament.Stacks = None,
-    ante: Annotated[
-        float | None, number_option("A", "Each player's ante: in big blinds, or with --blinds chips.")
-    ] = None,
+    ante: Annotated[str | None, text_option("A", "Each player's, in the stacks' unit, or as in 12.5%.")] = None,
     big_blind_ante: tournament.BigBlindAnte = None,
     blinds: tournament.Blinds = None,
     prizes: tournament.Prizes = None,
@@ -64,7 +63,12 @@ def command(
     options = arguments.algorithm_options(option)
     checked_settings(algorithm or "dcfr+", options, 0, 1)
     settings = options | given(
-        ante=ante, algorithm=algorithm, target=target, iterations=iterations, seconds=seconds, seed=seed
+        ante=None if ante is None else ante_amount(ante, 1),
+        algorithm=algorithm,
+        target=target,
+        iterations=iterations,
+        seconds=seconds,
+        seed=seed,
     )
     span = _stacks("10" if stack is None else stack, 0.1 if step is None else positive("--step", step))
     warn_of_unused(["--step"] * (step is not None and len(span) == 1), "--stack is not a span such as 1-20")
@@ -89,6 +93,8 @@ def _refuse(passed: dict[str, Any], names: list[str], why: str) -> None:
 
 
 def _stacks(text: str, step: float) -> list[float]:
+    if re.search(r",(?!\d{3}).*,|,\d\d$", text):
+        raise InputError(f"--stack is one stack or a span. For a table, give --stacks {text[:200]}.")
     parts = re.split(r"(?<=[\d ])(?:-|\u2013|\.\.|to)", text.lower().replace("bb", ""), maxsplit=1)
     low, high = (positive("--stack", arguments.number(part)) for part in (parts[0], parts[-1]))
     low, high = sorted((low, high))

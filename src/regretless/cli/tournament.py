@@ -1,17 +1,19 @@
 """The half of `pushfold` that is for a tournament's table, and its options."""
 
+import shlex
 from functools import partial
 from typing import Annotated, Any
 
 from regretless.api.exporting import check_strategy_path, save_strategy
 from regretless.cli.agent_arguments import agent_argument
-from regretless.cli.amounts import Unit, amounts
-from regretless.cli.arguments import given, number_option, print_json
+from regretless.cli.amounts import Unit, amounts, ante_amount
+from regretless.cli.arguments import given, print_json
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
 from regretless.games.registry import built_in
 from regretless.games.tournament.machine import setup_of
 from regretless.poker.tournament import text
+from regretless.poker.tournament.result import NO_CHARTS
 from regretless.poker.tournament.selection import selected
 from regretless.poker.tournament.solving import solved
 from regretless.support.errors import InputError
@@ -19,15 +21,18 @@ from regretless.support.run_loop import Limits
 
 Stacks = Annotated[str | None, text_option("LIST", "2 to 9 stacks, such as 12,8,20. The big blind's is last.")]
 Prizes = Annotated[str | None, text_option("LIST", "From first place down, such as 50,30,20. By default, chips count.")]
-BigBlindAnte = Annotated[float | None, number_option("A", "The ante that the big blind posts for the table.")]
+BigBlindAnte = Annotated[str | None, text_option("A", "The ante that the big blind posts for the table.")]
 Blinds = Annotated[str | None, text_option("SB/BB", "Such as 100/200. Stacks and antes are then in chips.")]
 Field = Annotated[str | None, text_option("LIST", "The stacks at other tables. 40@25 is forty of 25.")]
 Bounties = Annotated[str | None, text_option("LIST", "Paid for a knockout: one amount for all, or each seat's.")]
 Locks = Annotated[list[str] | None, text_option("'DECISION | RANGE'", "Fix a range, as in 'BB | 15%'. Repeatable.")]
-Show = Annotated[list[str] | None, text_option("DECISION", "Chart it: BB, 'BB vs BTN', 'first in', all. Repeatable.")]
+Show = Annotated[
+    list[str] | None, text_option("DECISION", "Chart it: BB, 'BB vs BTN', 'first in', all, none. Repeatable.")
+]
 Measured = Annotated[str | None, text_option("FILE", "Measure this strategy instead of solving.")]
 Out = Annotated[str | None, text_option("FILE", "Save the strategy, as .json or .csv.")]
 
+_LONGEST_NAME = 1000  # characters of a game's, for a command that is to be pasted
 OWN_OPTIONS = ["prizes", "big_blind_ante", "blinds", "field", "bounties", "progressive", "lock", "show", "strategy"]
 OWN_OPTIONS += ["out", "threads"]
 
@@ -36,7 +41,7 @@ def solve_table(arguments: dict[str, Any]) -> None:
     """Given those of the command."""
     game = built_in("tournament", **_game_options(arguments))
     show, out, strategy = arguments["show"], arguments["out"], arguments["strategy"]
-    for selection in show or []:
+    for selection in (one for one in show or [] if one != NO_CHARTS):
         selected(setup_of(game), selection)
     if out is not None:
         check_strategy_path(out)
@@ -53,16 +58,21 @@ def solve_table(arguments: dict[str, Any]) -> None:
             print_json(text.as_json(result, show))
         else:
             print(text.report(result, show))
+            if len(game.name) < _LONGEST_NAME and out:
+                print(f"To drill these ranges: {shlex.join(['regretless', 'play', game.name, '--strategy', out])}")
 
 
 def _game_options(arguments: dict[str, Any]) -> dict[str, Any]:
-    options = given(**{name: arguments[name] for name in ("ante", "big_blind_ante", "progressive")})
     chips: Unit = "big blinds" if arguments["blinds"] is None else "chips"
     units: dict[str, Unit] = {"stacks": chips, "field": chips, "blinds": chips, "prizes": "money"}
     units["bounties"] = chips if arguments["prizes"] is None else "money"
-    for name, unit in units.items():
-        if arguments[name] is not None:
-            options[name] = amounts(f"--{name}", arguments[name], unit)
-    if len(options.get("blinds", ())) > 2:
+    typed = given(**{name: arguments[name] for name in units})
+    options: dict[str, Any] = {name: amounts(f"--{name}", written, units[name]) for name, written in typed.items()}
+    if "bounties" in typed and ("%" in typed["bounties"]) != ("%" in typed.get("prizes", "")):
+        raise InputError("--prizes and --bounties must both be money, or both be percentages.")
+    if len(blinds := options.get("blinds", [1])) > 2:
         raise InputError("--blinds takes a small and a big blind. Give an ante with --ante or --big-blind-ante.")
-    return options | {name: options[name][0] for name in ("bounties", "blinds") if len(options.get(name, ())) == 1}
+    antes = given(ante=arguments["ante"], big_blind_ante=arguments["big_blind_ante"])
+    options |= {name: ante_amount(written, blinds[-1]) for name, written in antes.items()}
+    options |= {name: options[name][0] for name in ("bounties", "blinds") if len(options.get(name, ())) == 1}
+    return options | {"progressive": arguments["progressive"]}

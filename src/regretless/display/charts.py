@@ -14,6 +14,7 @@ from regretless.support.printing import as_markup
 
 _WIDTH, _HEIGHT, _MARGIN, _HEADING, _LINE = 38, 32, 14, 34, 16
 _IN_A_ROW = 2
+_TITLE_ROOM = 800  # a title's characters times their size
 _PLAYED, _FOLDED, _INK = "#7cc79a", "#f1f1ef", "#1c2420"
 
 
@@ -103,7 +104,8 @@ def svg(charts: Sequence[Chart], caption: str) -> str:
 
 
 def _chart_parts(chart: Chart) -> Iterator[str]:
-    yield f'<text y="-11" font-size="15" font-weight="bold">{as_markup(chart.title)}</text>'
+    title_size = min(15, _TITLE_ROOM // max(len(chart.title), 1))
+    yield f'<text y="-11" font-size="{title_size}" font-weight="bold">{as_markup(chart.title)}</text>'
     for index, (name, cell) in enumerate(zip(CLASSES, chart.cells, strict=True)):
         size = f'height="{_HEIGHT - 1}" width='
         yield (

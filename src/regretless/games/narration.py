@@ -49,6 +49,13 @@ class Narrator:
         """What a newcomer should read before the first game."""
         return None
 
+    def seating(self, player: int) -> str:
+        return f"You are in seat {player}, of seats 0 to {self.game.players - 1}."
+
+    def winnings(self, payoffs: Sequence[float], player: int) -> str:
+        """After a game. `payoffs` are the person's in each so far."""
+        return f"You get {payoffs[-1]:+g}, for {sum(payoffs):+g} in all."
+
     def situation(self, state: Any, player: int) -> str:
         """What the player knows, when it is their turn."""
         if self._renders:

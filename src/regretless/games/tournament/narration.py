@@ -1,14 +1,19 @@
 """A tournament's hand, in words for a person who plays it."""
 
+from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
+from regretless.cards.strength import evaluate
 from regretless.core.game import CHANCE, Game
 from regretless.games.narration import Narrator, counted, does
 from regretless.games.tournament.machine import setup_of
+from regretless.games.tournament.payouts import Payouts
 from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import position_names
 
 _PRIZES_LISTED = 9
+_ALL_IN = ("push", "jam", "shove", "call", "allin", "all-in", "ai")
 
 
 def stakes_text(setup: Setup) -> str:
@@ -21,8 +26,11 @@ def stakes_text(setup: Setup) -> str:
         f"small blind {setup.small_blind:.3g}" * (setup.small_blind != 0.5),
         f"ante {setup.ante:.3g}" * bool(setup.ante),
         f"big-blind ante {setup.big_blind_ante:.3g}" * bool(setup.big_blind_ante),
-        f"{counted(len(setup.field), 'player')} at other tables" * bool(setup.field),
+        f"{counted(len(setup.field), 'player')} at other tables, with {fmean(setup.field or [0]):.4g} big blinds each"
+        " on average" * bool(setup.field),
         f"bounties of {', '.join(f'{bounty:.6g}' for bounty in bounties)}" * any(bounties),
+        f"{setup.bounty_pool:.10g} in bounties to be won in all" * bool(setup.bounty_pool),
+        *(f"{position_names(setup.seats)[seat]} is all in from posting" for seat in sorted(setup.blinded_in)),
     ]
     return "; ".join(filter(None, parts)) + "."
 
@@ -40,6 +48,18 @@ class TournamentNarrator(Narrator):
         )
         return " ".join([f"Stacks in big blinds: {stacks}.", stakes_text(self._setup), *self._setup.notes])
 
+    def seating(self, player: int) -> str:
+        return f"You are the {self._positions[player]}."
+
+    def winnings(self, payoffs: Sequence[float], player: int) -> str:
+        if not self._setup.prizes:
+            return super().winnings(payoffs, player)
+        before = Payouts(self._setup.unposted()).settle([1] + [0] * (self.game.players - 1))[1][player]
+        return f"Your expected prize is now {payoffs[-1]:.6g}. Before the hand it was {before:.6g}."
+
+    def jargon(self, state: Any, typed: str) -> list[str]:
+        return list(self.menu(state))[1:] * ("".join(typed.lower().split()) in _ALL_IN)
+
     def situation(self, state: Any, player: int) -> str:
         decision, _, hand = str(self.game.view(state, player)).partition(": ")
         behind = self._setup.stakes[player] - self._setup.posted[player]
@@ -55,9 +75,13 @@ class TournamentNarrator(Narrator):
         if not (board := cards[2 * self.game.players :]):
             return None
         folded = {self.game.turn(before) for before, move in line if move == "fold"}
+        hands = [cards[2 * seat] + cards[2 * seat + 1] for seat in range(self.game.players)]
         shown = [
-            f"{'you' if seat == player else name} {cards[2 * seat]}{cards[2 * seat + 1]}"
+            f"{'you' if seat == player else name} {hands[seat]}"
             for seat, name in enumerate(self._positions)
             if seat not in folded
         ]
-        return f"Showdown: {', '.join(shown)}. The board is {' '.join(board)}."
+        strengths = [0 if seat in folded else int(evaluate(hand + "".join(board))) for seat, hand in enumerate(hands)]
+        left = Payouts(self._setup).settle(strengths)[0][player]
+        fate = f"You have {left:.4g} big blinds." if left else "You are out."
+        return f"Showdown: {', '.join(shown)}. The board is {' '.join(board)}. {fate}"

@@ -1,7 +1,7 @@
 """A hand's stacks, forced bets and prizes, once they are checked and counted in big blinds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar
@@ -75,6 +75,10 @@ class Setup:
     def blinded_in(self) -> frozenset[int]:
         """The seats that are all in from posting."""
         return frozenset(seat for seat in range(self.seats) if self.posted[seat] == self.stakes[seat])
+
+    def unposted(self) -> "Setup":
+        """With no blinds or antes, so that a hand in which no one calls leaves every stack as it is."""
+        return replace(self, small_blind=0, big_blind=0, ante=0, big_blind_ante=0)
 
 
 def plain_options(options: dict[str, Any]) -> dict[str, Any]:

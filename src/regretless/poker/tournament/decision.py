@@ -13,7 +13,8 @@ from regretless.display.charts import Cell, Chart, Charted, figures_text, hands_
 from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import Node
 from regretless.poker.tournament.measuring import Measured
-from regretless.poker.tournament.units import Unit, unit_of
+from regretless.poker.tournament.units import Unit, plain, unit_of
+from regretless.support.errors import KindError
 
 _KEYS = ("seat", "all_in", "name", "action", "frequency", "range", "hands", "gains", "margin", "reach", "locked")
 _DECIMALS = 2  # of a weight in a range
@@ -40,7 +41,7 @@ class Decision(Charted, Mapping[str, Any]):
         By class: what going all in wins beyond folding, or None if the others' cards leave no such hand. And the median
         of their 95% margins.
     reach
-        The share of hands in which play gets here. Below 1e-8 it is 0, and the range then means little.
+        The share of hands in which play gets here. Below 1e-8 it is 0, and the range answers a slip by any two cards.
     locked
         Whether a lock has fixed the range.
     """
@@ -64,6 +65,8 @@ class Decision(Charted, Mapping[str, Any]):
         return Range(np.round(list(self.hands.values()), _DECIMALS)[CLASS_OF_HAND])
 
     def __getitem__(self, name: str) -> Any:
+        if name in CLASSES:  # or `"AA" in decision` would be False
+            raise KindError(f"Look a hand up in the decision's hands or gains, as in decision.hands[{name!r}].")
         if name not in _KEYS:
             raise KeyError(name)
         return self.range.to_pio() if name == "range" else getattr(self, name)
@@ -76,21 +79,21 @@ class Decision(Charted, Mapping[str, Any]):
 
     def __str__(self) -> str:
         (chart,) = self._charts()
-        gains = f"Gain over folding, {self._unit.words}{self._precision()} (suited hands above the diagonal)"
+        gains = f"Gain over folding, {self._unit.chart_words}{self._precision()} (suited hands above the diagonal)"
         return f"{chart.title}: {range_text(self)}\n\n{hands_text(chart)}\n\n{gains}\n{figures_text(chart)}"
 
     def _charts(self) -> list[Chart]:
         cells = [
-            Cell(share, "-" if (gain := self.gains[name]) is None else self._unit.brief(gain))
+            Cell(share, "-" if (gain := self.gains[name]) is None else self._unit.in_chart(gain))
             for name, share in self.hands.items()
         ]
         return [Chart(f"{self.name} {self.action}s {self.frequency:.1%}{marks(self)}", cells)]
 
     def _caption(self) -> str:
-        return f"Figures are the gain over folding, {self._unit.words}{self._precision()}."
+        return f"Figures are the gain over folding, {self._unit.chart_words}{self._precision()}."
 
     def _precision(self) -> str:
-        return f", to about ±{self.margin:.2g}" if self.margin else ""
+        return f", to about ±{plain(self.margin / self._unit.chart_step)}" if self.margin else ""
 
 
 def marks(decision: Decision) -> str:
@@ -98,7 +101,7 @@ def marks(decision: Decision) -> str:
 
 
 def range_text(decision: Decision) -> str:
-    return str(decision.range) or "no hands"
+    return "any" if decision.frequency == 1 else str(decision.range) or "no hands"
 
 
 def decision_at(node: Node, setup: Setup, figures: Measured, locked: bool) -> Decision:

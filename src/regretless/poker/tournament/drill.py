@@ -13,6 +13,7 @@ from regretless.cards.ranges import Range
 from regretless.games.tournament.machine import setup_of
 from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import Node, decisions
+from regretless.poker.tournament.deals import TREMBLE
 from regretless.poker.tournament.decision import Decision, range_text
 from regretless.poker.tournament.selection import seat_named, selected
 from regretless.poker.tournament.units import unit_of
@@ -68,13 +69,11 @@ class Drill(Coach):
         self._hands, self._answers, self._unit = hands, answers, unit_of(self._setup)
         self._author = "solver" if result.iterations else "strategy that was given"
         by_node = {Node(one.seat, tuple(one.all_in)): one for one in result.decisions}
-        self._decisions = {node: by_node[node] for node in nodes if by_node[node].reach}
-        if not self._decisions:
-            raise InputError("Play never gets to those decisions, so there is nothing to drill.")
+        self._decisions = {node: by_node[node] for node in nodes}
         self.seats = sorted({node.seat for node in self._decisions})
 
     def opening(self, person: int, rng: random.Random) -> list[Hashable]:
-        own = {node: one.reach for node, one in self._decisions.items() if node.seat == person}
+        own = {node: max(one.reach, TREMBLE) for node, one in self._decisions.items() if node.seat == person}
         for _ in range(_ROUNDS_TRIED):
             (node,) = rng.choices(list(own), list(own.values()))
             if (hands := self._deal(node, np.random.default_rng(rng.getrandbits(64)))) is not None:
@@ -91,9 +90,7 @@ class Drill(Coach):
     def _deal(self, node: Node, rng: np.random.Generator) -> Ints | None:
         """A hand for each seat up to the node's own, drawn from their ranges until none clash."""
         all_in = [self._frequencies[one.number][CLASS_OF_HAND] for one in node.path()]
-        ranges = [weights if seat in node.all_in else 1 - weights for seat, weights in enumerate(all_in)]
-        if not all(weights.any() for weights in ranges):
-            return None
+        ranges = [np.maximum(one if seat in node.all_in else 1 - one, TREMBLE) for seat, one in enumerate(all_in)]
         hands = np.array([rng.choice(len(HANDS), _DEALS_TRIED, p=one / one.sum()) for one in (*ranges, self._hands)])
         fits = HAND_MASKS[hands].sum(axis=0) == np.bitwise_or.reduce(HAND_MASKS[hands])
         return hands[:, fits.argmax()] if fits.any() else None
@@ -110,13 +107,16 @@ class Drill(Coach):
         return self._verdict(self._answers[-1], decision, name)
 
     def _verdict(self, answer: dict[str, Any], decision: Decision, name: str) -> str:
-        amount = self._unit.fine
-        grade = "A mistake" if self._is_mistake(answer) else "Close enough" if answer["loss"] else "Right"
+        amount, action = self._unit.fine, decision.action
+        loses = f": it loses {amount(answer['loss'], 0)}"
+        grade = (
+            f"A mistake{loses}" if self._is_mistake(answer) else f"Close enough{loses}" if answer["loss"] else "Right"
+        )
         margin = f" ± {amount(answer['margin'], 0)}" * bool(answer["margin"])
         return (
-            f"{grade}. To {decision.action} {name} gains {amount(answer['gain'], 0, '+')}{margin} over folding, "
-            f"and the {'lock' if decision.locked else self._author} does so {answer['frequency']:.0%} of the time.\n"
-            f"{decision.name} {decision.action}s {decision.frequency:.1%}: {range_text(decision)}"
+            f"{grade}. With {name}, a {action} is worth {amount(answer['gain'], 0, '+')}{margin} beside a fold, and "
+            f"the {'lock' if decision.locked else self._author} {action}s {answer['frequency']:.0%} of the time.\n"
+            f"{decision.name} {action}s {decision.frequency:.1%}: {range_text(decision)}"
         )
 
     def _is_mistake(self, answer: dict[str, Any]) -> bool:

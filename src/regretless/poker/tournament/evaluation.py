@@ -20,6 +20,7 @@ from regretless.support.threads import thread_pool
 
 _LONGEST_TASK = 1024  # deals. Their sums have 32 bits
 _SHARED_EVENLY = 0.2  # of the deals, so that the rarest decisions get sound ranges too
+_LEAST_SHARES = [[0.1], [0.001]]  # for dealing. People fold where the solver never does, and then want the next chart
 _PARTS = 8  # of the deals for a value, whatever the threads
 
 
@@ -50,19 +51,23 @@ def evaluating(setup: Setup, seed: int, threads: int) -> Iterator[Evaluator]:
             yield RealDeals([Dealer(payouts) for _ in range(threads)], pool, seed)
 
 
-def rough_reach(strategy: Floats) -> Floats:
-    """For each node, the probability of getting there if no one's cards blocked another's."""
+def action_shares(strategy: Floats) -> Floats:
+    """[fold, all in][node]: the share of all hands."""
     all_in = strategy @ CLASS_SIZES / CLASS_SIZES.sum()
+    return np.maximum([1 - all_in, all_in], TREMBLE)
+
+
+def rough_reach(shares: Floats) -> Floats:
+    """For each node, the product of the shares on the way to it: its reach, if no one's cards blocked another's."""
     levels = [np.ones(1)]
-    while (stop := 2 * len(levels[-1]) - 1) < len(strategy):
-        shares = all_in[stop // 2 : stop]
-        levels.append(np.concatenate([levels[-1] * np.maximum(share, TREMBLE) for share in (1 - shares, shares)]))
+    while (stop := 2 * len(levels[-1]) - 1) < shares.shape[1]:
+        levels.append((levels[-1] * shares[:, stop // 2 : stop]).ravel())
     return np.concatenate(levels)
 
 
-def deals_by_node(reach: Floats, wanted: Flags, deals: int) -> Ints:
+def deals_by_node(strategy: Floats, wanted: Flags, deals: int) -> Ints:
     """Noise at a node costs about its reach over its deals. The sum of those is least if deals go as √reach."""
-    weights = np.sqrt(reach) * wanted
+    weights = np.sqrt(rough_reach(np.maximum(action_shares(strategy), _LEAST_SHARES))) * wanted
     shares = (1 - _SHARED_EVENLY) * weights / (weights.sum() or 1) + _SHARED_EVENLY * wanted / (wanted.sum() or 1)
     return np.asarray(np.ceil(shares * deals).astype(np.int64))
 

@@ -8,7 +8,7 @@ import numpy as np
 from regretless.cards.deck import CLASSES
 from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import all_nodes, decisions
-from regretless.poker.tournament.evaluation import Evaluator, deals_by_node, rough_reach
+from regretless.poker.tournament.evaluation import Evaluator, action_shares, deals_by_node, rough_reach
 from regretless.support.arrays import Floats
 from regretless.support.run_loop import Job
 
@@ -16,6 +16,7 @@ GROWING_FOR = 200  # iterations. Until then a batch grows as its weight does, so
 _DEALS_A_SEAT = 50  # in the first
 _AVERAGING_POWER = 3
 _MOST_ROUNDED = 0.05
+_DIED_OUT = 2e-4  # of all hands
 
 
 class Learning(Job):
@@ -42,12 +43,9 @@ class Learning(Job):
 
     def advance(self, most: int, seconds_left: float) -> None:
         t = self._iterations = self._iterations + 1
-        reach = rough_reach(self._average)
-        deals = deals_by_node(reach, self._is_free, _DEALS_A_SEAT * self._seats * min(t, GROWING_FOR))
+        deals = deals_by_node(self._average, self._is_free, _DEALS_A_SEAT * self._seats * min(t, GROWING_FOR))
         for turn, regrets in zip(self._turns, self._regrets, strict=True):
-            # A node's regrets may have any slowly changing scale. Without this one, a rare node would go by the first
-            # iterations, whose loose ranges got to it thousands of times more often.
-            gain = self._evaluator.sums(self._current, deals * turn).gain[turn] * (t / reach[turn, None])
+            gain = self._evaluator.sums(self._current, deals * turn).gain[turn] * (t / self._scales()[turn, None])
             current = self._current[turn]
             regrets[0] -= current * gain
             regrets[1] += (1 - current) * gain
@@ -58,6 +56,15 @@ class Learning(Job):
         self.deals += int(deals.sum())
         self._total_weight += t**_AVERAGING_POWER
         self._average += (self._current - self._average) * (t**_AVERAGING_POWER / self._total_weight)
+
+    def _scales(self) -> Floats:
+        """What each node's regrets are divided by: about its reach, which changes slowly.
+
+        Otherwise a rare node would go by the first iterations, whose loose ranges got to it far more often. Past an
+        action that has died out, all iterations count alike, so that play there answers a slip by any two cards.
+        """
+        usual = action_shares(self._average)
+        return rough_reach(np.where(usual < _DIED_OUT, action_shares(self._current), usual))
 
     def strategy(self) -> Floats:
         """The average, less the traces of actions that were taken only in the first iterations, or by luck."""

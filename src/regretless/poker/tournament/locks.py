@@ -14,6 +14,7 @@ from regretless.support.arrays import Floats
 from regretless.support.errors import InputError, KindError
 
 _NO_HANDS = ("none", "never", "fold", "0%")
+_BARE_NUMBER = re.compile(r"(?![2-9]{2}$)[\d.]+")  # 22 and 76 are hands
 _EXAMPLE = "'BB vs BTN | 15%'"
 
 
@@ -42,6 +43,8 @@ def _pairs(locks: object) -> Iterator[tuple[Selection, Any]]:
 def _frequencies(where: Selection, hands: Any) -> Floats:
     if isinstance(hands, str) and hands.strip().lower() in _NO_HANDS:
         return np.zeros(len(CLASSES))
+    if isinstance(hands, str | int | float) and _BARE_NUMBER.fullmatch(str(hands).strip()):
+        raise InputError(f"A lock takes a range, not the number {str(hands).strip()}. The best 15% of hands is '15%'.")
     weights = Range(hands).weights
     frequencies = weights[FIRST_OF_CLASS]
     if (uneven := np.flatnonzero(weights != frequencies[CLASS_OF_HAND])).size:

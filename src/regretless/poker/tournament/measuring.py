@@ -14,7 +14,7 @@ import numpy as np
 from regretless.agents.intervals import student
 from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import all_nodes, decisions
-from regretless.poker.tournament.evaluation import Evaluator, deals_by_node, rough_reach
+from regretless.poker.tournament.evaluation import Evaluator, deals_by_node
 from regretless.support.arrays import Flags, Floats
 from regretless.support.waiting import Report
 
@@ -52,7 +52,7 @@ def measured(
     is_locked = np.isin(np.arange(len(strategy)), locked)
     is_own = np.array([node.seat for node in all_nodes(setup.seats)]) == np.arange(setup.seats)[:, None]
     at_a_time = min(max(deals // _BATCHES, _FEWEST), _MOST)
-    by_node = deals_by_node(rough_reach(strategy), has_choice, at_a_time)
+    by_node = deals_by_node(strategy, has_choice, at_a_time)
     rounds = 1 if evaluator.is_exact else max(round(deals / _BATCHES / at_a_time), 1)
     sums, values = np.zeros((_BATCHES, 2, *strategy.shape)), np.zeros((_BATCHES, setup.seats))
     for done in range(1, rounds + 1):

@@ -20,6 +20,7 @@ from regretless.support.files import PathLike
 from regretless.support.grids import as_html
 from regretless.support.output import write_text
 
+NO_CHARTS = "none"
 _ALL_SHOWN = 3  # seats. With more, the usual charts are those of the first in
 
 
@@ -162,6 +163,7 @@ class Tournament(Charted):
         if show is None or (isinstance(show, list | tuple) and not show):
             return [one for one in self.decisions if len(self.stacks) <= _ALL_SHOWN or self._is_first_in(one)]
         selections: Sequence[Any] = show if isinstance(show, list | tuple) else [show]
+        selections = [one for one in selections if one != NO_CHARTS]
         return list({one.name: one for selection in selections for one in self._selected(selection)}.values())
 
     def _charts(self, show: str | Sequence[str] | None = None) -> list[Chart]:

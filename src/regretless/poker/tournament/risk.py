@@ -1,7 +1,5 @@
 """What the prizes add to the price of an all-in."""
 
-from dataclasses import replace
-
 from regretless.games.tournament.payouts import Payouts
 from regretless.games.tournament.setup import Setup
 
@@ -11,7 +9,7 @@ def risk_premiums(setup: Setup) -> list[list[float | None]]:
 
     That equity is what it risks, over the sum of that and what it stands to win. None where nothing is at stake.
     """
-    payouts = Payouts(replace(setup, small_blind=0, big_blind=0, ante=0, big_blind_ante=0))
+    payouts = Payouts(setup.unposted())
     seats = range(setup.seats)
 
     def payoffs(strengths: dict[int, int]) -> list[float]:

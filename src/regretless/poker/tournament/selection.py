@@ -64,6 +64,9 @@ def seat_named(seats: int, seat: object) -> int:
 def _named(setup: Setup, text: str, nodes: list[Node]) -> list[Node]:
     parts = _SELECTION.fullmatch(text[:_LONGEST])
     assert parts  # every part is optional
+    if parts["rivals"] and not parts["seat"]:
+        rivals = {seat_named(setup.seats, rival) for rival in _BETWEEN_SEATS.split(parts["rivals"])}
+        return [node for node in nodes if rivals_of(setup, node.all_in) == rivals_of(setup, rivals)]
     if parts["rivals"]:
         return _exactly(setup, parts["seat"], _BETWEEN_SEATS.split(parts["rivals"]), nodes)
     if text != "all" and (parts["seat"] or not text):

@@ -8,8 +8,8 @@ import numpy as np
 from regretless.agents.strategies import AgentLike
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.games.tournament.machine import setup_of
-from regretless.games.tournament.setup import Setup
 from regretless.games.tournament.tree import all_nodes, decisions, position_names
+from regretless.poker.tournament.caveats import doubts, notes_on
 from regretless.poker.tournament.decision import decision_at
 from regretless.poker.tournament.evaluation import evaluating
 from regretless.poker.tournament.locks import locked_frequencies
@@ -22,8 +22,6 @@ from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 from regretless.support.stopping import stoppable
 from regretless.support.warning import warn_caller
-
-_DEEP, _SURELY_CHIPS = 25, 100  # big blinds
 
 
 def tournament(
@@ -105,8 +103,8 @@ def solved(
     given = None if strategy is None else frequencies_of(game, strategy)
     if given is not None and limits != Limits():
         raise InputError("A strategy is only measured, so it takes no target, iterations or seconds.")
-    if min(setup.stacks) > _SURELY_CHIPS:
-        warn_caller(f"The shortest stack is {min(setup.stacks):g} big blinds. If those are chips, give the blinds too.")
+    for doubt in doubts(setup):
+        warn_caller(doubt)
     with stoppable() as cancel, evaluating(setup, seed, threads) as evaluator:
         run = trained(setup, fixed, given, evaluator, limits, cancel, progress)
     return _result(game, set(fixed), run)
@@ -133,21 +131,7 @@ def _result(game: BuiltInGame, locked: set[int], run: Run) -> Tournament:
         seconds=run.seconds,
         measuring_seconds=run.measuring_seconds,
         stopped_by=run.stopped_by,
-        notes=_notes(setup, run),
+        notes=notes_on(setup, run),
         game=game,
         _frequencies=figures.strategy,
     )
-
-
-def _notes(setup: Setup, run: Run) -> tuple[str, ...]:
-    notes = list(setup.notes)
-    if run.iterations and (setup.seats > 2 or setup.field or (any(setup.bounties) and not setup.prizes)):
-        cause = "three or more players" if setup.seats > 2 or setup.field else "bounties"
-        notes.append(f"With {cause} there is no guarantee of an equilibrium, so go by the measured gains.")
-    if run.iterations and run.target and run.figures.gain_intervals.max() > run.target:
-        notes.append(f"It stopped before the target of {run.target:.2g} was met.")
-    if sorted(setup.stacks)[-2] > _DEEP:
-        notes.append(
-            f"Two stacks are above {_DEEP} big blinds. So deep, real play has smaller raises, which this lacks."
-        )
-    return tuple(notes)

@@ -8,22 +8,25 @@ from typing import TYPE_CHECKING, Any
 
 from regretless.games.tournament.machine import setup_of
 from regretless.games.tournament.narration import stakes_text
-from regretless.poker.tournament.decision import marks, range_text
+from regretless.poker.tournament.decision import Decision, marks, range_text
 from regretless.poker.tournament.selection import rivals_of
-from regretless.poker.tournament.units import unit_of
+from regretless.poker.tournament.units import plain, unit_of
 from regretless.support.grids import Grid, columns
 
 if TYPE_CHECKING:
     from regretless.poker.tournament.result import Tournament
 
 _ALL_LISTED = 4  # seats. With more, the summary leaves out calls behind callers
+_OUT_OF_PLAY = (
+    "A decision is out of play if it follows an action that no hand takes. It is solved as if any hand might."
+)
 _CAPTION_WIDTH = 80  # characters, which fit under one chart
 
 
 def report(result: "Tournament", show: Sequence[str] | None) -> str:
     """For the terminal. Charts that were asked for take the place of the list of ranges."""
-    charts = [str(decision) for decision in result._shown(show)]
-    return "\n\n".join([*charts, summary(result, with_ranges=not show)])
+    shown = result._shown(show)
+    return "\n\n".join([*map(str, shown), summary(result, with_ranges=not (show and shown))])
 
 
 def summary(result: "Tournament", with_ranges: bool = True) -> str:
@@ -43,6 +46,7 @@ def sentences(result: "Tournament") -> list[str]:
     return [
         f"{stakes_text(setup)} Values and gains are {unit_of(setup).words}.",
         f"{run if result.iterations else 'Measured'} {how}. {error_text(result)}",
+        *[_OUT_OF_PLAY] * any(not one.reach for one in _listed(result)),
         *result.notes,
     ]
 
@@ -50,7 +54,7 @@ def sentences(result: "Tournament") -> list[str]:
 def caption(result: "Tournament") -> str:
     setup = setup_of(result.game)
     stacks = ", ".join(f"{name} {stack:.4g}" for name, stack in zip(result.positions, result.stacks, strict=True))
-    figures = f"Figures are the gain over folding, {unit_of(setup).words}. {error_text(result)}"
+    figures = f"Figures are the gain over folding, {unit_of(setup).chart_words}. {error_text(result)}"
     return "\n".join(fill(line, _CAPTION_WIDTH) for line in (f"{stacks} big blinds. {stakes_text(setup)}", figures))
 
 
@@ -67,16 +71,19 @@ def error_text(result: "Tournament") -> str:
     money = sum(setup.prizes) + setup.bounty_pool
     start = "No seat" if result.exact else "At 95% confidence, no seat"
     locks = " that keeps to the locks" * any(one.locked for one in result.decisions)
-    share = f", which is {100 * most / money:.2g}% of the prizes" if money else ""
-    return f"{start}{locks} can gain more than {most:g} a hand{share}."
+    share = f", which is {plain(100 * most / money)}% of the prizes" if money else ""
+    return f"{start}{locks} can gain more than {plain(most)} a hand{share}."
+
+
+def _listed(result: "Tournament") -> list[Decision]:
+    setup = setup_of(result.game)
+    return [one for one in result.decisions if setup.seats <= _ALL_LISTED or len(rivals_of(setup, one.all_in)) <= 1]
 
 
 def _ranges(result: "Tournament") -> Grid:
-    setup = setup_of(result.game)
     rows = [
         [one.name, f"{one.reach:.2%}", f"{one.frequency:.1%}", f"{marks(one)} {range_text(one)}".strip()]
-        for one in result.decisions
-        if setup.seats <= _ALL_LISTED or len(rivals_of(setup, one.all_in)) <= 1
+        for one in _listed(result)
     ]
     if left_out := len(result.decisions) - len(rows):
         rows.append([f"{left_out} more", "", "", "Those behind callers, such as 'BB vs BTN, SB'"])

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from regretless.games.tournament.setup import Setup
 
 _LITTLE_IN_CHIPS = 0.002  # big blinds
@@ -14,12 +16,26 @@ class Unit(NamedTuple):
     decimals: int  # that show a hundredth of a big blind's worth
     little: float  # the default target
 
-    def brief(self, gain: float) -> str:
-        """For a cell of a chart."""
-        return f"{gain:+.{max(self.decimals - (abs(gain) >= 1000 / 10**self.decimals), 0)}f}"
+    @property
+    def chart_step(self) -> float:
+        """A power of 1000, in which the gains fit a chart's cells."""
+        return 1000.0 ** -(self.decimals // 3)
+
+    def in_chart(self, gain: float) -> str:
+        steps, decimals = gain / self.chart_step, self.decimals % 3
+        return f"{steps:+.{max(decimals - (abs(steps) >= 1000 / 10**decimals), 0)}f}"
+
+    @property
+    def chart_words(self) -> str:
+        return self.words + f", in units of {plain(self.chart_step)}" * (self.chart_step != 1)
 
     def fine(self, amount: float, more: int = 1, sign: str = "") -> str:
         return f"{amount:{sign},.{max(self.decimals + more, 0)}f}"
+
+
+def plain(number: float) -> str:
+    """Two significant digits, with no exponent."""
+    return np.format_float_positional(number, 2, fractional=False, trim="-")
 
 
 def unit_of(setup: Setup) -> Unit:
