@@ -16,6 +16,11 @@ _PRIZES_LISTED = 9
 _ALL_IN = ("push", "jam", "shove", "call", "allin", "all-in", "ai")
 
 
+def stacks_text(setup: Setup) -> str:
+    named = zip(position_names(setup.seats), setup.stacks, strict=True)
+    return f"Stacks in big blinds: {', '.join(f'{name} ({stack:.4g})' for name, stack in named)}."
+
+
 def stakes_text(setup: Setup) -> str:
     """A sentence with all but the stacks."""
     prizes = ", ".join(f"{prize:.10g}" for prize in setup.prizes[:_PRIZES_LISTED])
@@ -43,10 +48,7 @@ class TournamentNarrator(Narrator):
         self._setup, self._positions = setup_of(game), position_names(game.players)
 
     def introduction(self) -> str | None:
-        stacks = ", ".join(
-            f"{name} {stack:.4g}" for name, stack in zip(self._positions, self._setup.stacks, strict=True)
-        )
-        return " ".join([f"Stacks in big blinds: {stacks}.", stakes_text(self._setup), *self._setup.notes])
+        return " ".join([stacks_text(self._setup), stakes_text(self._setup), *self._setup.notes])
 
     def seating(self, player: int) -> str:
         return f"You are the {self._positions[player]}."

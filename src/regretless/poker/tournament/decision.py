@@ -41,7 +41,7 @@ class Decision(Charted, Mapping[str, Any]):
         By class: what going all in wins beyond folding, or None if the others' cards leave no such hand. And the median
         of their 95% margins.
     reach
-        The share of hands in which play gets here. Below 1e-8 it is 0, and the range answers a slip by any two cards.
+        The share of hands in which play gets here. Below 1e-8 it is 0, and the measured error does not cover it.
     locked
         Whether a lock has fixed the range.
     """

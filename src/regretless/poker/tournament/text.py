@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from regretless.games.tournament.machine import setup_of
-from regretless.games.tournament.narration import stakes_text
+from regretless.games.tournament.narration import stacks_text, stakes_text
 from regretless.poker.tournament.decision import Decision, marks, range_text
 from regretless.poker.tournament.selection import rivals_of
 from regretless.poker.tournament.units import plain, unit_of
@@ -17,10 +17,8 @@ if TYPE_CHECKING:
     from regretless.poker.tournament.result import Tournament
 
 _ALL_LISTED = 4  # seats. With more, the summary leaves out calls behind callers
-_OUT_OF_PLAY = (
-    "A decision is out of play if it follows an action that no hand takes. It is solved as if any hand might."
-)
-_CAPTION_WIDTH = 80  # characters, which fit under one chart
+_OUT_OF_PLAY = "Out of play: it all but never comes up, so the measured error does not vouch for its range."
+_CAPTION_WIDTH = 76  # characters, which fit under one chart
 
 
 def report(result: "Tournament", show: Sequence[str] | None) -> str:
@@ -53,9 +51,8 @@ def sentences(result: "Tournament") -> list[str]:
 
 def caption(result: "Tournament") -> str:
     setup = setup_of(result.game)
-    stacks = ", ".join(f"{name} {stack:.4g}" for name, stack in zip(result.positions, result.stacks, strict=True))
     figures = f"Figures are the gain over folding, {unit_of(setup).chart_words}. {error_text(result)}"
-    return "\n".join(fill(line, _CAPTION_WIDTH) for line in (f"{stacks} big blinds. {stakes_text(setup)}", figures))
+    return "\n".join(fill(line, _CAPTION_WIDTH) for line in (f"{stacks_text(setup)} {stakes_text(setup)}", figures))
 
 
 def as_json(result: "Tournament", show: Sequence[str] | None) -> dict[str, Any]:
