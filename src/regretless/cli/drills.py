@@ -37,7 +37,7 @@ class DrillSource(Protocol):
 
 
 class _Postflop(DrillSource):
-    def __init__(self, game: BuiltInGame, **choices: Any) -> None:
+    def __init__(self, game: BuiltInGame, seat: object = None, **choices: Any) -> None:
         self._game, self.columns, self.run = game, postflop_drill.LOG_COLUMNS, postflop_drill.drilled
         postflop_drill.check_drill(spot_of(game), **choices)
 

@@ -13,8 +13,7 @@ from regretless.cli.spot_options import text_option
 from regretless.games.registry import built_in
 from regretless.games.tournament.machine import setup_of
 from regretless.poker.tournament import text
-from regretless.poker.tournament.result import NO_CHARTS
-from regretless.poker.tournament.selection import selected
+from regretless.poker.tournament.selection import charted
 from regretless.poker.tournament.solving import solved
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
@@ -41,8 +40,7 @@ def solve_table(arguments: dict[str, Any]) -> None:
     """Given those of the command."""
     game = built_in("tournament", **_game_options(arguments))
     show, out, strategy = arguments["show"], arguments["out"], arguments["strategy"]
-    for selection in (one for one in show or [] if one != NO_CHARTS):
-        selected(setup_of(game), selection)
+    charted(setup_of(game), show)  # which refuses a wrong name, before anything is solved
     if out is not None:
         check_strategy_path(out)
     limits = Limits.checked(arguments["iterations"], arguments["seconds"], arguments["target"])

@@ -15,14 +15,17 @@ from regretless.training.forms import Forms
 Source = TypeVar("Source", bound=AgentLike)
 
 
-def as_table(played: PlayedGame, source: AgentLike) -> StrategyLike:
-    """A strategy as it is, or a bot's answer at every view. Unmeasurable or TooLargeError say why there is none."""
+def as_table(played: PlayedGame, source: AgentLike, layout: Layout | None = None) -> StrategyLike:
+    """A strategy as it is, or a bot's answer at every view. Unmeasurable or TooLargeError say why there is none.
+
+    The views are those of `layout`, or else of the game's graph or tree.
+    """
     if is_table(source):
         return cast(StrategyLike, source)
     agent = agent_for(played, source)
     require_measurable(agent)
     played.graph_machine(required=True)
-    return tabulated(played, agent, layout_of(played) or Forms(played).tree().layout)
+    return tabulated(played, agent, layout or layout_of(played) or Forms(played).tree().layout)
 
 
 def policy_on(layout: Layout, played: PlayedGame, source: AgentLike) -> Policy:

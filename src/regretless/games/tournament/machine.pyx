@@ -20,7 +20,7 @@ from regretless.core.policy import Layout
 from regretless.core.traits import LinearFeatures, Traits
 from regretless.core.views import Views
 from regretless.games.tournament.setup import checked_setup
-from regretless.games.tournament.tree import all_nodes, decisions
+from regretless.games.tournament.tree import all_nodes, decision_nodes, decisions
 
 cdef enum:
     FOLD, SHOVE, CALL
@@ -61,8 +61,7 @@ cdef class TournamentMachine(Searchable):
 
     def layout(self):
         """A row for each decision and class in turn. Folding comes first."""
-        numbers = np.flatnonzero(self.has_choice)
-        nodes = [all_nodes(self.players)[number] for number in numbers]
+        numbers, nodes = np.flatnonzero(self.has_choice), decision_nodes(self.setup)
         arrays = {
             "keys": (KINDS * numbers[:, None] + np.arange(KINDS)).reshape(-1, 1).astype(np.uint64),
             "seats": np.array([node.seat for node in nodes], np.uint8).repeat(KINDS),

@@ -25,7 +25,6 @@ def stakes_text(setup: Setup) -> str:
     """A sentence with all but the stacks."""
     prizes = ", ".join(f"{prize:.10g}" for prize in setup.prizes[:_PRIZES_LISTED])
     more = len(setup.prizes[_PRIZES_LISTED:])
-    bounties = setup.bounties[: setup.seats]
     parts = [
         f"For prizes of {prizes}{f' and {more} more' * bool(more)}" if prizes else "For chips",
         f"small blind {setup.small_blind:.3g}" * (setup.small_blind != 0.5),
@@ -33,7 +32,7 @@ def stakes_text(setup: Setup) -> str:
         f"big-blind ante {setup.big_blind_ante:.3g}" * bool(setup.big_blind_ante),
         f"{counted(len(setup.field), 'player')} at other tables, with {fmean(setup.field or [0]):.4g} big blinds each"
         " on average" * bool(setup.field),
-        f"bounties of {', '.join(f'{bounty:.6g}' for bounty in bounties)}" * any(bounties),
+        f"bounties of {', '.join(f'{bounty:.6g}' for bounty in setup.bounties)}" * any(setup.bounties),
         f"{setup.bounty_pool:.10g} in bounties to be won in all" * bool(setup.bounty_pool),
         *(f"{position_names(setup.seats)[seat]} is all in from posting" for seat in sorted(setup.blinded_in)),
     ]
@@ -46,6 +45,8 @@ class TournamentNarrator(Narrator):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._setup, self._positions = setup_of(game), position_names(game.players)
+        self._payouts = Payouts(self._setup)
+        self._before = Payouts(self._setup.unposted()).settle([1] + [0] * (game.players - 1))[1]
 
     def introduction(self) -> str | None:
         return " ".join([stacks_text(self._setup), stakes_text(self._setup), *self._setup.notes])
@@ -56,8 +57,7 @@ class TournamentNarrator(Narrator):
     def winnings(self, payoffs: Sequence[float], player: int) -> str:
         if not self._setup.prizes:
             return super().winnings(payoffs, player)
-        before = Payouts(self._setup.unposted()).settle([1] + [0] * (self.game.players - 1))[1][player]
-        return f"Your expected prize is now {payoffs[-1]:.6g}. Before the hand it was {before:.6g}."
+        return f"Your expected prize is now {payoffs[-1]:.6g}. Before the hand it was {self._before[player]:.6g}."
 
     def jargon(self, state: Any, typed: str) -> list[str]:
         return list(self.menu(state))[1:] * ("".join(typed.lower().split()) in _ALL_IN)
@@ -84,6 +84,6 @@ class TournamentNarrator(Narrator):
             if seat not in folded
         ]
         strengths = [0 if seat in folded else int(evaluate(hand + "".join(board))) for seat, hand in enumerate(hands)]
-        left = Payouts(self._setup).settle(strengths)[0][player]
+        left = self._payouts.settle(strengths)[0][player]
         fate = f"You have {left:.4g} big blinds." if left else "You are out."
         return f"Showdown: {', '.join(shown)}. The board is {' '.join(board)}. {fate}"

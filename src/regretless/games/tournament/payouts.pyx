@@ -19,7 +19,7 @@ cdef class Payouts:
             self.stacks[seat], self.stakes[seat] = setup.stacks[seat], setup.stakes[seat]
             self.posted[seat], self.bounties[seat] = setup.posted[seat], setup.bounties[seat]
         self.dead_ante, self.bounty_pool = setup.dead_ante, setup.bounty_pool
-        self.chips_in_play = sum(setup.stacks) + sum(setup.field)
+        self.chips_in_play = setup.chips_in_play
         if setup.prizes:
             self.prizes = np.pad(np.array(setup.prizes, float), (0, self.seats + self.field - len(setup.prizes)))
             self.icm = Icm(self.seats, setup.prizes, setup.field, self.chips_in_play, setup.least_amount)

@@ -39,21 +39,29 @@ class Setup:
     """Seats are in order of action, so the big blind is last."""
 
     stacks: tuple[float, ...]  # before anything is posted
-    prizes: tuple[float, ...] = ()  # none, when chips are all that count
-    field: tuple[float, ...] = ()
-    small_blind: float = 0.5
+    prizes: tuple[float, ...]  # none, when chips are all that count
+    field: tuple[float, ...]
+    small_blind: float
+    ante: float
+    big_blind_ante: float
+    bounties: tuple[float, ...]  # [seat]: paid at once for knocking it out
+    bounty_pool: float  # all that is yet to be paid in bounties, in a tournament for prizes
+    notes: tuple[str, ...]
     big_blind: float = 1
-    ante: float = 0
-    big_blind_ante: float = 0
-    bounties: tuple[float, ...] = (0,) * MOST_SEATS  # [seat]: paid at once for knocking it out
-    bounty_pool: float = 0  # all that is yet to be paid in bounties, in a tournament for prizes
-    notes: tuple[str, ...] = ()
 
     least_amount: ClassVar[float] = 10**-_DECIMALS / MOST_SEATS  # that a seat can be left with
 
     @property
     def seats(self) -> int:
         return len(self.stacks)
+
+    @cached_property
+    def chips_in_play(self) -> float:
+        return sum(self.stacks) + sum(self.field)
+
+    @cached_property
+    def money_in_play(self) -> float:
+        return sum(self.prizes) + self.bounty_pool
 
     @cached_property
     def dead_ante(self) -> float:

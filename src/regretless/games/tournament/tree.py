@@ -4,6 +4,7 @@ With a bit for each of those, its number is 2 ** seat - 1 + the set. Kernels cou
 """
 
 from functools import cache, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -69,3 +70,7 @@ def decisions(setup: Setup) -> Flags:
         has_choice[number] = is_possible and setup.posted[seat] < min(most_bet, setup.stakes[seat])
     has_choice.flags.writeable = False
     return has_choice
+
+
+def decision_nodes(setup: Setup) -> list[Node]:
+    return list(compress(all_nodes(setup.seats), decisions(setup)))

@@ -55,11 +55,9 @@ def drilled(
     sitting.play(lambda against: against(drill), drill)
 
 
-def check_drill(spot: Postflop, line: str = "", hands: str = "any", seat: object = None) -> None:
+def check_drill(spot: Postflop, line: str = "", hands: str = "any") -> None:
     """For before the spot is solved."""
     _start(spot, line, hands)
-    if seat is not None:
-        player_named(seat)
 
 
 def _start(spot: Postflop, line: LineLike, hands: object) -> Pattern:

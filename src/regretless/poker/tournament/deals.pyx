@@ -32,8 +32,8 @@ include "hero.pxi"
 cdef Deck deck
 np.asarray(<uint8_t[:52, :52]>&deck.kinds[0][0])[:] = CLASS_OF_CARDS
 np.asarray(<uint8_t[:KINDS]>&deck.sizes[0])[:] = CLASS_SIZES
-np.asarray(<uint8_t[:KINDS, :12, :2]>&deck.members[0][0][0])[:] = [
-    np.resize(HANDS[CLASS_OF_HAND == kind], (12, 2)) for kind in range(KINDS)
+np.asarray(<uint8_t[:KINDS, :12, :2]>&deck.members[0][0][0])[:] = HANDS[np.argsort(CLASS_OF_HAND, kind="stable")][
+    (np.cumsum(CLASS_SIZES) - CLASS_SIZES)[:, None] + np.arange(12) % CLASS_SIZES[:, None]
 ]
 
 

@@ -68,8 +68,7 @@ class Drill(Coach):
         self._setup, self._frequencies = setup_of(result.game), result._frequencies
         self._hands, self._answers, self._unit = hands, answers, unit_of(self._setup)
         self._author = "solver" if result.iterations else "strategy that was given"
-        by_node = {Node(one.seat, tuple(one.all_in)): one for one in result.decisions}
-        self._decisions = {node: by_node[node] for node in nodes}
+        self._decisions = {node: result._by_node[node] for node in nodes}
         self.seats = sorted({node.seat for node in self._decisions})
 
     def opening(self, person: int, rng: random.Random) -> list[Hashable]:

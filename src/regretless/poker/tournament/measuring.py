@@ -72,9 +72,10 @@ def measured(
     upper = won_by_response(gain, gain, has_choice & ~is_locked)
     lower = won_by_response(gain[::2], gain[1::2], has_choice & ~is_locked)
     gains = np.maximum(upper.mean(axis=0), 0)
+    mean_reach = reach.mean(axis=0)
     with np.errstate(invalid="ignore", divide="ignore"):
-        hand_gains = gain.mean(axis=0) / reach.mean(axis=0)
-        hand_margins = _margin(gain - hand_gains * reach) / reach.mean(axis=0)  # those of a ratio
+        hand_gains = gain.mean(axis=0) / mean_reach
+        hand_margins = _margin(gain - hand_gains * reach) / mean_reach  # those of a ratio
     return Measured(
         strategy=strategy,
         deals=0 if evaluator.is_exact else done * _BATCHES * int(by_node.sum()),
@@ -85,7 +86,7 @@ def measured(
             [np.clip(lower.mean(axis=0) - _margin(lower), 0, gains), gains + _margin(upper)]
         ),
         lock_costs=np.maximum(won_by_response(gain, gain, is_locked).mean(axis=0), 0),
-        reach=reach.mean(axis=0),
+        reach=mean_reach,
         hand_gains=hand_gains,
         hand_margins=hand_margins,
     )

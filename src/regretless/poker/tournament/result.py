@@ -9,19 +9,17 @@ from regretless.core.strategy import Strategy
 from regretless.display.charts import Chart, Charted, check_chart_path, svg
 from regretless.games.registry import BuiltInGame
 from regretless.games.tournament.machine import setup_of
+from regretless.games.tournament.tree import Node
 from regretless.poker.tournament import text
 from regretless.poker.tournament.decision import Decision
 from regretless.poker.tournament.drill import drilled
-from regretless.poker.tournament.selection import SeatLike, Selection, rivals_of, selected
+from regretless.poker.tournament.selection import SeatLike, charted, rivals_of, selected
 from regretless.poker.tournament.strategies import as_strategy
 from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike
 from regretless.support.grids import as_html
 from regretless.support.output import write_text
-
-NO_CHARTS = "none"
-_ALL_SHOWN = 3  # seats. With more, the usual charts are those of the first in
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +94,9 @@ class Tournament(Charted):
         Decision
             Its range, and each hand's gain.
         """
-        found = self._selected(seat if all_in is None else (seat, all_in))
-        if found[1:] and (not self._is_first_in(found[0]) or found[-1].seat != found[0].seat):
+        setup = setup_of(self.game)
+        found = [self._by_node[node] for node in selected(setup, seat if all_in is None else (seat, all_in))]
+        if found[1:] and (rivals_of(setup, found[0].all_in) or found[-1].seat != found[0].seat):
             raise InputError(f"{seat!r} names {len(found)} decisions. Choose one, such as {found[0].name!r}.")
         return found[0]
 
@@ -152,19 +151,12 @@ class Tournament(Charted):
     def _repr_html_(self) -> str:
         return as_html(text.tables(self), text.sentences(self)) + self._repr_svg_()
 
-    def _selected(self, selection: Selection) -> list[Decision]:
-        nodes = set(selected(setup_of(self.game), selection))
-        return [one for one in self.decisions if (one.seat, tuple(one.all_in)) in nodes]
-
-    def _is_first_in(self, decision: Decision) -> bool:
-        return not rivals_of(setup_of(self.game), decision.all_in)
+    @cached_property
+    def _by_node(self) -> dict[Node, Decision]:
+        return {Node(one.seat, tuple(one.all_in)): one for one in self.decisions}
 
     def _shown(self, show: str | Sequence[str] | None) -> list[Decision]:
-        if show is None or (isinstance(show, list | tuple) and not show):
-            return [one for one in self.decisions if len(self.stacks) <= _ALL_SHOWN or self._is_first_in(one)]
-        selections: Sequence[Any] = show if isinstance(show, list | tuple) else [show]
-        selections = [one for one in selections if one != NO_CHARTS]
-        return list({one.name: one for selection in selections for one in self._selected(selection)}.values())
+        return [self._by_node[node] for node in charted(setup_of(self.game), show)]
 
     def _charts(self, show: str | Sequence[str] | None = None) -> list[Chart]:
         return [chart for one in self._shown(show) for chart in one._charts()]

@@ -50,17 +50,20 @@ class _Measuring(Observer):
         if self.target is None or status.steps < self.due or self.cancel.is_set():
             return None
         self.due = round(status.steps * (1.4 if status.steps < GROWING_FOR or self.evaluator.is_exact else 2))
-        most = float(self.now(self.learning.strategy(), self.learning.deals // 2).gain_intervals.max())
+        most = float(self.now().gain_intervals.max())
         self.history.append(Measurement(status.steps, status.seconds, most))
         return "target" if most <= self.target else None
 
     def before_slice(self) -> None:
         self._latest = None
 
-    def now(self, strategy: Floats, deals: int, shown: bool = False) -> Measured:
-        began = time.perf_counter()
+    def now(self, shown: bool = False) -> Measured:
+        if self._latest:
+            return self._latest
+        began, strategy = time.perf_counter(), self.learning.strategy()
+        deals = self.learning.deals // 2 if self.learning.done else _DEALS_A_SEAT * self.setup.seats
         with counting("Measuring") as report:
-            self._latest = self._latest or measured(
+            self._latest = measured(
                 self.setup,
                 strategy,
                 self.locked,
@@ -95,7 +98,6 @@ def trained(
     measuring = _Measuring(setup, learning, list(locks), evaluator, cancel, limits.target, [], first_look)
     with ProgressBar("Push/fold", limits, progress, measuring.history) as bar:
         stopped_by = run(learning, limits, [measuring, bar], cancel, clock=clock)
-    deals = learning.deals // 2 if learning.done else _DEALS_A_SEAT * setup.seats
-    figures = measuring.now(learning.strategy(), deals, progress)
+    figures = measuring.now(progress)
     stopped_by = "nothing" if stopped_by == "solved" else stopped_by
     return Run(figures, evaluator.is_exact, learning.done, clock.seconds, measuring.seconds, stopped_by, limits.target)

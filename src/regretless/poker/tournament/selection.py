@@ -1,12 +1,12 @@
 """Decisions as people name them: `BB`, `SB first in`, `BB calls`, `BB vs BTN, SB`, `first in` or `all`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from regretless.games.tournament.setup import Setup
-from regretless.games.tournament.tree import Node, all_nodes, decisions, position_names
+from regretless.games.tournament.tree import Node, decision_nodes, position_names
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError, KindError, nearest
 
@@ -19,13 +19,14 @@ _SELECTION = re.compile(
     r"|(?P<calls>\b(?:calls? vs?\.?|calls?|vs?\.?|versus|against))(?: (?P<rivals>.+))?)?"
 )
 _BETWEEN_SEATS = re.compile(r",? and |[,&/]|(?<!utg)(?<!utg )\+")
+_ALL_CHARTED = 3  # seats. With more, the usual charts are those of the first in
 _LONGEST = 200  # characters
 _EXAMPLES = "'BB', 'SB first in', 'BB calls', 'BB vs BTN, SB', 'first in' or 'all'"
 
 
 def selected(setup: Setup, selection: Selection) -> list[Node]:
     """At least one. A tuple is a seat and those who are all in before it."""
-    nodes = [node for node, has_choice in zip(all_nodes(setup.seats), decisions(setup), strict=True) if has_choice]
+    nodes = decision_nodes(setup)
     if isinstance(selection, tuple) and len(selection) == 2:
         found = _exactly(setup, selection[0], selection[1], nodes)
     elif isinstance(selection, str | Integral):
@@ -38,6 +39,14 @@ def selected(setup: Setup, selection: Selection) -> list[Node]:
             "to call."
         )
     return found
+
+
+def charted(setup: Setup, show: str | Sequence[str] | None) -> list[Node]:
+    """Those that `show` names, each once, or else the usual ones. The name `none` adds none."""
+    selections: Sequence[Any] = show if isinstance(show, list | tuple) else [] if show is None else [show]
+    if selections:
+        return list(dict.fromkeys(node for one in selections if one != "none" for node in selected(setup, one)))
+    return [node for node in decision_nodes(setup) if setup.seats <= _ALL_CHARTED or not rivals_of(setup, node.all_in)]
 
 
 def rivals_of(setup: Setup, all_in: Iterable[int]) -> set[int]:

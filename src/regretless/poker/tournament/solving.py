@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from regretless.agents.strategies import AgentLike
 from regretless.games.registry import BuiltInGame, built_in
 from regretless.games.tournament.machine import setup_of
-from regretless.games.tournament.tree import all_nodes, decisions, position_names
+from regretless.games.tournament.tree import decision_nodes, position_names
 from regretless.poker.tournament.caveats import doubts, notes_on
 from regretless.poker.tournament.decision import decision_at
 from regretless.poker.tournament.evaluation import evaluating
@@ -112,7 +110,6 @@ def solved(
 
 def _result(game: BuiltInGame, locked: set[int], run: Run) -> Tournament:
     setup, figures = setup_of(game), run.figures
-    nodes = (all_nodes(setup.seats)[number] for number in np.flatnonzero(decisions(setup)))
     values, margins = figures.values, figures.value_margins
     return Tournament(
         positions=list(position_names(setup.seats)),
@@ -123,7 +120,7 @@ def _result(game: BuiltInGame, locked: set[int], run: Run) -> Tournament:
         gain_intervals=[(low, high) for low, high in figures.gain_intervals.tolist()],
         exploitability=float(figures.gains.mean()),
         lock_costs=figures.lock_costs.tolist(),
-        decisions=[decision_at(node, setup, figures, node.number in locked) for node in nodes],
+        decisions=[decision_at(node, setup, figures, node.number in locked) for node in decision_nodes(setup)],
         risk_premiums=risk_premiums(setup),
         exact=run.is_exact,
         deals=figures.deals,

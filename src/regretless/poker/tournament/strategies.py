@@ -4,8 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from regretless.agents.strategies import AgentLike, agent_for, is_table
-from regretless.agents.tabulation import require_measurable, tabulated
+from regretless.agents.strategies import AgentLike, agent_for
 from regretless.cards.deck import CLASSES
 from regretless.core.policy import Layout, Policy
 from regretless.core.strategy import Strategy
@@ -14,7 +13,7 @@ from regretless.games.tournament.machine import TournamentMachine, setup_of
 from regretless.games.tournament.tree import decisions
 from regretless.rules.played import PlayedGame
 from regretless.support.arrays import Floats
-from regretless.training.policies import policy_on
+from regretless.training.policies import as_table, policy_on
 
 
 def _layout(game: BuiltInGame) -> Layout:
@@ -29,10 +28,8 @@ def as_strategy(game: BuiltInGame, frequencies: Floats) -> Strategy:
 def frequencies_of(game: BuiltInGame, source: AgentLike) -> Floats:
     """A bot is asked at every view."""
     played, layout, has_choice = PlayedGame(game), _layout(game), decisions(setup_of(game))
-    agent = agent_for(played, source)  # which refuses one that was made for another game
-    if not is_table(source):
-        require_measurable(agent)
-        source = tabulated(played, agent, layout)
+    agent_for(played, source)  # which refuses one that was made for another game
+    policy = policy_on(layout, played, as_table(played, source, layout))
     frequencies = np.ones((len(has_choice), len(CLASSES)))
-    frequencies[has_choice] = policy_on(layout, played, source).probabilities[1::2].reshape(-1, len(CLASSES))
+    frequencies[has_choice] = policy.probabilities[1::2].reshape(-1, len(CLASSES))
     return frequencies

@@ -65,7 +65,7 @@ def error_text(result: "Tournament") -> str:
     """The bound is rounded up."""
     most, setup = max(high for _, high in result.gain_intervals), setup_of(result.game)
     most = float(Context(prec=2, rounding=ROUND_UP).create_decimal(most))
-    money = sum(setup.prizes) + setup.bounty_pool
+    money = setup.money_in_play
     start = "No seat" if result.exact else "At 95% confidence, no seat"
     locks = " that keeps to the locks" * any(one.locked for one in result.decisions)
     share = f", which is {plain(100 * most / money)}% of the prizes" if money else ""

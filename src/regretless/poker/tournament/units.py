@@ -41,6 +41,6 @@ def plain(number: float) -> str:
 def unit_of(setup: Setup) -> Unit:
     if not setup.prizes:
         return Unit("in big blinds", 2, _LITTLE_IN_CHIPS)
-    money, chips = sum(setup.prizes) + setup.bounty_pool, sum(setup.stacks) + sum(setup.field)
+    money, chips = setup.money_in_play, setup.chips_in_play
     share = sum(setup.stacks) / chips  # in a large field, this table plays for only a part of the money
     return Unit("in prize money", 2 - round(math.log10(money / chips) - 0.3), _LITTLE_OF_PRIZES * money * share)
