@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from regretless.api.exploiting import exploit_in
 from regretless.api.games import GameLike, played_game
 from regretless.rules.played import PlayedGame
-from regretless.support.checks import checked_seed, flag, whole_number
+from regretless.support.checks import checked_seed, checked_threads, flag, whole_number
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 from regretless.support.stopping import is_stopping, listening
@@ -116,7 +116,7 @@ class Experiment:
         if not (limits.iterations or limits.seconds):
             raise InputError("A comparison needs a limit for each run: give iterations, seconds or both.")
         self._limits, self._seeds = limits, _checked_seeds(seeds)
-        self._threads = whole_number("threads", threads, 1, 256)
+        self._threads = checked_threads(threads)
         self._exact, self._progress = flag("exact", exact), flag("progress", progress)
         self._entrants = entrants_of(algorithms, iterate)
         self._waiting: deque[tuple[str, PlayedGame, list[_Pairing]]] = deque()

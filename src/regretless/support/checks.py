@@ -11,6 +11,7 @@ from regretless.support.warning import warn_caller
 
 Item = TypeVar("Item")
 LARGEST_COUNT = 2**62
+MOST_THREADS = 256
 
 
 def whole_number(name: str, value: object, low: int = 1, high: int = LARGEST_COUNT) -> int:
@@ -26,6 +27,10 @@ def whole_number(name: str, value: object, low: int = 1, high: int = LARGEST_COU
 
 def checked_seed(value: object, name: str = "seed") -> int:
     return whole_number(name, value, 0, 2**64 - 1)
+
+
+def checked_threads(value: object) -> int:
+    return whole_number("threads", value, 1, MOST_THREADS)
 
 
 def between(name: str, value: object, low: float, high: float) -> float:

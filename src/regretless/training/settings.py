@@ -8,7 +8,7 @@ import numpy as np
 from regretless.engines.stepwise.rule import Rule
 from regretless.games.spec import parse_placed
 from regretless.games.user import user_object
-from regretless.support.checks import checked_seed, flag, known_options, whole_number
+from regretless.support.checks import checked_seed, checked_threads, flag, known_options
 from regretless.support.errors import InputError
 from regretless.training.algorithms import OWN_RULE, algorithm_name, algorithm_of, options_of
 from regretless.training.implementation import Settings, checked_iterate
@@ -50,4 +50,4 @@ def checked_settings(algorithm: object, options: Mapping[str, Any], seed: object
     if "simultaneous" in plain:
         plain["simultaneous"] = flag("simultaneous", plain["simultaneous"])
     checked_iterate(plain.get("iterate", "average"))
-    return Settings(name, defaults | plain, checked_seed(seed), whole_number("threads", threads, 1, 256), own_rule=own)
+    return Settings(name, defaults | plain, checked_seed(seed), checked_threads(threads), own_rule=own)

@@ -13,7 +13,7 @@ from distributed.comm.registry import get_backend
 
 from regretless.interop.dask.local import local_cluster
 from regretless.interop.dask.workers import Workers
-from regretless.support.checks import whole_number
+from regretless.support.checks import MOST_THREADS, whole_number
 from regretless.support.errors import ClusterError, InputError, KindError
 
 ANSWER_SECONDS = 5.0
@@ -51,7 +51,7 @@ def _local_count(address: str, threads: int) -> int | None:
         return None
     if not colon:
         return max(int(CPU_COUNT) // threads, 1)
-    return whole_number("The N of local:N", int(count) if count.strip().isdecimal() else count, 1, 256)
+    return whole_number("The N of local:N", int(count) if count.strip().isdecimal() else count, 1, MOST_THREADS)
 
 
 def full_address(address: str) -> str:

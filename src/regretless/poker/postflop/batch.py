@@ -15,7 +15,7 @@ from regretless.poker.postflop.flop_rows import FlopRow
 from regretless.poker.postflop.flops import FlopsLike
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.poker.postflop.solving import SpotLike, spot_options
-from regretless.support.checks import known_options, whole_number
+from regretless.support.checks import checked_threads, known_options
 from regretless.support.errors import InputError
 from regretless.support.files import PathLike, inputs_other_than, is_same_file
 
@@ -142,7 +142,7 @@ def batch(
         known_options("kept limit", earlier["limits"], vars(Effort.checked()))
         options, limits = with_changes(earlier["spot"], options), earlier["limits"] | limits
         flops = earlier["flops"] if flops is _UNSTATED else flops
-    effort, threads = Effort.checked(**limits), whole_number("threads", threads, 1, 256)
+    effort, threads = Effort.checked(**limits), checked_threads(threads)
     with stating(encoding=encoding, delimiter=delimiter, decimal=decimal, weight_column=weight_column):
         with inputs_other_than(out):
             options = spot_options(spot, options)

@@ -15,7 +15,7 @@ from regretless.games.postflop.scopes import PLAYERS, STREETS
 from regretless.poker.postflop import estimate
 from regretless.poker.postflop.effort import DEFAULT_ALGORITHM, USUAL_BITS, Effort
 from regretless.poker.postflop.solving import SpotLike, spot_game
-from regretless.support.checks import whole_number
+from regretless.support.checks import checked_threads
 from regretless.support.errors import TooLargeError
 from regretless.training.algorithms import algorithm_of
 
@@ -60,7 +60,7 @@ def plan_of(rules: Game, effort: Effort, threads: object) -> dict[str, Any]:
 
 def needs_of(rules: Game, effort: Effort, threads: object) -> dict[str, Any]:
     """All of `plan_postflop` but the tree."""
-    began, spot, threads = time.perf_counter(), spot_of(rules), whole_number("threads", threads, 1, 256)
+    began, spot, threads = time.perf_counter(), spot_of(rules), checked_threads(threads)
     sizes = {
         "decisions": sum(spot.root.decisions),
         "infosets": sum(spot.infosets_by_player),

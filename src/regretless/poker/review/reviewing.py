@@ -15,7 +15,7 @@ from regretless.poker.review.judging import LATER_STREETS, Method
 from regretless.poker.review.result import Review
 from regretless.poker.review.tasks import Row, Task, skipped_row, sorted_out
 from regretless.poker.review.trees import TREES, checked_sizes
-from regretless.support.checks import flag, whole_number
+from regretless.support.checks import checked_threads, flag
 from regretless.support.errors import InputError, KindError, TooLargeError
 from regretless.support.files import PathLike, inputs_other_than
 from regretless.support.output import reserved_if_any
@@ -86,7 +86,7 @@ def review(
     has_limit = any(limit is not None for limit in (target_pct, iterations, seconds))
     effort = Effort.checked(target_pct if has_limit else DEFAULT_TARGET_PCT, iterations, seconds)
     sizes = checked_sizes({"bets": bets, "raises": raises, "max_raises": max_raises})
-    method = Method(sizes, effort, whole_number("threads", threads, 1, 256))
+    method = Method(sizes, effort, checked_threads(threads))
     is_dry, shows_progress = flag("dry_run", dry_run), flag("progress", progress)
     if not isinstance(hero, str | None):
         raise KindError(f"hero must be a player's name, not {hero!r}.")
