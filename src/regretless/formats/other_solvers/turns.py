@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from regretless.cards.deck import parse_board
+from regretless.games.postflop.betting import MOST_SITUATIONS
 from regretless.games.postflop.game import OPTIONS
 from regretless.games.postflop.named_lines import Edits
 from regretless.games.postflop.situations import BettingRules, Situation
 from regretless.games.postflop.stakes import read_stakes
-
-_MOST_VISITED = 20_000  # the game refuses a tree of more situations
 
 
 def rules_of(options: Mapping[str, Any]) -> BettingRules | None:
@@ -21,20 +20,19 @@ def rules_of(options: Mapping[str, Any]) -> BettingRules | None:
 
 def bets_at(rules: BettingRules, at: Situation, edits: Edits) -> dict[str, int]:
     """Their amounts by their names, with any that are removed."""
-    return {rules.name(at, amount): amount for amount in sorted(rules.offered(at)[0] | edits.added)}
+    return rules.offered(at, edits.added).bets
 
 
 def actions_at(rules: BettingRules, at: Situation, edits: Edits) -> dict[str, Situation | None]:
     """Each action and the next decision, if there is one. It includes those that are removed."""
-    passed = rules.after_passing(at)
-    actions = {action: passed if action != "fold" and rules.is_decision(passed) else None for action in at.passive}
-    return actions | {action: rules.after_bet(at, amount) for action, amount in bets_at(rules, at, edits).items()}
+    bets = bets_at(rules, at, edits)
+    return {action: rules.after(at, action, bets) for action in (*at.passive, *bets)}
 
 
 def situations(rules: BettingRules) -> Iterator[Situation]:
     """Each once, in a tree with no lines added or removed."""
     waiting, seen = [Situation(0)], {Situation(0)}
-    while waiting and len(seen) < _MOST_VISITED:
+    while waiting and len(seen) < MOST_SITUATIONS:
         yield (at := waiting.pop())
         new = [then for then in actions_at(rules, at, Edits()).values() if then and then not in seen]
         seen.update(new)

@@ -8,7 +8,7 @@ from regretless.games.postflop.scopes import MOST_RAISES
 from regretless.games.postflop.situations import BettingRules, Situation
 from regretless.support.errors import TooLargeError
 
-_MOST_SITUATIONS = 20_000
+MOST_SITUATIONS = 20_000
 _MOST_SIZES = 40
 
 
@@ -40,9 +40,9 @@ class Betting:
 
     def _turn(self, at: Situation, edits: Edits | None) -> PublicNode:
         if (at, edits) not in self._made:
-            if len(self._made) > _MOST_SITUATIONS:
+            if len(self._made) > MOST_SITUATIONS:
                 raise TooLargeError(
-                    f"The betting has more than {_MOST_SITUATIONS:,} different situations, and would not fit in "
+                    f"The betting has more than {MOST_SITUATIONS:,} different situations, and would not fit in "
                     "memory. Use fewer sizes, or set max_raises."
                 )
             self._made[at, edits] = self._decision(at, edits or Edits())
@@ -54,10 +54,9 @@ class Betting:
             if action not in edits.removed:
                 below = edits.below.get(action)
                 children[action] = self._fold(at) if action == "fold" else self._passed(at, below)
-        amounts, distortion = rules.offered(at)
-        self.distortion = self.distortion or distortion
-        bets = {rules.name(at, amount): amount for amount in sorted(amounts | edits.added)}
-        bets = {action: amount for action, amount in bets.items() if action not in edits.removed}
+        offer = rules.offered(at, edits.added)
+        self.distortion = self.distortion or offer.distortion
+        bets = {action: amount for action, amount in offer.bets.items() if action not in edits.removed}
         if bets and (at.bets > MOST_RAISES or len(bets) > _MOST_SIZES):
             raise TooLargeError(
                 f"A street may have at most {MOST_RAISES} raises, and a decision {_MOST_SIZES} sizes. Use fewer or "

@@ -99,8 +99,7 @@ class Walk:
         return self.at
 
     def _bets(self, at: Situation) -> dict[str, int]:
-        amounts = self._rules.offered(at)[0] | self.edits.added
-        return {self._rules.name(at, amount): amount for amount in sorted(amounts)}
+        return self._rules.offered(at, self.edits.added).bets
 
     def _sketch(self, at: Situation) -> PublicNode:
         """The decision with nothing below it but pots, which is enough to tell its actions by their names."""
@@ -144,9 +143,7 @@ class Walk:
         return int(amount)
 
     def _go(self, at: Situation, action: str) -> None:
-        rules = self._rules
-        then = rules.after_passing(at) if action in at.passive else rules.after_bet(at, self._bets(at)[action])
-        self.at = then if action != "fold" and rules.is_decision(then) else None
+        self.at = self._rules.after(at, action, self._bets(at))
         self.edits = self.edits.below.setdefault(action, Edits())
         self.actions.append(action)
 

@@ -1,6 +1,7 @@
 """The rules of the betting: what may be bet in a situation, and where each action leads."""
 
 import math
+from collections.abc import Mapping, Set
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ class Situation(NamedTuple):
     def passive(self) -> tuple[str, ...]:
         """The actions that bet nothing."""
         return ("fold", "call") if self.own < self.other else ("check",)
+
+
+class Offer(NamedTuple):
+    bets: dict[str, int]  # the amounts by their names, smallest first
+    distortion: str | None  # in words, any size that rounding makes quite another
 
 
 class _Rounded(NamedTuple):
@@ -76,6 +82,11 @@ class BettingRules:
         leads = at.mover == 0 and self.stakes.leads is not None
         return Situation(at.street + 1, 0, at.before + at.other, leads=leads, raised=at.raised)
 
+    def after(self, at: Situation, action: str, bets: Mapping[str, int]) -> Situation | None:
+        """The next decision, or None if the betting is over. `bets` are those offered there."""
+        then = self.after_passing(at) if action in at.passive else self.after_bet(at, bets[action])
+        return then if action != "fold" and self.is_decision(then) else None
+
     def is_decision(self, at: Situation) -> bool:
         return at.street < self.stakes.streets and at.before < self.stakes.stack
 
@@ -94,8 +105,12 @@ class BettingRules:
         sizes = stakes.leads.on(*scope) if at.leads and stakes.leads else None
         return ((stakes.raises if at.bets else stakes.bets).on(*scope) or []) if sizes is None else sizes
 
-    def offered(self, at: Situation) -> tuple[set[int], str | None]:
-        """The amounts that the options give the mover, and in words, any size that rounding makes quite another."""
+    def offered(self, at: Situation, added: Set[int]) -> Offer:
+        """The bets that the options give the mover, with those of the `added` amounts."""
+        amounts, distortion = self._amounts(at)
+        return Offer({self.name(at, amount): amount for amount in sorted(amounts | added)}, distortion)
+
+    def _amounts(self, at: Situation) -> tuple[set[int], str | None]:
         stakes, most, pot = self.stakes, self.most(at), self.called_pot(at)
         scope = self._scope(at)
         cap = stakes.max_raises.on(*scope)
