@@ -11,7 +11,7 @@ from regretless.formats.mat import write_matrices
 from regretless.formats.nfg import nfg_lines
 from regretless.formats.strategy_writing import to_csv, to_json
 from regretless.support.errors import InputError, KindError
-from regretless.support.files import PathLike, as_path
+from regretless.support.files import PathLike, as_path, checked_suffix
 from regretless.support.output import check_writable, replacing, write_text
 from regretless.training.forms import Forms
 
@@ -59,13 +59,12 @@ def save_strategy(strategy: Strategy, path: PathLike) -> None:
     """
     if not isinstance(strategy, Strategy):
         raise KindError(f"Expected an rl.Strategy, such as solution.strategy, not {type(strategy).__name__}.")
-    check_strategy_path(path)
-    write_text(path, to_csv(strategy) if as_path(path).suffix.lower() == ".csv" else to_json(strategy))
+    write_text(path, to_csv(strategy) if check_strategy_path(path) == ".csv" else to_json(strategy))
 
 
-def check_strategy_path(path: PathLike) -> None:
-    if as_path(path).suffix.lower() not in (".json", ".csv"):
-        raise InputError(f"Cannot write {path}: a strategy is written as .json or .csv.")
+def check_strategy_path(path: PathLike) -> str:
+    """It gives the suffix."""
+    return checked_suffix(path, (".json", ".csv"), "a strategy")
 
 
 def to_openspiel(game: GameLike, strategy: StrategyLike) -> Any:

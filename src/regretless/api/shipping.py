@@ -11,8 +11,8 @@ from regretless.formats.bot.rounding import Rounded
 from regretless.formats.bot.writing import PROGRAMS, program
 from regretless.rules.played import PlayedGame
 from regretless.support.checks import whole_number
-from regretless.support.errors import InputError, KindError
-from regretless.support.files import PathLike, as_path
+from regretless.support.errors import KindError
+from regretless.support.files import PathLike, checked_suffix
 from regretless.support.grids import Grid, Gridded
 from regretless.support.memory import format_size
 from regretless.support.output import check_writable, write_text
@@ -84,9 +84,7 @@ def save_bot(strategy: AgentLike, path: PathLike, *, game: GameLike | None = Non
     SavedBot
         The file's size, and what the rounding costs.
     """
-    suffix, digits = as_path(path).suffix.lower(), whole_number("digits", digits, 1, 9)
-    if suffix not in PROGRAMS:
-        raise InputError(f"Cannot write {path}: a bot is written as .py, .js or .mjs.")
+    suffix, digits = checked_suffix(path, PROGRAMS, "a bot"), whole_number("digits", digits, 1, 9)
     check_writable(path)
     played = None if game is None else played_game(game)
     if played:

@@ -11,7 +11,7 @@ from regretless.cli.agent_arguments import agent_argument
 from regretless.cli.arguments import Json, Remember, given, is_saved_run, number_option, print_json, with_recall
 from regretless.formats.bot.writing import PROGRAMS
 from regretless.support.errors import InputError
-from regretless.support.files import as_path, inputs_other_than, is_same_file
+from regretless.support.files import as_path, checked_suffix, inputs_other_than, is_same_file
 
 
 def command(
@@ -26,9 +26,9 @@ def command(
     json: Json = False,
 ) -> None:
     """Write a game as a Gambit file or as matrices, or a strategy as a bot that needs nothing else."""
-    if as_path(file).suffix.lower() not in PROGRAMS:
-        if given(strategy=strategy, digits=digits) or json:
-            raise InputError(f"Cannot write {file}: a bot is written as .py, .js or .mjs.")
+    if given(strategy=strategy, digits=digits) or json:
+        checked_suffix(file, PROGRAMS, "a bot")
+    elif as_path(file).suffix.lower() not in PROGRAMS:
         save_game(with_recall(game, remember), file)
         print(f"Wrote {file}.")
         return

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from regretless.cards.deck import CLASSES, RANKS
-from regretless.support.errors import InputError
-from regretless.support.files import PathLike, as_path
+from regretless.support.files import PathLike, checked_suffix
 from regretless.support.grids import columns
 from regretless.support.output import check_writable, write_text
 from regretless.support.printing import as_markup
@@ -56,8 +55,7 @@ class Charted(ABC):
 
 
 def check_chart_path(path: PathLike) -> None:
-    if as_path(path).suffix.lower() != ".svg":
-        raise InputError(f"A chart's file name must end in .svg, unlike {path}.")
+    checked_suffix(path, [".svg"], "a chart")
     check_writable(path)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from regretless.support.errors import InputError, import_extra
-from regretless.support.files import PathLike, as_path
+from regretless.support.errors import import_extra
+from regretless.support.files import PathLike, checked_suffix
 from regretless.support.output import check_writable, replacing
 from regretless.support.printing import printable
 
-_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _LONGEST_LABEL = 24  # characters
 _STYLE = {
     "axes.spines.top": False,
@@ -40,9 +40,7 @@ def legend(axes: Any, names: list[str], columns: int = 1, **place: Any) -> None:
 
 def check_plottable(path: PathLike) -> str:
     """Fail now if drawing to `path` would fail later, and give its format."""
-    kind = as_path(path).suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise InputError(f"A plot's file name must end in .png, .svg, .pdf or .jpg, unlike {path}.")
+    kind = checked_suffix(path, _SUFFIXES, "a plot").removeprefix(".")
     import_extra("matplotlib", "plot")
     check_writable(path)
     return kind

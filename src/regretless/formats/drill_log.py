@@ -6,14 +6,13 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from regretless.support.errors import InputError
-from regretless.support.files import PathLike, as_path
+from regretless.support.files import PathLike, as_path, checked_suffix
 from regretless.support.output import write_text
 
 
 def check_log_path(path: PathLike | None) -> None:
-    if path is not None and as_path(path).suffix.lower() not in (".csv", ".json"):
-        raise InputError(f"A drill's log must end in .csv or .json, unlike {path}.")
+    if path is not None:
+        checked_suffix(path, (".csv", ".json"), "a drill's log")
 
 
 def write_log(columns: Sequence[str], decisions: list[dict[str, Any]], path: PathLike) -> None:

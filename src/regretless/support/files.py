@@ -1,7 +1,7 @@
 """Paths, and opening files to read, with errors that name them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -18,6 +18,15 @@ def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise KindError(f"Expected a file's path, not {path!r}.")
     return Path(os.path.expanduser(path))
+
+
+def checked_suffix(path: PathLike, suffixes: Collection[str], content: str) -> str:
+    """In lower case, of a file that is to be written. `content` is such as "a plot"."""
+    if (suffix := as_path(path).suffix.lower()) not in suffixes:
+        *others, last = suffixes
+        listed = f"{', '.join(others)} or {last}" if others else last
+        raise InputError(f"Cannot write {path}: the file of {content} must end in {listed}.")
+    return suffix
 
 
 def is_same_file(one: PathLike | None, other: PathLike | None) -> bool:

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from regretless.agents.exploiting import Exploit, gain_text
 from regretless.formats.sheets import as_cell
-from regretless.support.errors import InputError
-from regretless.support.files import PathLike, as_path
+from regretless.support.files import PathLike, checked_suffix
 from regretless.support.grids import Grid, Gridded
 from regretless.support.output import check_writable, write_text
 from regretless.support.progress import Measurement
@@ -137,8 +136,7 @@ def attributed(notes: Mapping[tuple[str, str], Sequence[str]]) -> list[str]:
 
 
 def check_csv_path(path: PathLike) -> None:
-    if as_path(path).suffix.lower() != ".csv":
-        raise InputError(f"The name of a file of curves must end in .csv, unlike {path}.")
+    checked_suffix(path, [".csv"], "a comparison's curves")
     check_writable(path)
 
 
