@@ -4,7 +4,8 @@ import dataclasses
 import json
 import os
 from contextlib import suppress
-from typing import Annotated, Any
+from enum import Enum
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -13,10 +14,19 @@ from regretless.core.strategy import Strategy
 from regretless.formats.archive import is_archive
 from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
+from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_exact, read_number, readings
 from regretless.training.saved_run import saved_game
 from regretless.training.solution import Solution
+
+AnyFormat = TypeVar("AnyFormat", bound=Enum)
+
+
+class Format(str, Enum):
+    table = "table"
+    json = "json"
+    csv = "csv"
 
 
 def number(text: object) -> float:
@@ -46,6 +56,7 @@ Remember = Annotated[
     bool, typer.Option("--remember", help="Give players perfect recall of their own views and actions.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+PrintAs = Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")]
 Algorithm = Annotated[
     str | None,
     typer.Option(metavar="A", help="See `regretless games`, or give file.py:Rule. By default, the game's best."),
@@ -66,6 +77,16 @@ Plot = Annotated[
 def given(**values: Any) -> dict[str, Any]:
     """The options that the user set."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def chosen_format(format: AnyFormat, json: bool) -> AnyFormat:
+    """From `--format` and `--json`, which overrules it. Each command's formats begin with its default."""
+    formats = type(format)
+    if not json:
+        return format
+    if format not in (next(iter(formats)), formats("json")):
+        warn_of_unused([f"--format {format.value}"], "--json is given too")
+    return formats("json")
 
 
 def check_checkpoint(checkpoint: float | None, out: str | None) -> None:

@@ -4,15 +4,23 @@ from typing import Annotated
 import typer
 
 from regretless.cli import spot_options as shared
-from regretless.cli.arguments import Algorithm, Cluster, Json, Threads, given, print_json
+from regretless.cli.arguments import (
+    Algorithm,
+    Cluster,
+    Format,
+    Json,
+    PrintAs,
+    Threads,
+    chosen_format,
+    given,
+    print_json,
+)
 from regretless.cli.outputs import outputs
-from regretless.cli.show import Format
 from regretless.display.figures import check_plottable
 from regretless.poker.postflop.batch import Batch, batch
 from regretless.poker.postflop.board_table import FLOPS
 from regretless.poker.postflop.flops import stands_for_all, weighted_flops
 from regretless.poker.postflop.named_rows import figure_text
-from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.grids import columns
 
@@ -71,12 +79,11 @@ def command(
     bits: shared.Bits = None,
     threads: Threads = None,
     cluster: Cluster = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
+    format: PrintAs = Format.table,
     json: Json = False,
 ) -> None:
     """Solve one postflop spot on many flops, and write a row for each. The limits are for each flop."""
-    warn_of_unused(["--format csv"] * (json and format is Format.csv), "--json is given too")
-    format, is_report = Format.json if json else format, any(one is not None for one in (line, by, plot))
+    format, is_report = chosen_format(format, json), any(one is not None for one in (line, by, plot))
     with outputs(out, plot, continues=out, announce=False) as (sheet, picture):
         options = shared.given_spot(context.params) | shared.given_effort(context.params) | given(threads=threads)
         options |= given(line=line, keep=keep)

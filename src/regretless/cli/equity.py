@@ -7,9 +7,8 @@ import typer
 from regretless.cards import Equities, Range, equities, format_cards
 from regretless.cards.deck import parse_board
 from regretless.cards.multiway import PLACES, check_count
-from regretless.cli.arguments import Json, Seed, given, number_option, print_json
+from regretless.cli.arguments import Format, Json, PrintAs, Seed, chosen_format, given, number_option, print_json
 from regretless.cli.ranges import read_ranges
-from regretless.cli.show import Format
 from regretless.cli.spot_options import HandOrder
 from regretless.support.grids import columns
 
@@ -28,17 +27,18 @@ def command(
     ] = None,
     seed: Seed = None,
     hand_order: HandOrder = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
+    format: PrintAs = Format.table,
     json: Json = False,
 ) -> None:
     """Give the all-in equity of two to nine hands or ranges: exact where that is quick, or else sampled."""
+    format = chosen_format(format, json)
     texts, cards = [first, second, *(more or [])], parse_board(board)
     check_count(len(texts))
     named = {f"the {place} range": text for place, text in zip(PLACES, texts, strict=False)}
     ranges = read_ranges(named, cards, hand_order, f"{'no' if more else 'neither'} range is given as 1,326 weights")
     shares = equities(ranges, cards, **given(samples=samples, seed=seed))
     combinations = [hands.without(cards).combinations for hands in ranges]
-    if json or format is Format.json:
+    if format is Format.json:
         facts = {"equity": shares, "combinations": combinations, "board": format_cards(cards)}
         how = {"exact": shares.exact, "interval": shares.interval, "samples": shares.samples}
         print_json(facts | how if more or samples else facts)

@@ -7,7 +7,7 @@ import typer
 
 from regretless.cli import arguments
 from regretless.cli import spot_options as shared
-from regretless.cli.arguments import Algorithm, Checkpoint, Json, Threads, given
+from regretless.cli.arguments import Algorithm, Checkpoint, Json, Threads, chosen_format, given
 from regretless.cli.outputs import outputs
 from regretless.cli.postflop_browsing import Format, print_cards, print_node
 from regretless.cli.postflop_listing import Listing
@@ -95,8 +95,7 @@ def command(
 ) -> None:
     """Solve a no-limit hold'em spot from the flop, turn or river, or browse a solution."""
     began = time.perf_counter()
-    warn_of_unused([f"--format {format.value}"] * (json and format in (Format.csv, Format.pio)), "--json is given too")
-    format, saved = Format.json if json else format, file if file is not None and is_archive(file) else None
+    format, saved = chosen_format(format, json), file if file is not None and is_archive(file) else None
     dry_run, refine = dry_run or whole_tree, refine or safe
     written = (None, None, None) if dry_run else (out, report, plot)
     with outputs(*written, continues=saved, announce=format is Format.table) as (run_file, page, picture):

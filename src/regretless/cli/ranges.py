@@ -8,7 +8,7 @@ from regretless.cards import CLASSES, HANDS, Range, format_cards, parse_cards
 from regretless.cards.deck import CHART_ORDER, CLASS_OF_HAND
 from regretless.cards.range_writing import weights_text
 from regretless.cards.ranges import check_unnamed_order, needs_an_order
-from regretless.cli.arguments import Json, print_json
+from regretless.cli.arguments import Json, chosen_format, print_json
 from regretless.cli.spot_options import HandOrder
 from regretless.display.charts import Cell, Chart, hands_text
 from regretless.formats.range_file import from_any_file
@@ -37,13 +37,13 @@ def command(
     json: Json = False,
 ) -> None:
     """Write a range as PioSolver does, or as a chart or a table."""
-    dead = parse_cards(board)
+    format, dead = chosen_format(format, json), parse_cards(board)
     (whole,) = read_ranges({"the range": hands}, dead, hand_order, "the range is not given as 1,326 weights")
     if not (live := whole.without(dead)):
         raise InputError(
             f"The board {format_cards(dead)} leaves no hand in {whole}." if whole else "The range is empty."
         )
-    if json or format is RangeFormat.json:
+    if format is RangeFormat.json:
         size = {"combinations": live.combinations, "share": live.combinations / _hands_left(dead).combinations}
         print_json({"range": live.to_pio(spans=False), "board": format_cards(dead), **size, "hands": _by_hand(live)})
     elif format is RangeFormat.chart:

@@ -4,13 +4,12 @@ from typing import Annotated
 import typer
 
 from regretless.cli import spot_options as shared
-from regretless.cli.arguments import Json, Threads, given, number_option
+from regretless.cli.arguments import Format, Json, PrintAs, Threads, chosen_format, given, number_option
 from regretless.cli.outputs import outputs
 from regretless.cli.reporting import print_csv, tell
-from regretless.cli.show import Format
 from regretless.poker.review.result import Review, decision_grids, explanations, left_grid, summary
 from regretless.poker.review.reviewing import review
-from regretless.support.checks import warn_of_unused, whole_number
+from regretless.support.checks import whole_number
 from regretless.support.grids import columns
 from regretless.support.printing import printable
 
@@ -40,26 +39,25 @@ def command(
     threads: Threads = None,
     top: Annotated[float | None, number_option("N", "Show only this many of the worst decisions.")] = None,
     skipped: Annotated[bool, typer.Option("--skipped", help="List every hand that is skipped.")] = False,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
+    format: PrintAs = Format.table,
     json: Json = False,
 ) -> None:
     """Solve real hands that went heads-up to a flop, and list what each decision lost, worst first."""
-    warn_of_unused(["--format csv"] * (json and format is Format.csv), "--json is given too")
-    json, csv = json or format is Format.json, format is Format.csv
+    format = chosen_format(format, json)
     shown = None if top is None else whole_number("--top", top)
     options = given(raiser=raiser, caller=caller, oop=oop, ip=ip, bets=bets, raises=raises, max_raises=max_raises)
     options |= given(hero=hero, target_pct=target_pct, iterations=iterations, seconds=seconds, threads=threads)
     with outputs(out, continues=out, announce=False) as (sheet,):
         result = review(histories, ranges, out=sheet, dry_run=dry_run, progress=True, **options)
         result = replace(result, rows=result.rows[:shown])
-        if json:
+        if format is Format.json:
             print(result.to_json())
-        elif csv:
+        elif format is Format.csv:
             print_csv(result.to_csv())
             tell("\n".join(map(printable, summary(result, skipped or dry_run))))
         else:
             _print_review(result, dry_run, skipped)
-    if out is not None and result.rows and not (json or csv or dry_run):
+    if out is not None and result.rows and format is Format.table and not dry_run:
         print(f"The rows are in {out}.")
     if result.left and not dry_run:
         raise KeyboardInterrupt

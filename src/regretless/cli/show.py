@@ -6,7 +6,7 @@ import typer
 
 from regretless.agents.visits import has_rows, visit_shares
 from regretless.api.solving import load_strategy
-from regretless.cli.arguments import Json, number_option, print_json
+from regretless.cli.arguments import Format, Json, PrintAs, chosen_format, number_option, print_json
 from regretless.cli.reporting import print_csv
 from regretless.core.labels import literal
 from regretless.core.strategy import Strategy
@@ -27,12 +27,6 @@ _VIEWS_SHOWN = 500
 _VIEWS_OF_A_LARGE_TABLE = 40
 
 
-class Format(str, Enum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-
-
 class Order(str, Enum):
     visits = "visits"
     stored = "stored"
@@ -40,7 +34,7 @@ class Order(str, Enum):
 
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A saved run, or a strategy file.")],
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="How to print it.")] = Format.table,
+    format: PrintAs = Format.table,
     view: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="Only views with all of these phrases: 'two pair, pot 7'.")
     ] = None,
@@ -53,7 +47,7 @@ def command(
 ) -> None:
     """Print a saved strategy."""
     most = None if limit is None else whole_number("--limit", limit)
-    format = Format.json if json else format
+    format = chosen_format(format, json)
     saved = SavedRun(file) if is_archive(file) else None
     strategy, table = saved.contents() if saved else (load_strategy(file), None)
     if counters and (saved is None or format is not Format.table):
