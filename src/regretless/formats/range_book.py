@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
@@ -12,14 +11,10 @@ from regretless.cards.ranges import Range
 from regretless.formats.histories.hand import CALLS, CHECKED, LIMPED, POSITIONS, RAISES, Hand
 from regretless.formats.range_file import from_any_file, range_path
 from regretless.formats.text import read_text
+from regretless.formats.toml import parse_toml
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.support.errors import Error, FormatError, InputError, KindError, nearest
 from regretless.support.files import PathLike, as_path
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 RAISER, CALLER, DEFAULT = "raiser", "caller", "default"
 _KINDS = (*RAISES, *CALLS, LIMPED, CHECKED, RAISER, CALLER, *PLAYERS, DEFAULT)
@@ -66,9 +61,9 @@ class RangeBook:
 
 
 def _read_file(path: PathLike) -> dict[_Key, Range]:
-    text = read_text(path).replace("\xa0", " ")
+    text = read_text(path)
     try:
-        return _read(tomllib.loads(text), as_path(path).parent)
+        return _read(parse_toml(text), as_path(path).parent)
     except Error as error:
         raise FormatError(f"Cannot read {path}: {error}") from None
     except (ValueError, RecursionError) as error:

@@ -1,18 +1,13 @@
 """A postflop spot as a TOML file, whose keys are the game's options."""
 
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
 from regretless.formats.range_file import range_path
+from regretless.formats.toml import parse_toml
 from regretless.games.postflop.scopes import PLAYERS
 from regretless.support.errors import FormatError
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 _HINTS = {  # by what the line that is no TOML looks like
     r"[\u201c\u201d\u201e\u2018\u2019]": "Its quotes are curly, as word processors make them. Use straight ones",
@@ -25,7 +20,7 @@ _HINTS = {  # by what the line that is no TOML looks like
 def read_options(source: str, folder: Path) -> dict[str, Any]:
     """A range that names a file comes as its path, from the `folder` of the spot's own file."""
     try:
-        table = tomllib.loads(source.replace("\xa0", " "))
+        table = parse_toml(source)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"{error}. {_hint(source, error)}") from None
     options = {key.strip().lower().replace("-", "_"): value for key, value in table.items()}
