@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
+from regretless.core.policy import Layout
 from regretless.engines.engine import Form
 from regretless.engines.graph.form import GraphForm
 from regretless.engines.graph.responding import count_memories
@@ -82,6 +83,11 @@ class Forms:
             else:
                 self.built.tree = TreeForm(played.tree(limit))
         return self.built.tree
+
+    def layout(self) -> Layout:
+        """All the game's views: as it lists them itself, or else from its tree."""
+        own = self.played.traits.layout
+        return own() if own else self.tree().layout
 
     def unit_tree(self) -> SequenceForm:
         """The same with every payoff 1, whose counterfactual values are the information sets' reach."""

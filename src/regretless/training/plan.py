@@ -305,7 +305,7 @@ def plan_run_measuring(facts: Facts, settings: Settings, target: float | None, h
         "A target" if target else "A history of exploitability",
     )
     try:
-        required = is_watched or not (any_size or facts.traits.layout)
+        required = is_watched or not (any_size or facts.traits.in_place_of_tree)
         measuring = _on_nodes(facts, None, named) if named == TREE else plan_measuring(facts, on_vectors, required)
     except TooLargeError as error:
         if not any_size:

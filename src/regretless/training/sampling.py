@@ -154,7 +154,7 @@ class LinearPlay(Implementation):
         machine, nodes, features = played.machine, None, options["features"]
         if own := played.traits.linear:
             machine = own.machine(options["always_asks"])
-            layout = played.traits.layout() if played.traits.layout else forms.tree().layout
+            layout = forms.layout()
             features = own.features if features is None else features
         else:
             nodes = played.walked
