@@ -42,7 +42,7 @@ def command(
     algorithm: Algorithm = None,
     option: Options = None,
     target: Annotated[
-        float | None, number_option("X", "Stop at this exploitability, or with --stacks this gain.")
+        float | None, number_option("X", "Stop at this exploitability (default 1e-6), or with --stacks this gain.")
     ] = None,
     iterations: Annotated[float | None, number_option("N", "Stop after this many iterations.")] = None,
     seconds: Annotated[float | None, number_option("S", "Stop after this much training.")] = None,
