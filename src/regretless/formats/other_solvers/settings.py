@@ -141,6 +141,6 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
-def scoped(values: dict[str, object], default: str = "none") -> str:
-    """The text of a scoped option."""
-    return "; ".join([default, *(f"{scope}: {value}" for scope, value in values.items())])
+def scoped(values: dict[str, object]) -> str:
+    """The text of a scoped option, which is `none` outside these scopes."""
+    return "; ".join(["none", *(f"{scope}: {value}" for scope, value in values.items())])

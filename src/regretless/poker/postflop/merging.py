@@ -22,7 +22,7 @@ def spliced(whole: Average, path: Path, part: Average) -> Average:
     """A copy of `whole` that plays like `part` from `path` on, and so on every board that it treats as the same."""
     spot, subgame = cast(Postflop, whole.game), cast(Postflop, part.game)
     shown = [1 << card for card in path.cards]
-    if not is_subtree(spot, path, subgame):
+    if not is_subtree(path, subgame):
         raise InputError("It was solved with other sizes or another rake, so it does not fit into the whole solution.")
     if spot.boards.permutations & permutations_keeping(shown, spot.ranges) & ~subgame.boards.permutations:
         raise InputError(
@@ -43,7 +43,7 @@ def spliced(whole: Average, path: Path, part: Average) -> Average:
     return result
 
 
-def is_subtree(spot: Postflop, path: Path, subgame: Postflop) -> bool:
+def is_subtree(path: Path, subgame: Postflop) -> bool:
     """Whether a subgame that starts at `path` has the spot's own betting and rake."""
 
     @cache

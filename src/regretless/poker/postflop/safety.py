@@ -56,7 +56,7 @@ def solved_safely(
         )
     effort, threads = _checked(game, keywords)
     bits = 64 if effort.bits == 64 else 32
-    is_same_game = is_subtree(node._spot, node._path, subgame) and not has_new_locks
+    is_same_game = is_subtree(node._path, subgame) and not has_new_locks
     cap = _CAPS[is_same_game and not subgame.stakes.rake]
     each = Limits(
         effort.iterations or (None if effort.seconds else _MOST_ITERATIONS), effort.seconds and effort.seconds / 2
