@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import regretless as rl
-from regretless.cli.amounts import amounts
+from regretless.formats.amounts import amounts
 
 TABLE = ("pushfold", "--stacks", "12,8,20", "--iterations", 20)
 
@@ -82,6 +82,8 @@ def test_play_solves_and_drills(cli, monkeypatch, how):
         ("pushfold --stacks 10,10 --stack 10", "--stack is for heads-up"),
         ("pushfold --stacks 10,10 --algorithm cfr", "--algorithm is for heads-up"),
         ("pushfold --prizes 50,30", "--prizes needs --stacks"),
+        ("pushfold --stacks 10,10 --bounties \u20a95", "is in big blinds, unlike"),
+        ("pushfold --stacks 10,10 --ante 0,1", "The decimal mark is a point"),
         ("pushfold --stacks 10,10 --blinds 100/200/25", "Give an ante with --ante"),
         ("pushfold --stacks 10bb,10bb --blinds 100/200", "is in chips"),
         ("pushfold --stacks 10,10 --show CO", "not a seat"),

@@ -2,9 +2,9 @@ import re
 from itertools import groupby
 from typing import Annotated
 
-from regretless.cli.amounts import amounts
 from regretless.cli.arguments import Json, print_json
 from regretless.cli.spot_options import text_option
+from regretless.formats.amounts import amounts
 from regretless.poker.tournament.icm import icm
 from regretless.support.grids import columns
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import typer
 
 from regretless.cli import arguments, tournament
-from regretless.cli.amounts import ante_amount
 from regretless.cli.arguments import Algorithm, Json, Options, Seed, Threads, given, number_option, print_json
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
 from regretless.display.charts import check_chart_path
+from regretless.formats.amounts import ante_amount
 from regretless.poker.push_fold import (
     MOST_STACKS,
     PushFold,
@@ -63,7 +63,7 @@ def command(
     options = arguments.algorithm_options(option)
     checked_settings(algorithm or "dcfr+", options, 0, 1)
     settings = options | given(
-        ante=None if ante is None else ante_amount(ante, 1),
+        ante=None if ante is None else ante_amount("--ante", ante, 1),
         algorithm=algorithm,
         target=target,
         iterations=iterations,

@@ -6,16 +6,15 @@ from typing import Annotated, Any
 
 from regretless.api.exporting import check_strategy_path, save_strategy
 from regretless.cli.agent_arguments import agent_argument
-from regretless.cli.amounts import Unit, amounts, ante_amount
 from regretless.cli.arguments import given, print_json
 from regretless.cli.outputs import outputs
 from regretless.cli.spot_options import text_option
+from regretless.formats.amounts import TABLE_FIELDS, table_options
 from regretless.games.registry import built_in
 from regretless.games.tournament.machine import setup_of
 from regretless.poker.tournament import text
 from regretless.poker.tournament.selection import charted
 from regretless.poker.tournament.solving import solved
-from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 
 Stacks = Annotated[str | None, text_option("LIST", "2 to 9 stacks, such as 12,8,20. The big blind's is last.")]
@@ -38,7 +37,9 @@ OWN_OPTIONS += ["out", "threads"]
 
 def solve_table(arguments: dict[str, Any]) -> None:
     """Given those of the command."""
-    game = built_in("tournament", **_game_options(arguments))
+    typed = given(**{name: arguments[name] for name in TABLE_FIELDS})
+    options = table_options(typed, lambda name: f"--{name.replace('_', '-')}")
+    game = built_in("tournament", **options, progressive=arguments["progressive"])
     show, out, strategy = arguments["show"], arguments["out"], arguments["strategy"]
     charted(setup_of(game), show)  # which refuses a wrong name, before anything is solved
     if out is not None:
@@ -58,19 +59,3 @@ def solve_table(arguments: dict[str, Any]) -> None:
             print(text.report(result, show))
             if len(game.name) < _LONGEST_NAME and out:
                 print(f"To drill these ranges: {shlex.join(['regretless', 'play', game.name, '--strategy', out])}")
-
-
-def _game_options(arguments: dict[str, Any]) -> dict[str, Any]:
-    chips: Unit = "big blinds" if arguments["blinds"] is None else "chips"
-    units: dict[str, Unit] = {"stacks": chips, "field": chips, "blinds": chips, "prizes": "money"}
-    units["bounties"] = chips if arguments["prizes"] is None else "money"
-    typed = given(**{name: arguments[name] for name in units})
-    options: dict[str, Any] = {name: amounts(f"--{name}", written, units[name]) for name, written in typed.items()}
-    if "bounties" in typed and ("%" in typed["bounties"]) != ("%" in typed.get("prizes", "")):
-        raise InputError("--prizes and --bounties must both be money, or both be percentages.")
-    if len(blinds := options.get("blinds", [1])) > 2:
-        raise InputError("--blinds takes a small and a big blind. Give an ante with --ante or --big-blind-ante.")
-    antes = given(ante=arguments["ante"], big_blind_ante=arguments["big_blind_ante"])
-    options |= {name: ante_amount(written, blinds[-1]) for name, written in antes.items()}
-    options |= {name: options[name][0] for name in ("bounties", "blinds") if len(options.get(name, ())) == 1}
-    return options | {"progressive": arguments["progressive"]}

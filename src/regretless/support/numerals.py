@@ -9,10 +9,10 @@ import numpy as np
 from regretless.support.arrays import Floats
 
 _SAME = str.maketrans("−\u2013\u2014\uff0d\uff0b\uff0e\uff05\u2044’", "----+.%/'", "\u200b\u200e\u200f\ufeff")
-_CURRENCY = "$€£¥₹₩₽₺₪\uffe5"
-_PADDING = rf"[\s{_CURRENCY}]*"
-_DRESSED = re.compile(rf"'?({_PADDING}(?:[-+(]{_PADDING})?)([\d.,](?:.*[\d.,])?)([\s{_CURRENCY}%)]*)")
-_NOTHING_OWED = re.compile(rf"[{_CURRENCY}]\s*-|-\s*[{_CURRENCY}]")  # 0, in a spreadsheet's accounting format
+CURRENCY_SIGNS = "$€£¥₹₩₽₺₪\uffe5"
+_PADDING = rf"[\s{CURRENCY_SIGNS}]*"
+_DRESSED = re.compile(rf"'?({_PADDING}(?:[-+(]{_PADDING})?)([\d.,](?:.*[\d.,])?)([\s{CURRENCY_SIGNS}%)]*)")
+_NOTHING_OWED = re.compile(rf"[{CURRENCY_SIGNS}]\s*-|-\s*[{CURRENCY_SIGNS}]")  # 0, in a spreadsheet's accounting format
 _FRACTION = re.compile(r"(?:(\d{1,2})\s+(?=\d{1,2}/))?([^/]+)/([^/]+)")
 _PLAIN = {mark: re.compile(rf"-?[0-9]{{1,99}}(?:[{mark}][0-9]{{1,99}})?(?:e[+-]?[0-9]{{1,3}})?") for mark in ".,"}
 _LONGEST = 1000  # characters

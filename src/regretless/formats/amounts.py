@@ -1,23 +1,42 @@
-"""Lists of stacks, prizes and bounties, as people type them."""
+"""A tournament's stacks, prizes, bounties and antes, as people type them."""
 
 import re
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
 
-from regretless.cli.arguments import number
 from regretless.games.tournament.amounts import MOST_PRIZES
 from regretless.support.checks import whole_number
 from regretless.support.errors import InputError, TooLargeError
-from regretless.support.numerals import read_number
+from regretless.support.numerals import CURRENCY_SIGNS, read_number
 
 Unit = Literal["big blinds", "chips", "money"]
 _BETWEEN = re.compile(r"\s*[;/]\s*|,?\s+,?\s*")  # where there is any of these, a bare comma may part thousands
 # Lists in which a comma could part either amounts or thousands, with a comma added at the end.
 _DOUBTFUL = re.compile(r"[^\s;/]*,0\d\d(?!\d)[^\s;/]*|(?:\D?\d{1,2},\d{3},){2,}|(?=.*,\s).*\d{3},[1-9]\d\d,.*")
 _DOUBTFUL_IF_LARGE = re.compile(r"\D?\d{1,2},\d{3},")
-_SPACED_OUT = re.compile(r"\s*@\s*|\s+(?=(?:bbs?|%)(?![a-z]))|(?<=[$€£])\s+(?=\d)", re.IGNORECASE)
+_SPACED_OUT = re.compile(rf"\s*@\s*|\s+(?=(?:bbs?|%)(?![a-z]))|(?<=[{CURRENCY_SIGNS}])\s+(?=\d)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(?:(?P<count>\d+)@)?(?P<number>.*?)(?P<unit>bbs?|[km%]|)", re.IGNORECASE)
-_CURRENCY = re.compile("[$€£¥₹]")
+_CURRENCY = re.compile(f"[{CURRENCY_SIGNS}]")
 _TIMES = {"k": 1000, "m": 1_000_000}
+
+TABLE_FIELDS = ("stacks", "prizes", "field", "blinds", "bounties", "ante", "big_blind_ante")
+
+
+def table_options(typed: Mapping[str, str], called: Callable[[str], str]) -> dict[str, Any]:
+    """The game's options, from some of the TABLE_FIELDS. `called` gives the name by which the user knows each."""
+    chips: Unit = "chips" if "blinds" in typed else "big blinds"
+    units: dict[str, Unit] = {"stacks": chips, "field": chips, "blinds": chips, "prizes": "money"}
+    units["bounties"] = "money" if "prizes" in typed else chips
+    options: dict[str, Any] = {name: amounts(called(name), typed[name], units[name]) for name in units if name in typed}
+    if "bounties" in typed and ("%" in typed["bounties"]) != ("%" in typed.get("prizes", "")):
+        raise InputError(f"{called('prizes')} and {called('bounties')} must both be money, or both be percentages.")
+    if len(blinds := options.get("blinds", [1])) > 2:
+        raise InputError(
+            f"{called('blinds')} takes a small and a big blind. Give an ante with {called('ante')} or "
+            f"{called('big_blind_ante')}."
+        )
+    options |= {name: ante_amount(called(name), typed[name], blinds[-1]) for name in typed.keys() - units}
+    return options | {name: options[name][0] for name in ("bounties", "blinds") if len(options.get(name, ())) == 1}
 
 
 def amounts(flag: str, text: str, unit: Unit) -> list[float]:
@@ -39,13 +58,15 @@ def amounts(flag: str, text: str, unit: Unit) -> list[float]:
     return found
 
 
-def ante_amount(text: str, big_blind: float) -> float:
+def ante_amount(flag: str, text: str, big_blind: float) -> float:
     """In the unit of `big_blind`. `12.5%` and `1bb` are shares of that."""
-    parts = _AMOUNT.fullmatch("".join(text.split()))
-    if not parts or parts["count"] or not parts["unit"]:
-        return number(text)
+    parts = _AMOUNT.fullmatch(" ".join(text.split()))
+    if not parts or parts["count"] or (amount := read_number(parts["number"])) is None:
+        raise InputError(
+            f"In {flag}, {text[:200]!r} is not a number such as 0.1, 25k or 12.5%. The decimal mark is a point."
+        )
     unit = parts["unit"].lower()
-    return number(parts["number"]) * _TIMES.get(unit, big_blind) / (100 if unit == "%" else 1)
+    return amount * _TIMES.get(unit, big_blind) / (100 if unit == "%" else 1) if unit else amount
 
 
 def _counted_amount(flag: str, item: str, unit: Unit) -> tuple[int, float]:
