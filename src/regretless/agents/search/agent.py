@@ -10,7 +10,7 @@ from regretless.agents.agent import Agent
 from regretless.agents.search.tree_search import CompiledWorld, PythonWorld, TreeSearch, World
 from regretless.core.bot import Bot, StateBot
 from regretless.core.game import Game
-from regretless.core.labels import canonical
+from regretless.core.labels import Label, canonical
 from regretless.games.registry import entry_of, finest_view
 from regretless.rules.look_alikes import decisions, look_alikes
 from regretless.rules.played import PlayedGame
@@ -140,6 +140,9 @@ class SearchAgent(Agent):
     def mix_at(self, game: Game, state: Any, actions: Sequence[Any]) -> Sequence[float]:
         best = self._searcher.best(own_state(game, state), game.turn(state), actions, self._rng.getrandbits(64))
         return [float(index == best) for index in range(len(actions))]
+
+    def values_at(self, game: Game, state: Any) -> dict[Label, float]:
+        return self._searcher.think(own_state(game, state), game.turn(state), self._seed).mean_payoffs()
 
     def bot(self) -> Bot:
         return StateBot(self.asked_on(self._played), self.begin)

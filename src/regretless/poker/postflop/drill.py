@@ -46,13 +46,28 @@ def drilled(
     greedy: object = False,
 ) -> None:
     """Each decision is added as it is made, so that the caller has them however the drill ends."""
+    sitting, opponent = set_up(solution, decisions, line, hands, seat, games, seed, greedy)
+    sitting.play(lambda against: against(opponent))
+
+
+def set_up(
+    solution: "PostflopSolution",
+    decisions: list[dict[str, Any]],
+    line: LineLike,
+    hands: object,
+    seat: object = None,
+    games: object = None,
+    seed: object = None,
+    greedy: object = False,
+) -> tuple[Sitting, Agent]:
+    """The sitting, with its coach, and the opponent."""
     pattern = _start(solution._spot, line, hands)
     is_mid_street = pattern.line.moves and pattern.line.moves[-1]
     person = player_named(seat) if seat is not None else pattern.line.node.mover if is_mid_street else None
     sitting = Sitting(PlayedGame(solution.game), person, games, seed)
     seats = (0, 1) if person is None else (person,)
-    drill = Drill(solution, pattern, str(hands), seats, flag("greedy", greedy), decisions)
-    sitting.play(lambda against: against(drill), drill)
+    sitting.coach = drill = Drill(solution, pattern, str(hands), seats, flag("greedy", greedy), decisions)
+    return sitting, drill
 
 
 def check_drill(spot: Postflop, line: str = "", hands: str = "any") -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from regretless.agents.agent import Agent
 from regretless.agents.person import Coach, Sitting
 from regretless.agents.strategies import agent_for
 from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HAND_MASKS, HANDS, format_cards
@@ -42,10 +43,24 @@ def drilled(
     greedy: bool = False,
 ) -> None:
     """Each answer is added as it is given, so that the caller has them however the drill ends."""
-    played = PlayedGame(result.game)
-    drill = Drill(result, _nodes(setup_of(result.game), line, seat), Range(hands).weights, answers)
-    opponent = agent_for(played, result.strategy, greedy)
-    Sitting(played, None, games, seed).play(lambda against: against(opponent), drill)
+    sitting, opponent = set_up(result, answers, line, hands, seat, games, seed, greedy)
+    sitting.play(lambda against: against(opponent))
+
+
+def set_up(
+    result: "Tournament",
+    answers: list[dict[str, Any]],
+    line: Any,
+    hands: Any,
+    seat: object = None,
+    games: object = None,
+    seed: object = None,
+    greedy: bool = False,
+) -> tuple[Sitting, Agent]:
+    """The sitting, with its coach, and the opponent."""
+    sitting = Sitting(played := PlayedGame(result.game), None, games, seed)
+    sitting.coach = Drill(result, _nodes(setup_of(result.game), line, seat), Range(hands).weights, answers)
+    return sitting, agent_for(played, result.strategy, greedy)
 
 
 def check_drill(setup: Setup, line: str = "all", hands: str = "any", seat: object = None) -> None:
