@@ -22,7 +22,7 @@ from regretless.cli.arguments import (
     with_recall,
 )
 from regretless.cli.outputs import outputs
-from regretless.core.labels import texts
+from regretless.core.labels import keyed_by_text
 from regretless.display.figures import check_plottable
 from regretless.display.sweeps import plot_sweep, sweep_text
 from regretless.games.spec import parse_spec
@@ -108,5 +108,5 @@ def _sweep(text: str) -> tuple[str, dict[str, Any]]:
 def _as_json(result: Balance) -> dict[str, Any]:
     fields = public_fields(result)
     for name in ("actions", "actions_interval"):
-        fields[name] = [dict(zip(texts(list(own)), own.values(), strict=True)) for own in fields[name]]
+        fields[name] = [keyed_by_text(own) for own in fields[name]]
     return fields

@@ -24,7 +24,7 @@ from regretless.cli.arguments import (
     with_recall,
 )
 from regretless.core.alignment import StrategyLike
-from regretless.core.labels import Label, texts
+from regretless.core.labels import Label, keyed_by_text
 from regretless.engines.engine import Measurer
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError, TooLargeError
@@ -88,10 +88,7 @@ def command(
 
 
 def _by_text(tables: list[dict[Label, dict[Label, float]]]) -> list[dict[str, dict[str, float]]]:
-    def keyed(by_label: dict[Label, Any]) -> dict[str, Any]:
-        return dict(zip(texts(list(by_label)), by_label.values(), strict=True))
-
-    return [{view: keyed(row) for view, row in keyed(table).items()} for table in tables]
+    return [{view: keyed_by_text(row) for view, row in keyed_by_text(table).items()} for table in tables]
 
 
 def _values_text(tables: list[dict[str, dict[str, float]]]) -> str:

@@ -6,12 +6,13 @@ import enum
 import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from regretless.support.errors import FormatError, KindError
 
+Value = TypeVar("Value")
 Label = Hashable
 _PLAIN = frozenset({str, int, bool, bytes, type(None)})
 _BYTES = re.compile("([0-9a-f]{2})*")
@@ -91,6 +92,10 @@ def texts(labels: Sequence[Label]) -> list[str]:
     plain = [label if isinstance(label, str) else literal(label) for label in labels]
     distinct = set(plain)
     return plain if len(distinct) == len(plain) and not has_quoted_twin(distinct) else list(map(literal, labels))
+
+
+def keyed_by_text(by_label: Mapping[Label, Value]) -> dict[str, Value]:
+    return dict(zip(texts(list(by_label)), by_label.values(), strict=True))
 
 
 def has_quoted_twin(names: Collection[str]) -> bool:

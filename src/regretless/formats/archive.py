@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from regretless.support import memory
 from regretless.support.arrays import Arrays, SavedArrays, aligned_zeros
-from regretless.support.errors import Error, FormatError, TooLargeError, UncheckedFormatError
+from regretless.support.errors import Error, FormatError, TooLargeError, UncheckedFormatError, unreadable
 from regretless.support.files import PathLike, opened
 from regretless.support.output import EXPORTS, Lineage, replacing
 
@@ -105,7 +105,7 @@ def reading(path: PathLike) -> Iterator[None]:
     except (TooLargeError, UncheckedFormatError):
         raise
     except Error as error:
-        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+        raise unreadable(path, error) from None
     except _DAMAGE as error:
         raise UncheckedFormatError(f"Cannot read {path}: it is damaged ({type(error).__name__}: {error}).") from error
 

@@ -16,7 +16,7 @@ from regretless.formats.spot_toml import read_options
 from regretless.formats.spots import checked_spot, with_ranges_read
 from regretless.formats.text import read_text
 from regretless.games.registry import GAMES, family_of
-from regretless.support.errors import Error, FormatError, InputError, TooLargeError
+from regretless.support.errors import Error, FormatError, InputError, TooLargeError, unreadable
 from regretless.support.files import PathLike, as_path
 from regretless.support.memory import collector_paused
 from regretless.support.warning import warn_caller
@@ -61,7 +61,7 @@ def read_spot_options(path: PathLike) -> dict[str, Any]:
         return _parsed(path, read_text(path), lambda source: read_options(source, file.parent))
     source, remarks = _solvers_text(path), Remarks()
     if not (solver := next((solver for solver in (texas_solver, pio) if solver.SIGN.search(source)), None)):
-        raise _of_unknown_kind(path) if source.strip() else FormatError(f"Cannot read {path}: it is empty.")
+        raise _of_unknown_kind(path) if source.strip() else unreadable(path, "it is empty")
     options: dict[str, Any] = _parsed(path, source, lambda source: solver.read_options(source, remarks))
     for sentence in remarks.sentences():
         warn_caller(f"In {path}, {sentence}")
@@ -97,4 +97,4 @@ def _parsed(path: PathLike, source: Source, parse: Callable[[Source], Parsed]) -
     except TooLargeError:
         raise
     except Error as error:
-        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+        raise unreadable(path, error) from None

@@ -13,7 +13,7 @@ from regretless.formats.range_file import from_any_file, range_path
 from regretless.formats.text import read_text
 from regretless.formats.toml import parse_toml
 from regretless.games.postflop.scopes import PLAYERS
-from regretless.support.errors import Error, FormatError, InputError, KindError, nearest
+from regretless.support.errors import Error, FormatError, InputError, KindError, nearest, unreadable
 from regretless.support.files import PathLike, as_path
 
 RAISER, CALLER, DEFAULT = "raiser", "caller", "default"
@@ -67,7 +67,7 @@ def _read_file(path: PathLike) -> dict[_Key, Range]:
     except Error as error:
         raise FormatError(f"Cannot read {path}: {error}") from None
     except (ValueError, RecursionError) as error:
-        raise FormatError(f"Cannot read {path}: {error}. {_HINT}.") from None
+        raise unreadable(path, f"{error}. {_HINT}") from None
 
 
 def _read(table: Mapping[str, Any], folder: Path) -> dict[_Key, Range]:

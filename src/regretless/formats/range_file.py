@@ -9,7 +9,7 @@ from typing import Any
 from regretless.cards.range_reading import read_range
 from regretless.formats.sheets import HeadedSheet
 from regretless.formats.text import read_text
-from regretless.support.errors import FormatError, InputError
+from regretless.support.errors import FormatError, InputError, unreadable
 from regretless.support.files import PathLike, as_path
 from regretless.support.numerals import readings
 
@@ -63,7 +63,7 @@ def _listed(sheet: HeadedSheet, path: Path) -> str:
         cells = [sheet.cell(row, weights).strip() for row in sheet.body]
         for row, hand, cell in zip(sheet.body, items, cells, strict=True):
             if not (re.fullmatch(r"[^\s,;]+", hand) and readings(cell)):
-                raise FormatError(f"Cannot read {path}: line {row.line} needs one hand, and a number for its weight.")
+                raise unreadable(path, f"line {row.line} needs one hand, and a number for its weight")
         # No weight has thousands, so any comma is a decimal one.
         shares = (cell.replace(",", ".").removesuffix(unit) + unit for cell in cells)
         items = [f"{hand}:{share}" for hand, share in zip(items, shares, strict=True)]

@@ -9,7 +9,7 @@ from regretless.core.strategy import Strategy, from_text
 from regretless.formats.sheets import HeadedSheet, from_cell
 from regretless.formats.strategy_writing import COLUMNS
 from regretless.formats.text import read_text
-from regretless.support.errors import Error, FormatError
+from regretless.support.errors import Error, FormatError, unreadable
 from regretless.support.files import PathLike, as_path
 
 
@@ -20,7 +20,7 @@ def read_strategy(path: PathLike) -> Strategy:
     try:
         return from_text(_from_json(source) if is_json else _from_csv(source, path))
     except Error as error:
-        raise FormatError(f"Cannot read {path}: {str(error).removesuffix('.')}.") from None
+        raise unreadable(path, error) from None
 
 
 def _from_json(source: str) -> Strategy:

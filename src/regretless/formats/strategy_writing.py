@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from regretless.core.labels import texts
+from regretless.core.labels import keyed_by_text
 from regretless.core.strategy import Rows, Strategy, require_listable
 from regretless.core.view_groups import GroupedRows, ViewGroup
 from regretless.formats.sheets import as_cell
@@ -47,10 +47,7 @@ def _listable_tables(strategy: Strategy) -> tuple[Rows, ...]:
 def _as_text(table: Rows) -> dict[str, dict[str, float]]:
     if isinstance(table, GroupedRows):
         return dict(table.items())  # type: ignore[arg-type]  # its labels are text already
-    return {
-        name: dict(zip(texts(list(mix)), mix.values(), strict=True))
-        for name, mix in zip(texts(list(table)), table.values(), strict=True)
-    }
+    return {name: keyed_by_text(mix) for name, mix in keyed_by_text(table).items()}
 
 
 def _quoted(label: str) -> str:

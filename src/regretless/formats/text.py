@@ -6,7 +6,7 @@ import logging
 import os
 
 from regretless.formats.file_layout import stated_layout
-from regretless.support.errors import FormatError, TooLargeError
+from regretless.support.errors import TooLargeError, unreadable
 from regretless.support.files import PathLike, opened
 from regretless.support.warning import warn_caller
 
@@ -34,10 +34,10 @@ def read_text(path: PathLike) -> str:
         return ""
     text, used = decoded.unicode_markup or "", decoded.original_encoding
     if "\0" in text:
-        raise FormatError(f"Cannot read {path}: it is not a text file, or its encoding must be named {_NAME_IT}.")
+        raise unreadable(path, f"it is not a text file, or its encoding must be named {_NAME_IT}")
     if decoded.contains_replacement_characters or used not in (*encodings, decoded.detector.sniffed_encoding):
         problem = f"it is not in {stated}" if stated else "it is not Unicode"
-        raise FormatError(f"Cannot read {path}: {problem}. Name its encoding {_NAME_IT}.")
+        raise unreadable(path, f"{problem}. Name its encoding {_NAME_IT}")
     if used == _WESTERN and not stated:
         warn_caller(f"{path} is not Unicode, and was read as Windows-1252 (cp1252). Name its encoding {_NAME_IT}.")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

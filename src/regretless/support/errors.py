@@ -78,6 +78,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}.{nearest(str(name), names)} {choices}")
 
 
+def unreadable(path: object, fault: object) -> FormatError:
+    """The `fault` in a file's contents is a clause, or an error that does not name the file."""
+    return FormatError(f"Cannot read {path}: {str(fault).removesuffix('.')}.")
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)

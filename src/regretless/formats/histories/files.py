@@ -11,7 +11,7 @@ from regretless.formats.histories.record import Skip, import_pokerkit
 from regretless.formats.histories.referee import hand_of
 from regretless.formats.text import read_text
 from regretless.support.checks import iterated
-from regretless.support.errors import Error, FormatError, InputError
+from regretless.support.errors import Error, InputError, unreadable
 from regretless.support.files import PathLike, as_path
 
 _PHH_SUFFIXES = (".phh", ".phhs")
@@ -62,7 +62,7 @@ def _read_file(path: Path) -> Iterator[Found]:
     is_phh = path.suffix.lower() in _PHH_SUFFIXES or phh.is_phh(text)
     entries, record_of = (phh.entries, phh.record_of) if is_phh else (pokerstars.entries, pokerstars.record_of)
     if not text.strip() or not (listed := list(entries(text))):
-        raise FormatError(f"Cannot read {path}: {_NO_HAND}.")
+        raise unreadable(path, _NO_HAND)
     for entry in listed:
         found = Found(str(path), entry.line, entry.name)
         try:

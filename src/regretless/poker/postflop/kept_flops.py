@@ -7,7 +7,7 @@ from typing import Any
 from regretless.formats.text import read_text
 from regretless.poker.postflop.flops import Flop, flop_text, weighted_flops
 from regretless.support.backups import stamp_of
-from regretless.support.errors import FormatError, InputError, PathError
+from regretless.support.errors import InputError, PathError, unreadable
 from regretless.support.files import PathLike, as_path
 from regretless.support.output import replacing, write_text
 
@@ -31,11 +31,11 @@ class KeptFlops:
         try:
             index = json.loads(read_text(self._index))
         except (ValueError, RecursionError) as error:
-            raise FormatError(f"Cannot read {self._index}: {error}.") from None
+            raise unreadable(self._index, error) from None
         if not isinstance(index, dict) or not all(isinstance(index.get(name), kind) for name, kind in _PARTS.items()):
-            raise FormatError(f"Cannot read {self._index}: it lacks one of {', '.join(_PARTS)}.")
+            raise unreadable(self._index, f"it lacks one of {', '.join(_PARTS)}")
         if index.get("version") != _VERSION:
-            raise FormatError(f"Cannot read {self._index}: it is from a later release.")
+            raise unreadable(self._index, "it is from a later release")
         return index
 
     def claim(self, settings: str, spot: dict[str, Any], limits: dict[str, Any], flops: str | dict[str, float]) -> None:
