@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import regretless as rl
-from regretless.formats import matrix_grid
+from regretless.formats.matrix import grid as matrix_grid
 
 GAME = [[2.5, -1, 4], [-1, 1, 0]]
 DILEMMA = [[[3, 0], [5, 1]], [[3, 5], [0, 1]]]

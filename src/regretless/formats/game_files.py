@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from regretless.core.game import Game
 from regretless.formats.efg import read_efg
 from regretless.formats.file_layout import MATRIX_OPTIONS, TEXT_OPTIONS, stating
-from regretless.formats.matrix_csv import read_matrix_csv
+from regretless.formats.matrix.reading import read_matrix_csv
 from regretless.formats.nfg import read_nfg
 from regretless.formats.other_solvers import pio, texas_solver
 from regretless.formats.other_solvers.settings import Remarks

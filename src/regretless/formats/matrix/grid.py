@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
 from regretless.formats.file_layout import DELIMITER_NAMES, option, stated_layout
-from regretless.formats.matrix_cells import are_text, halves, is_number, is_payoff, is_text, rejoined
+from regretless.formats.matrix.cells import are_numbered, are_text, halves, is_number, is_payoff, is_text, rejoined
 from regretless.formats.rows import SPACE, Lines, Row
 from regretless.formats.sheets import Sheet, skipped
 from regretless.support.arrays import Floats
@@ -18,7 +18,7 @@ _SPLIT_ROWS = 2  # that show what a table is like, before NumPy is given the oth
 
 
 @dataclass
-class Grid:
+class MatrixGrid:
     """Rows of `width` cells. With `plain`, its rows keep only their first cell, and it has their other numbers."""
 
     sheet: Sheet
@@ -27,7 +27,7 @@ class Grid:
     plain: Floats | None = None
 
 
-def find_grid(source: str) -> Grid:
+def find_grid(source: str) -> MatrixGrid:
     sheet = _likeliest(Lines(source))
     rows = (_rejoined(sheet, row) for row in sheet.rows())
     if not (first := list(islice(rows, _FIRST_ROWS))):
@@ -119,13 +119,12 @@ def _with_corner(sheet: Sheet, rows: list[Row]) -> list[Row]:
         return rows
     side = [row.cells[0].strip() for row in below]
     is_indented = sheet.delimiter == SPACE and sheet.lines.lines[top.line - 1][:1].isspace()
-    are_numbered = any(side == [str(start + index) for index in range(len(side))] for start in (0, 1))
-    if are_text(side) or (are_numbered and (is_indented or are_text(top.cells))) or stated_layout().row_labels:
+    if are_text(side) or (are_numbered(side) and (is_indented or are_text(top.cells))) or stated_layout().row_labels:
         return [replace(top, cells=["", *top.cells]), *below]
     return rows
 
 
-def _plain_grid(sheet: Sheet, first: list[Row]) -> Grid | None:
+def _plain_grid(sheet: Sheet, first: list[Row]) -> MatrixGrid | None:
     """The quick way, if after the first rows there are only plain numbers, each row with or without a label."""
     if len(first) < _SPLIT_ROWS or stated_layout().pairs:
         return None
@@ -153,7 +152,7 @@ def _plain_grid(sheet: Sheet, first: list[Row]) -> Grid | None:
     if sheet.decimal == "," != sheet.delimiter:
         rests = [rest.replace(",", ".") for rest in rests]
     plain = read_plain(rests, None if sheet.delimiter == SPACE else sheet.delimiter)
-    return Grid(sheet, rows, width, plain) if plain is not None and plain.shape[1] == width - 1 else None
+    return MatrixGrid(sheet, rows, width, plain) if plain is not None and plain.shape[1] == width - 1 else None
 
 
 def _without_notes(sheet: Sheet, rows: list[Row]) -> list[Row]:
@@ -169,18 +168,17 @@ def _without_notes(sheet: Sheet, rows: list[Row]) -> list[Row]:
     return rows[:end]
 
 
-def _padded(sheet: Sheet, rows: list[Row]) -> Grid:
+def _padded(sheet: Sheet, rows: list[Row]) -> MatrixGrid:
     """All of one width, without the columns that hold nothing, or only come before the labels."""
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell.strip()})
     if len(used) > 2 and len(rows) > 2 and stated_layout().row_labels is not False:
         first, second = ([(row.cells[column:] or [""])[0].strip() for row in rows[1:]] for column in used[:2])
-        are_numbered = any(first == [str(start + index) for index in range(len(first))] for start in (0, 1))
-        if (are_numbered or sum(map(bool, first)) < 2) and are_text(second) and len(set(second)) == len(second):
+        if (are_numbered(first) or sum(map(bool, first)) < 2) and are_text(second) and len(set(second)) == len(second):
             sheet.remarks.append(f"column {used.pop(0) + 1} skipped")  # a data frame's index, or the player's name
     _doubt_blocks(sheet, "line", [index for index, row in enumerate(rows) if index and row.after_blank], len(rows))
     _doubt_blocks(sheet, "column", [at for at in range(1, len(used)) if used[at] > used[at - 1] + 1], len(used))
     padded = [replace(row, cells=[row.cells[at] if at < len(row.cells) else "" for at in used]) for row in rows]
-    return Grid(sheet, padded, len(used))
+    return MatrixGrid(sheet, padded, len(used))
 
 
 def _doubt_blocks(sheet: Sheet, what: str, gaps: list[int], size: int) -> None:

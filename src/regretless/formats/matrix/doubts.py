@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from regretless.formats.file_layout import option, stated_layout
-from regretless.formats.matrix_cells import are_text, is_payoff
-from regretless.formats.matrix_grid import Grid
+from regretless.formats.matrix.cells import are_text, is_payoff
+from regretless.formats.matrix.grid import MatrixGrid
 from regretless.support.errors import FormatError
 from regretless.support.numerals import read_number
 
@@ -52,14 +52,14 @@ def cell_doubts(cells: Sequence[str]) -> Iterator[str]:
         yield f"{odd[0]!r} was read as a fraction. {_AS_PAIRS}, and otherwise give {option('pairs', False)}"
 
 
-def size_doubts(grid: Grid) -> Iterator[str]:
+def size_doubts(grid: MatrixGrid) -> Iterator[str]:
     """Programs may be given a matrix's size on the line above it."""
     size = [str(len(grid.rows) - 1), str(grid.width)]
     if stated_layout().header is None and grid.rows[0].filled == size and len(grid.rows) > 2:
         yield f"row 1 was read as payoffs. If it is the size, remove it, and otherwise give {option('header', False)}"
 
 
-def doubt_long_form(grid: Grid) -> None:
+def doubt_long_form(grid: MatrixGrid) -> None:
     """A data frame may list a row's action, a column's action and their payoffs, on a line for each cell."""
     if grid.width not in (3, 4) or not 4 < len(grid.rows) <= 10**6 or not are_text(grid.rows[0].cells):
         return
@@ -74,7 +74,7 @@ def doubt_long_form(grid: Grid) -> None:
             grid.sheet.doubts.append(f"{problem}, or if it is a matrix, give {option('header', True)}")
 
 
-def _first_two(grid: Grid) -> list[tuple[str, str]]:
+def _first_two(grid: MatrixGrid) -> list[tuple[str, str]]:
     seconds = [row.cells[1] for row in grid.rows[1:] if len(row.cells) > 1]
     if grid.plain is not None:
         seconds = [f"{number:g}" for number in (read_number(seconds[0]) or 0, *grid.plain[:, 0].tolist())]

@@ -8,7 +8,7 @@ import numpy as np
 
 from regretless.core.game import Game
 from regretless.formats.file_layout import option, stated_layout
-from regretless.formats.matrix_cells import (
+from regretless.formats.matrix.cells import (
     halves,
     is_number,
     is_pair_or_decimal,
@@ -17,9 +17,9 @@ from regretless.formats.matrix_cells import (
     is_text,
     stands_for_blank,
 )
-from regretless.formats.matrix_doubts import cell_doubts, doubt_long_form, label_doubts, size_doubts
-from regretless.formats.matrix_grid import Grid, find_grid
-from regretless.formats.matrix_labels import count_summaries, find_labels
+from regretless.formats.matrix.doubts import cell_doubts, doubt_long_form, label_doubts, size_doubts
+from regretless.formats.matrix.grid import MatrixGrid, find_grid
+from regretless.formats.matrix.labels import count_summaries, find_labels
 from regretless.formats.rows import Row
 from regretless.formats.sheets import Sheet, proven_mark
 from regretless.formats.tokens import distinct
@@ -59,7 +59,7 @@ def read_matrix_csv(source: str, name: str) -> Game:
     return CompiledGame(machine, name)
 
 
-def _payoffs(grid: Grid, body: list[Row], width: int) -> Floats:
+def _payoffs(grid: MatrixGrid, body: list[Row], width: int) -> Floats:
     """[1 or 2][row][column], with NaN where a cell holds none."""
     sheet = grid.sheet
     lines = {cell: row.line for row in reversed(body) for cell in row.cells}  # where each is first met

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from regretless.formats.file_layout import option, stated_layout
-from regretless.formats.matrix_cells import are_text, is_payoff, is_text
-from regretless.formats.matrix_grid import Grid
+from regretless.formats.matrix.cells import are_numbered, are_text, is_payoff, is_text
+from regretless.formats.matrix.grid import MatrixGrid
 from regretless.support.arrays import Floats
 from regretless.support.errors import FormatError
 from regretless.support.numerals import read_number
@@ -22,7 +22,7 @@ _SUMMARY_WORD = re.compile(
 )
 
 
-def find_labels(grid: Grid) -> tuple[bool, bool]:
+def find_labels(grid: MatrixGrid) -> tuple[bool, bool]:
     """Whether the first row is labels, and whether the first column is."""
     stated, doubts = stated_layout(), grid.sheet.doubts
     corner, *top = (cell.strip() for cell in grid.rows[0].cells)
@@ -65,7 +65,7 @@ def _edge_is_text(corner: str, edge: list[str], other: list[str]) -> bool:
     return are_text(edge) or (all(map(is_payoff, other)) and are_text([corner, *edge]))
 
 
-def _below_blank_corner(grid: Grid, top: list[str], side: list[str]) -> tuple[bool, bool]:
+def _below_blank_corner(grid: MatrixGrid, top: list[str], side: list[str]) -> tuple[bool, bool]:
     """A blank corner is the sign of labels, unless it is a payoff that was left out."""
     numeric = [edge for edge in (top, side) if edge and all(map(is_payoff, edge))]
     has_blank_diagonal = len(top) == len(side) > 0 and not grid.rows[1].cells[1].strip()
@@ -82,7 +82,7 @@ def _below_blank_corner(grid: Grid, top: list[str], side: list[str]) -> tuple[bo
     return True, True
 
 
-def count_summaries(grid: Grid, payoffs: Floats, labels: Sequence[Sequence[str]]) -> tuple[int, int]:
+def count_summaries(grid: MatrixGrid, payoffs: Floats, labels: Sequence[Sequence[str]]) -> tuple[int, int]:
     """How many of the last rows, and of the last columns, are to be left out as summaries of the others."""
     stated = stated_layout().summaries
     if stated is False:
@@ -125,7 +125,7 @@ def _sums_up(line: Floats, before: Floats, end: int) -> bool:
     )
 
 
-def _doubt(name: str, grid: Grid, cells: list[str]) -> str:
+def _doubt(name: str, grid: MatrixGrid, cells: list[str]) -> str:
     edge = f"row 1 (line {grid.rows[0].line}: " if name == "header" and grid.rows[0].line > 1 else None
     edge = edge or ("row 1 (" if name == "header" else "column 1 (")
     choice = f"If they are labels, give {option(name, True)}, and otherwise {option(name, False).split()[0]}"
@@ -152,7 +152,7 @@ def _rise(cells: Sequence[str]) -> bool:
 
 
 def _count(cells: Sequence[str]) -> bool:
-    return len(cells) > 1 and any(cells == [str(start + index) for index in range(len(cells))] for start in (0, 1))
+    return len(cells) > 1 and are_numbered(cells)
 
 
 def _are_steps(cells: Sequence[str]) -> bool:

@@ -29,6 +29,11 @@ def are_text(cells: Sequence[str]) -> bool:
     return all(cell.strip() and not is_payoff(cell) for cell in cells) and (not cells or any(map(is_text, cells)))
 
 
+def are_numbered(cells: Sequence[str]) -> bool:
+    """Whether they count up from 0 or from 1."""
+    return any(list(cells) == [str(start + index) for index in range(len(cells))] for start in (0, 1))
+
+
 def stands_for_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(cell.strip()))
 
