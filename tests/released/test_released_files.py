@@ -1,11 +1,10 @@
 """A file saved by any release opens, whole, in this one."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
-from saved_kinds import SAVED, contents, resumed, runs
+from saved_kinds import SAVED, contents, copied, resumed, runs
 
 import regretless as rl
 from regretless.engines.vector.kernel import baseline, kernel_for
@@ -16,6 +15,7 @@ FILES = [
     for index in sorted(SAVED.glob("v*.json"))
     for name, expected in json.loads(index.read_text()).items()
 ]
+RUNS = [case.values[0] for case in FILES if case.id.startswith(f"v{VERSION}/") and "iterations" in case.values[1]]
 # Format 1's formulas for these were not their paper's. Only a run that began in that format still follows them.
 FORMAT_1_OPTIONS = {"dcfr+": {}, "pdcfr+": {"optimism": 0.33}}
 FORMAT_1_POSTFLOP = {"alpha": 1.4, "beta": -0.5, "gamma": 3.0, "lookahead": 0.0}  # its defaults then
@@ -28,11 +28,32 @@ def test_every_format_version_has_its_files():
 
 @pytest.mark.parametrize(("path", "expected"), FILES)
 def test_it_holds_what_it_held_and_goes_on(path, expected, tmp_path):
-    path = tmp_path / shutil.copy(path, tmp_path)
+    if path.stem == "review":
+        pytest.importorskip("pokerkit")
+    path = copied(path, tmp_path)
     assert contents(path) == pytest.approx(expected, rel=1e-5, abs=1e-9)
     if "iterations" in expected and isinstance(run := resumed(path), rl.Trainer):
         solution = run.run(5)
         assert solution.iterations == expected["iterations"] + 5 * (solution.stopped_by != "solved")
+
+
+@pytest.mark.parametrize("path", RUNS, ids=lambda path: path.name)
+def test_a_run_that_is_saved_again_loses_nothing(path, tmp_path):
+    resumed(path).save(tmp_path / "again.rgl")
+    (header, arrays), (then, before) = read_archive(tmp_path / "again.rgl"), read_archive(path)
+    del then["value"], then["exploitability"]  # only measuring gives these
+    if "cells" in before:  # and only for that is a sampled game enumerated
+        then["game"].pop("tree_digest", None)
+    assert holds(header, then)
+    for name, array in before.items():
+        np.testing.assert_array_equal(arrays[name], array, err_msg=name)
+
+
+def holds(now, then):
+    """Later releases may add fields."""
+    if isinstance(then, dict):
+        return all(name in now and holds(now[name], field) for name, field in then.items())
+    return now == then
 
 
 @pytest.mark.parametrize("name", [name for name in runs() if (SAVED / "v1" / f"{name}.rgl").exists()])

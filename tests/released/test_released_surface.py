@@ -1,18 +1,19 @@
 """Every call that a release accepted is still accepted, and means the same.
 
-Each release's surface.txt is a copy of tests/surface.txt as it then stood. No script writes these copies.
+Each release's surface.txt is a copy of tests/surface.txt as it then stood. tests/freeze.py makes it, only once.
 """
 
 import ast
-import hashlib
 import inspect
+import json
 import re
 from pathlib import Path
 
 import pytest
+from freeze import DIGESTS, digest
 from surface import surface
 
-FROZEN = {"0.1.0": "e982df1b97972cbe08eff3c10e0ba6c6907cbf54426037851f2bdcf7a029a2fb"}
+FROZEN = json.loads(DIGESTS.read_text())
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
@@ -74,9 +75,13 @@ def breaks(today, released):
     return found
 
 
+def test_every_copy_is_listed():
+    assert {path.parent.name for path in Path(__file__).parent.glob("*/surface.txt")} == set(FROZEN)
+
+
 @pytest.mark.parametrize("release", FROZEN)
 def test_the_copy_is_as_it_was_released(release):
-    assert hashlib.sha256("\n".join(frozen(release)).encode()).hexdigest() == FROZEN[release]
+    assert digest(frozen(release)) == FROZEN[release]
 
 
 @pytest.mark.parametrize("release", FROZEN)
