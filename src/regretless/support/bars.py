@@ -1,9 +1,11 @@
-"""One progress bar: on a terminal by rich, and in Jupyter as a display that needs no widgets."""
+"""One progress bar: on a terminal by rich, in Jupyter as a display that needs no widgets, or by a front end."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Protocol
 
 from regretless.support.printing import as_markup, unfiltered
@@ -16,13 +18,29 @@ class Draw(Protocol):
         """The `share` that is done is None where the total is not known."""
 
 
+_front_end: ContextVar[Callable[[str, float | None, str], None] | None] = ContextVar("front_end", default=None)
+
+
+@contextmanager
+def drawn_by(draw: Callable[[str, float | None, str], None]) -> Iterator[None]:
+    """This thread's bars go to a `Draw` that takes their title first."""
+    token = _front_end.set(draw)
+    try:
+        yield
+    finally:
+        _front_end.reset(token)
+
+
 def has_audience() -> bool:
-    return _in_jupyter() or bool(sys.stderr and sys.stderr.isatty())
+    return bool(_front_end.get() or _in_jupyter() or (sys.stderr and sys.stderr.isatty()))
 
 
 @contextmanager
 def bar(title: str) -> Iterator[Draw]:
     """It goes away at the end."""
+    if front_end := _front_end.get():
+        yield partial(front_end, title)
+        return
     with _in_notebook(title) if _in_jupyter() else _on_terminal(title) as draw:
         draw(0, "")
         yield draw

@@ -6,6 +6,7 @@
 
 A second SIGTERM or SIGHUP adds nothing, since `timeout` and a closing terminal send them in pairs.
 Only the main thread hears signals. One that is ignored, or that the program handles itself, is left alone.
+Work on another thread may have a `StopButton` instead.
 """
 
 import atexit
@@ -17,6 +18,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from types import FrameType
 
@@ -71,6 +73,38 @@ def _exit_at_once(number: int, frame: FrameType | None) -> None:
 
 _UNCLAIMED = (signal.SIG_DFL, signal.default_int_handler, _exit_at_once)
 _listener: _Listener | None = None
+_of_this_thread: ContextVar[_Listener | None] = ContextVar("listener", default=None)
+
+
+class StopButton:
+    """Ctrl-C for the work that another thread does inside `watching`."""
+
+    def __init__(self) -> None:
+        self._listener = _Listener()
+        self._has_missed = False  # it was pressed while no run was there to end
+
+    @property
+    def is_pressed(self) -> bool:
+        return bool(self._listener.heard)
+
+    def press(self) -> None:
+        self._listener.heard.append(signal.SIGINT)
+        self._has_missed = not (runs := list(self._listener.runs))
+        for cancel, _ in runs:
+            cancel.set()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        token = _of_this_thread.set(self._listener)
+        try:
+            yield
+        finally:
+            _of_this_thread.reset(token)
+
+    def check(self) -> None:
+        """No exception can be raised in another thread, so long work that is neither a run nor a save calls this."""
+        if self._has_missed and not (self._listener.runs or self._listener.holds):
+            raise KeyboardInterrupt
 
 
 @contextmanager
@@ -78,7 +112,7 @@ def listening(signals: Sequence[signal.Signals] = _SIGNALS, passes_on: bool = Tr
     """A signal that would have ended the program still does, on leaving the context that took it over."""
     global _listener
     if threading.current_thread() is not threading.main_thread():
-        yield _Listener()
+        yield _of_this_thread.get() or _Listener()
         return
     outer, usual = _listener, {number: signal.getsignal(number) for number in signals}
     taken = [number for number in signals if usual[number] in _UNCLAIMED]
@@ -131,7 +165,8 @@ def saving() -> AbstractContextManager[None]:
 
 def is_stopping() -> bool:
     """Whether a signal has come, for work that is made of several runs."""
-    return bool(_listener and _listener.heard)
+    listener = _of_this_thread.get() or _listener
+    return bool(listener and listener.heard)
 
 
 def is_terminating() -> bool:
