@@ -300,3 +300,15 @@ def test_a_refinement_says_where_it_starts(rough):
 def test_refinements_that_cannot_be(cli, arguments, message):
     rl.postflop(**TURN, iterations=1, out="s.rgl")
     cli("postflop", "s.rgl", *arguments).refuses(message)
+
+
+@pytest.mark.parametrize(
+    ("after", "shown"),
+    [
+        ("bet 75, call", "bet 75, call, 2h"),
+        ("check, check, check, bet 75, call, check", "check, check, 9s, check, bet 75, call, 2h, check"),
+    ],
+)
+def test_a_heading_has_the_cards_between_earlier_streets(after, shown):
+    part = rl.postflop(board="Kh7c2d9s2h", oop="AA", ip="QQ", pot=100, stack=300, after=after, iterations=1)
+    assert str(part.node()).startswith(f"Kh7c2d9s2h, pot 250, after {shown}, ")

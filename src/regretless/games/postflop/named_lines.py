@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from regretless.cards.deck import parse_cards
 from regretless.engines.vector.betting import PublicNode, decision, fold
+from regretless.games.holdem.real_cards import cards_text
 from regretless.games.postflop.lines import action_named, actions_meant, amount_in, read_move, steps_of
 from regretless.games.postflop.scopes import MOST_RAISES, STREETS
 from regretless.games.postflop.situations import BettingRules, Situation
@@ -155,14 +156,29 @@ def _is_cards(step: str) -> bool:
         return False
 
 
-def walk_after(rules: BettingRules, line: str) -> Walk:
-    """Along the option `after`. It ends on the board's street, so it begins as many before that as it finishes."""
-    steps, finished, checked = steps_of(line), 0, False
-    for step in steps:
+def _street_ends(steps: Sequence[str]) -> list[int]:
+    """The places of the steps that finish a street."""
+    ends, checked = [], False
+    for place, step in enumerate(steps):
         verb = read_move(step).verb
         finishes = verb == "call" or (verb == "check" and checked)
-        finished += finishes
+        ends += [place] * finishes
         checked = verb == "check" and not finishes
+    return ends
+
+
+def with_cards(after: str, board: Sequence[int]) -> str:
+    """The option `after` as a line is read: with the board's card after each street that it finishes."""
+    steps = [step for step in steps_of(after) if not _is_cards(step)]
+    for place, card in zip(reversed(_street_ends(steps)), reversed(board), strict=False):
+        steps.insert(place + 1, cards_text([card]))
+    return ", ".join(steps)
+
+
+def walk_after(rules: BettingRules, line: str) -> Walk:
+    """Along the option `after`. It ends on the board's street, so it begins as many before that as it finishes."""
+    steps = steps_of(line)
+    finished = len(_street_ends(steps))
     earlier = len(STREETS) - rules.stakes.streets
     walk = Walk(rules, Situation(-min(finished, earlier)), Edits(), f"after={line!r}")
     for step in steps:

@@ -12,6 +12,7 @@ from regretless.engines.vector.public_states import PublicState, Values
 from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE
 from regretless.games.holdem.real_cards import cards_text, unblocked
 from regretless.games.postflop.lines import LineLike, Path, steps_of
+from regretless.games.postflop.named_lines import with_cards
 from regretless.games.postflop.scopes import PLAYERS, STREETS
 from regretless.poker.postflop import accuracy
 from regretless.poker.postflop.hand_table import HandTable, hand_table
@@ -74,7 +75,8 @@ class PostflopNode:
 
     def __str__(self) -> str:
         state = f"{PLAYERS[self.player]} to act" if self.player is not None else "no one to act"
-        line = ", then ".join(filter(None, [self._opened._spot.after, self.line]))
+        opened = self._opened._spot
+        line = ", then ".join(filter(None, [with_cards(opened.after, opened.board), self.line]))
         return f"{self.board}, pot {self.pot:g}, {f'after {line}, ' * bool(line)}{state}"
 
     def then(self, line: LineLike) -> "PostflopNode":
@@ -162,11 +164,7 @@ class PostflopNode:
         if self.reach:
             why_unknown = "the file was saved without best responses on its later streets"
         notes = [accuracy.summary(self.reach, self.exploitability_pct, why_unknown, bool(self._opened._refinement))]
-        if first := self._source.stands_for:
-            street, solution = STREETS[len(first._cards) - 3], self._source.solution
-            error = f"{solution.exploitability_pct:.3g}% of its pot"
-            notes += [f"The {street} was not saved. It was solved on demand, to {error}."]
-            notes += solution.notes
+        notes += self._notes_on_demand
         if self._fault:
             notes += [f"Play here is not settled: {self._fault}. {self._advice}"]
         return tuple(notes)
@@ -235,6 +233,14 @@ class PostflopNode:
     def _opened(self) -> "PostflopSolution":
         """The solution that the user has, which is not the source's on a street that was solved on demand."""
         return (self._source.stands_for or self)._source.solution
+
+    @property
+    def _notes_on_demand(self) -> list[str]:
+        if not (first := self._source.stands_for):
+            return []
+        street, solution = STREETS[len(first._cards) - 3], self._source.solution
+        error = f"{solution.exploitability_pct:.3g}% of its pot"
+        return [f"The {street} was not saved. It was solved on demand, to {error}.", *solution.notes]
 
     def _steps(self) -> list[tuple["PostflopNode", "PostflopNode"]]:
         """The nodes before and after each action or card on the way here, from the source's root."""
