@@ -122,3 +122,11 @@ def test_enums_and_fields_go_by_their_names(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO("black\n"))
     rl.play(Guessing(), "uniform", seat=0, seed=1)
     assert "You see: Seen(hint=RED, round=0)\n  1) Guess(suit=RED)" in capsys.readouterr().out
+
+
+def test_a_saved_run_in_place_of_a_game(cli, monkeypatch):
+    cli("solve", "kuhn", "--iterations", 5, "--out", "run.rgl")
+    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+    played = cli("play", "run.rgl", "--strategy", "uniform")
+    assert (played.code, "Game 1" in played.out) == (0, True)
+    cli("eval", "run.rgl", "uniform").refuses("run.rgl is a saved run")

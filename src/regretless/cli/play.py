@@ -28,6 +28,7 @@ from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
 from regretless.formats.drill_log import check_log_path, write_log
+from regretless.formats.game_files import names_a_game_file
 from regretless.games.registry import GAMES, family_of
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.rules.played import PlayedGame
@@ -40,6 +41,7 @@ from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
 _ONLY_FOR_DRILLS = "--line, --hands and --log are for a drill, which takes a postflop spot or a tournament, solved."
+_LINE = "Drill: start here, as in 'check, bet 66' or 'BB vs BTN'. ? is any card."
 _SEAT = "Your seat, from 0, or in poker also a name such as oop or BTN. By default it rotates."
 
 
@@ -63,15 +65,15 @@ def command(
     games: Annotated[float | None, number_option("N", "Stop after this many games.")] = None,
     seed: Annotated[float | None, number_option("N", "Seed for the deals. By default they are new.")] = None,
     remember: Remember = False,
-    line: Annotated[str | None, text_option("LINE", "Drill: start here, as in 'check, bet 66' or 'BB vs BTN'.")] = None,
+    line: Annotated[str | None, text_option("LINE", _LINE)] = None,
     hands: Annotated[str | None, text_option("HANDS", "Drill: deal you only these, such as 'top pair' or 30%.")] = None,
     log: Annotated[str | None, text_option("FILE", "Drill: write your decisions, as .csv or .json.")] = None,
 ) -> None:
     """Play against a bot, or drill a poker spot. Type a move's number, its name or its first letters; quit stops."""
     if is_kept(game) and (flop := KeptFlops(game).first_file()) and family_of(game) not in GAMES:
         raise InputError(f"{game} is a batch's folder. Choose one of its solutions, such as {flop}.")
-    if strategy is None and is_saved_run(game):  # a saved run names its own game
-        played, strategy = played_game(with_recall(saved_game(game), remember)), game
+    if is_saved_run(game) and (strategy is None or names_a_game_file(game)):  # a saved run names its own game
+        played, strategy = played_game(with_recall(saved_game(game), remember)), strategy or game
     else:
         played = played_game(with_recall(saved_spot(game, strategy), remember))
     seat = seat_number(played, seat)

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from regretless.core.game import Game
+from regretless.formats.archive import read_header
 from regretless.formats.efg import read_efg
 from regretless.formats.file_layout import MATRIX_OPTIONS, TEXT_OPTIONS, stating
 from regretless.formats.matrix.reading import read_matrix_csv
@@ -83,6 +85,12 @@ def _solvers_text(path: PathLike) -> str:
 
 
 def _of_unknown_kind(path: PathLike) -> InputError:
+    with suppress(Error):
+        read_header(path)
+        return InputError(
+            f"{path} is a saved run, not a game's file. Name the game here, and give the run as its strategy. "
+            "The name `postflop` stands for a saved solution's spot."
+        )
     return InputError(
         f"Cannot tell what {path} holds. A game's file ends in .csv or .tsv (a payoff matrix), .efg or .nfg "
         "(Gambit), .toml (a postflop spot) or .py, or is a PioSolver tree or TexasSolver commands. Save a spreadsheet "
