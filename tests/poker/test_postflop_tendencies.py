@@ -117,7 +117,7 @@ def test_a_total_from_the_command_line_is_saved_and_refined(cli):
     saved = rl.load_postflop("a.rgl")
     assert frequency(saved, "x, bet 75", "fold") == pytest.approx(0.6, abs=5e-4)
     assert shown["lock_effect"]["gain"][1] == pytest.approx(saved.ev[1] - rl.postflop(**RIVER).ev[1], abs=1e-4)
-    assert "They are on 'root'; 'check, bet 75'." in saved.notes[0]
+    assert "They are on 'check, bet 75'. The same player's earlier play is held too, on 'root'." in saved.notes[0]
     second = cli("postflop", "a.rgl", "--lock", "x, bet 75 | total fold=20%", "--json").json
     assert second["ev"] == pytest.approx(rl.postflop(**RIVER, locks="x, bet 75 | total fold=20%").ev, abs=0.15)
     assert pickle.loads(pickle.dumps(saved)).ev == saved.ev

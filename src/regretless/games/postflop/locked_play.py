@@ -40,9 +40,18 @@ class LockedPlay:
 
     def summary(self) -> str:
         """For the notes of a solution that does not otherwise show them. Empty if there are none."""
-        lines = list(dict.fromkeys(f"'{str(lock.pattern) or 'root'}'" for lock in self.laid))
-        listed = "; ".join(lines[:_MOST_NAMED]) + f" and {len(lines) - _MOST_NAMED} more" * (len(lines) > _MOST_NAMED)
-        return f"The spot has locks, so this is no equilibrium of the free game. They are on {listed}." * bool(lines)
+        if not self.laid:
+            return ""
+        # A total leaves arrays at its decision, and at the same player's earlier ones.
+        arrays = {(one.pattern.line.node.mover, *one.pattern.steps()) for one in self.laid if one.has_rows}
+        on_the_way = {key[:length] for key in arrays for length in range(1, len(key))}
+        main: list[Pattern] = []
+        earlier: list[Pattern] = []
+        for lock in self.laid:
+            is_earlier = lock.has_rows and (lock.pattern.line.node.mover, *lock.pattern.steps()) in on_the_way
+            (earlier if is_earlier else main).append(lock.pattern)
+        held = f" The same player's earlier play is held too, on {_listed(earlier)}." * bool(earlier)
+        return f"The spot has locks, so this is no equilibrium of the free game. They are on {_listed(main)}.{held}"
 
     def paths(self) -> Iterator[Path]:
         """Each locked decision, in real cards."""
@@ -80,6 +89,11 @@ class LockedPlay:
         for path in {path for lock in self.laid if not lock.pattern.is_open for path in lock.pattern.paths()}:
             rows += [row for part in self.at(path) or () for row in part]
         return cards, rows
+
+
+def _listed(patterns: Sequence[Pattern]) -> str:
+    lines = list(dict.fromkeys(f"'{str(pattern) or 'root'}'" for pattern in patterns))
+    return "; ".join(lines[:_MOST_NAMED]) + f" and {len(lines) - _MOST_NAMED} more" * (len(lines) > _MOST_NAMED)
 
 
 def laid_lock(lock: Lock, root: PublicNode, board: Sequence[int], chip: float, ranges: Floats) -> LaidLock:
