@@ -107,3 +107,24 @@ def test_from_the_command_line(cli):
     view = lottery.view(lottery.start(), 0)
     assert "the start" in cli("explain", INPUTS / "lottery.efg", "uniform", "--view", view).out
     cli("explain", "kuhn", "uniform", "--view", "A").refuses("No player has the view")
+
+
+def test_a_plain_view_in_a_remembering_game_gets_its_memory(monkeypatch):
+    monkeypatch.setattr("regretless.agents.explanation._HINTS", 1)
+    game = rl.remembering("kuhn")
+    for view, memory in ("Kb", "('Kb',)"), ("Kpb", "('K', 'p', 'Kpb')"):
+        with pytest.raises(rl.Error, match="whole memory") as caught:
+            rl.explain(game, "uniform", None, view)
+        assert memory in str(caught.value)
+
+
+def test_a_bot_for_plain_views_is_told_about_memories():
+    def bot(player, view, actions):
+        return actions[view.startswith("K")]
+
+    with pytest.raises(AttributeError) as caught:
+        rl.match(rl.remembering("kuhn"), [bot, "uniform"], 4)
+    assert "whole memory" in caught.value.__notes__[0]
+    with pytest.raises(IndexError) as plain_error:
+        rl.match("kuhn", [lambda player, view, actions: view[9], "uniform"], 4)
+    assert not hasattr(plain_error.value, "__notes__")

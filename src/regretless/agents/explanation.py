@@ -208,10 +208,10 @@ def _row_with(layout: Layout, seat: int | None, spellings: Sequence[Label]) -> i
         return min(own, key=lambda row: (spellings.index(seated[row][1]), seated[row][0]))
     some = [text(view) for player, view in seated[:_HINTS] if seat in (None, player)]
     hint = nearest(text(spellings[-1]), some) or "".join(f" One is {view}." for view in some[:1])
-    if layout.names._remembers and any(label == (view,) for _, label in seated[:_HINTS] for view in spellings):
-        hint = (
-            f" In a remembering game a view is the whole memory, which at a first turn is ({literal(spellings[-1])},)."
-        )
+    if layout.names._remembers:
+        memories = (view for player, view in seated if seat in (None, player) and isinstance(view, tuple))
+        if shortest := min((memory for memory in memories if memory[-1] in spellings), key=len, default=None):
+            hint = f" In a remembering game a view is the whole memory. One that ends so is {literal(shortest)}."
     who = "No player has the" if seat is None else f"Player {seat} has no"
     raise UnknownViewError(
         f"{who} view {literal(spellings[-1])}.{f' Player {seated[rows[0]][0]} has.' if rows else hint}"

@@ -18,6 +18,10 @@ from regretless.rules.wrappers import accepts
 from regretless.support.errors import Error, InputError, KindError
 
 _ACTIONS_SHOWN = 20
+_WHOLE_MEMORY = (
+    "With rl.remembering (--remember), a bot's view is the player's whole memory: (view, action, view, ...). "
+    "A bot that was written for the plain game needs view[-1]."
+)
 
 
 class HasChoose(Protocol):
@@ -72,6 +76,7 @@ class FunctionAgent(Agent):
             chooser = ByPresentView(chooser)
         elif remembers is False and hasattr(chooser, "probabilities"):
             chooser = partial(_by_its_table, chooser.probabilities)
+        self._sees_memories = bool(played and played.traits.remembers) and not isinstance(chooser, ByPresentView)
         self._choose, self._new_game = getattr(chooser, "choose", chooser), getattr(chooser, "new_game", None)
         self.has_memory = callable(self._new_game)
         if self.has_memory:
@@ -102,7 +107,12 @@ class FunctionAgent(Agent):
         return LabelBot(self.mix, begin)
 
     def _ask(self, player: int, view: Any, actions: Sequence[Any]) -> Sequence[float]:
-        answer = self._choose(player, view, list(actions))
+        try:
+            answer = self._choose(player, view, list(actions))
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            if self._sees_memories:  # as add_note does, which Python 3.10 lacks
+                vars(error).setdefault("__notes__", []).append(_WHOLE_MEMORY)
+            raise
         shares = [float(action is answer) for action in actions]
         if 1 not in shares:
             labels = list(map(canonical, actions))

@@ -63,6 +63,9 @@ def print_traceback(kind: type[BaseException], error: BaseException, traceback: 
     while own and not own.tb_frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
         own = own.tb_next
     sys.__excepthook__(kind, error.with_traceback(own or traceback), own or traceback)
+    if not hasattr(error, "add_note"):  # Python 3.10 prints no notes
+        for note in getattr(error, "__notes__", ()):
+            tell(note)
 
 
 def tell(message: str) -> None:
