@@ -115,7 +115,7 @@ def test_a_view_that_hides_the_choices_is_explained():
 def test_an_own_view_from_the_command_line(cli, monkeypatch):
     Path("mine.py").write_text("import regretless as rl\ngame = rl.game('coup', view=lambda seen: seen.actions)")
     assert cli("solve", "mine.py:game", "--iterations", 100, "--out", "own.rgl").code == 0
-    assert "Visits" in cli("show", "own.rgl", "--order", "visits").out
+    assert "Weight" in cli("show", "own.rgl", "--order", "visits").out
     for strategy in ("own.rgl", "rules"):
         monkeypatch.setattr(sys, "stdin", io.StringIO("income\n"))
         assert "You take income." in cli("play", "mine.py:game", "--strategy", strategy).out

@@ -243,7 +243,7 @@ def test_resuming_needs_the_same_rules(tmp_path):
 
 def test_a_game_file_from_the_command_line(cli):
     assert cli("solve", f"{DICE_POKER}:DicePoker", "--json").json["infosets"] == 24
-    assert "no slips" in cli("check", DICE_POKER).out
+    assert "found no mistake, after checking every position" in cli("check", DICE_POKER).out
     cli("solve", f"{DICE_POKER}:DicePokr").refuses("Did you mean 'DicePoker'")
     cli("solve", f"{DICE_POKER}:DicePoker(sides=4)").refuses("do not fit")
     cli("solve", "absent.py:Nim").refuses("no file")
@@ -329,3 +329,10 @@ def test_wide_positions_keep_their_own_moves():
     dealt = sum(number * odds for number, odds in game.chances(()).items())
     assert rl.value(game, "uniform") == pytest.approx((dealt + 109 / 2,))
     assert rl.solve(game).value == pytest.approx((dealt + 109,))
+
+
+def test_a_learners_weights_are_not_called_visits(cli):
+    cli("solve", DICE_POKER, "--iterations", 5, "--out", "run.rgl")
+    shown = cli("show", "run.rgl", "--order", "visits").out
+    assert shown.split()[0] == "Weight"
+    assert "not how often a view comes up" in shown

@@ -19,6 +19,11 @@ def has_rows(strategy: Strategy) -> bool:
     return strategy._policy is not None
 
 
+def is_counted(strategy: Strategy) -> bool:
+    """Whether its visits can be counted in self-play. A learner's counters may leave out chance and the rivals."""
+    return strategy._policy is not None and bool(strategy._policy.layout.machine)
+
+
 def visit_shares(strategy: Strategy, table: Callable[[], Table] | None = None) -> Floats | None:
     """By row, the share of all decisions. It is counted in self-play where the strategy knows its compiled game,
     and otherwise taken from the learner's counters, if there are any."""

@@ -38,7 +38,7 @@ class Report:
 
     def __str__(self) -> str:
         scope = "every position" if self.complete else "random games"
-        verdict = f"{self.game}: no slips in {scope}, with {self.infosets:,} information sets."
+        verdict = f"{self.game}: found no mistake, after checking {scope}, with {self.infosets:,} information sets."
         return "\n".join(map(printable, [verdict, *self.notes]))
 
 

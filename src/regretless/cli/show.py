@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from regretless.agents.visits import has_rows, visit_shares
+from regretless.agents.visits import has_rows, is_counted, visit_shares
 from regretless.api.solving import load_strategy
 from regretless.cli.arguments import Format, Json, PrintAs, chosen_format, number_option, print_json
 from regretless.cli.reporting import print_csv
@@ -23,6 +23,7 @@ from regretless.support.grids import columns
 from regretless.training.saved_run import SavedRun
 from regretless.training.summary import figures
 
+_WEIGHT = "Weight is a share of the learner's counters, not how often a view comes up: that needs the game's rules."
 _VIEWS_SHOWN = 500
 _VIEWS_OF_A_LARGE_TABLE = 40
 
@@ -70,7 +71,10 @@ def command(
     elif format is Format.json:
         print_json({**(_facts(saved) if saved else {}), "players": as_text_tables(joined(parts, strategy.players))})
     else:
-        print(listings_text(parts, "raise --limit, or choose some with --view"))
+        by_weight = visits is not None and not is_counted(strategy)
+        print(listings_text(parts, "raise --limit, or choose some with --view", "Weight" if by_weight else "Visits"))
+        if by_weight:
+            print(f"\n{_WEIGHT}")
         if saved:
             work = f"{saved.settings.name}, {saved.iterations:,} iterations in {saved.seconds:.3g} s"
             work += ": the last iterate" * (saved.settings.iterate == "last")

@@ -21,13 +21,13 @@ def strategy_text(strategy: Strategy, most: int | None, hint: str) -> str:
     return listings_text(listings(strategy, most, visits=visits), hint)
 
 
-def listings_text(parts: Sequence[Listing], hint: str) -> str:
-    """`hint` says how to see the views that are left out."""
+def listings_text(parts: Sequence[Listing], hint: str, heading: str = "Visits") -> str:
+    """`hint` says how to see the views that are left out, and `heading` what any `visits` are."""
     blocks = []
     for player, part in enumerate(parts):
         rows, align, _ = mix_grid(f"Player {player}" if len(parts) > 1 else "View", part.mixes)
         if part.visits is not None:
-            shares = ["Visits", *(f"{share:.3%}" for share in part.visits)]
+            shares = [heading, *(f"{share:.3%}" for share in part.visits)]
             rows, align = [[share, *row] for share, row in zip(shares, rows, strict=True)], f">{align}"
         more = f"\n... and {part.left_out:,} more views; {hint}" if part.left_out else ""
         blocks.append(columns(rows, align) + more)
