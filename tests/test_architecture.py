@@ -47,8 +47,10 @@ def test_nothing_tests_the_concrete_type_of_a_game_form_or_engine():
     assert [line for path in sources for line in type_tests(path.read_text(encoding="utf-8"), names)] == []
 
 
-@pytest.mark.parametrize("path", sorted(SOURCE.glob("cli/*.py")), ids=lambda path: path.name)
-def test_the_front_end_uses_no_private_name_of_another_layer(path):
+@pytest.mark.parametrize(
+    "path", sorted([*SOURCE.glob("cli/*.py"), *SOURCE.glob("web/*.py")]), ids=lambda path: path.name
+)
+def test_a_front_end_uses_no_private_name_of_another_layer(path):
     used = []
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self":

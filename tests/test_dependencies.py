@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 from conftest import Outcome
+from served import served
 
 import regretless as rl
 from regretless.cli import app
@@ -89,6 +90,15 @@ def test_a_plot(command, tmp_path):
     plotted = command("solve", "kuhn", "--iterations", 20, "--plot", "kuhn.png")
     assert (plotted.code, plotted.err) == (0, "")
     assert (tmp_path / "kuhn.png").read_bytes().startswith(b"\x89PNG")
+
+
+@needs("uvicorn")
+def test_the_web_app(tmp_path):
+    with served("kuhn") as app:
+        assert app.finished()["table"]["menu"] == ["check", "bet"]
+        assert b"<title>kuhn" in app.request("GET", "/").body
+        assert app.request("GET", "/", query="").status == 403
+        assert rl.load(app.download("bot", tmp_path / "bot.rgl")).iterations
 
 
 @needs("distributed")

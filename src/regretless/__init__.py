@@ -58,6 +58,7 @@ _HOMES = {
     "training.learner": ["Learner"],
     "training.solution": ["Progress", "Solution"],
     "training.trainer": ["Trainer"],
+    "web.serving": ["serve"],
 }
 
 __all__ = sorted(["cards", *(name for names in _HOMES.values() for name in names)])

@@ -73,5 +73,6 @@ from regretless.training.learner import Learner as Learner
 from regretless.training.solution import Progress as Progress
 from regretless.training.solution import Solution as Solution
 from regretless.training.trainer import Trainer as Trainer
+from regretless.web.serving import serve as serve
 
 __version__: str

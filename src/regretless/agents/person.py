@@ -65,7 +65,7 @@ class Sitting:
         seed = None if seed is None else checked_seed(seed, f"{prefix}seed")
         self.rng, self._bots_seeds = random.Random(seed), random.Random(None if seed is None else f"bots {seed}")
         self.say: Callable[[str | None], None] = _say
-        self.advise = self.say  # the coach's remarks
+        self.advise: Callable[[str | None], None] = _say  # the coach's remarks
         self.coach = Coach()
         self.person = 0  # their seat in the present game
         self.line: list[tuple[Any, Any]] = []  # each earlier state of that game, with its move

@@ -24,6 +24,7 @@ from regretless.cli import (
     pushfold,
     ranges,
     review,
+    serve,
     show,
     solve,
 )
@@ -46,6 +47,7 @@ app.command("show")(reading(show.command, TABLE_OPTIONS))
 app.command("eval")(reading(evaluate.command, MATRIX_OPTIONS))
 app.command("match")(reading(match.command, MATRIX_OPTIONS))
 app.command("play")(reading(play.command, MATRIX_OPTIONS))
+app.command("serve")(reading(serve.command, MATRIX_OPTIONS))
 app.command("balance")(reading(balance.command, MATRIX_OPTIONS))
 app.command("explain")(reading(explain.command, MATRIX_OPTIONS))
 app.command("compare")(reading(compare.command, MATRIX_OPTIONS))

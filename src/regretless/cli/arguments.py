@@ -9,11 +9,13 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from regretless.api.games import GameLike, remembering
+from regretless.api.games import GameLike, played_game, remembering
 from regretless.core.strategy import Strategy
 from regretless.formats.archive import is_archive
+from regretless.formats.game_files import names_a_game_file
 from regretless.formats.strategy_writing import as_text_tables
 from regretless.games.spec import parse_value
+from regretless.rules.played import PlayedGame
 from regretless.support.checks import warn_of_unused
 from regretless.support.errors import InputError
 from regretless.support.numerals import read_exact, read_number, readings
@@ -119,6 +121,13 @@ def saved_spot(game: str, strategy: str | None) -> GameLike:
             raise InputError(f"{strategy} holds a run of {saved.name}, not a postflop solution.")
         return saved
     return game
+
+
+def game_and_bot(game: str, strategy: str | None, remember: bool) -> tuple[PlayedGame, str | None]:
+    """A saved run names its own game, and is the bot unless another is given."""
+    if is_saved_run(game) and (strategy is None or names_a_game_file(game)):
+        return played_game(with_recall(saved_game(game), remember)), strategy or game
+    return played_game(with_recall(saved_spot(game, strategy), remember)), strategy
 
 
 def public_fields(result: Any) -> dict[str, Any]:

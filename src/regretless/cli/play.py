@@ -8,7 +8,6 @@ import typer
 from regretless.agents.agent import Agent
 from regretless.agents.person import Sitting
 from regretless.agents.strategies import agent_for, check_fit
-from regretless.api.games import played_game
 from regretless.api.solving import trainer
 from regretless.cli.agent_arguments import AGENTS, agent_argument
 from regretless.cli.arguments import (
@@ -16,11 +15,8 @@ from regretless.cli.arguments import (
     Greedy,
     Remember,
     given,
-    is_saved_run,
     number,
     number_option,
-    saved_spot,
-    with_recall,
 )
 from regretless.cli.drills import DRILL_SOURCES, seat_number
 from regretless.cli.outputs import outputs
@@ -28,7 +24,6 @@ from regretless.cli.spot_options import text_option
 from regretless.core.strategy import Strategy
 from regretless.display.counters import counters_at
 from regretless.formats.drill_log import check_log_path, write_log
-from regretless.formats.game_files import names_a_game_file
 from regretless.games.registry import GAMES, family_of
 from regretless.poker.postflop.kept_flops import KeptFlops, is_kept
 from regretless.rules.played import PlayedGame
@@ -36,7 +31,7 @@ from regretless.support.errors import InputError
 from regretless.support.output import Output
 from regretless.support.stopping import forget_ctrl_c, uninterrupted
 from regretless.training.learner import Learner, LearningAgent, restored_learner
-from regretless.training.saved_run import SavedRun, saved_game
+from regretless.training.saved_run import SavedRun
 from regretless.training.saving import check_run_path
 
 _ROWS_SHOWN = 25
@@ -72,10 +67,7 @@ def command(
     """Play against a bot, or drill a poker spot. Type a move's number, its name or its first letters; quit stops."""
     if is_kept(game) and (flop := KeptFlops(game).first_file()) and family_of(game) not in GAMES:
         raise InputError(f"{game} is a batch's folder. Choose one of its solutions, such as {flop}.")
-    if is_saved_run(game) and (strategy is None or names_a_game_file(game)):  # a saved run names its own game
-        played, strategy = played_game(with_recall(saved_game(game), remember)), strategy or game
-    else:
-        played = played_game(with_recall(saved_spot(game, strategy), remember))
+    played, strategy = game_and_bot(game, strategy, remember)
     seat = seat_number(played, seat)
     sitting = Sitting(played, seat, games, seed, "--")
     if out is not None:

@@ -10,6 +10,9 @@ from regretless.support.errors import InputError
 
 
 class PostflopNarrator(HoldemNarrator):
+    def seating(self, player: int) -> str:
+        return f"You are {('out of', 'in')[player]} position."
+
     def jargon(self, state: Any, typed: str) -> list[str]:
         """As in a line: x, jam, bet 75%."""
         try:

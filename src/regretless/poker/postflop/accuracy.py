@@ -1,4 +1,4 @@
-"""When play counts as settled, and how that is put to the user. report.js has the same sentences.
+"""When play counts as settled, and how that is put to the user. page/browser.js has the same sentences.
 
 A node's error is a mean over both ranges, so it can be small while some hands are plainly wrong. Play is therefore
 settled only if the error is small and next to none of the acting range loses much against its best action.

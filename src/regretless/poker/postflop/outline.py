@@ -17,9 +17,11 @@ from regretless.poker.postflop.effort import DEFAULT_ALGORITHM, USUAL_BITS, Effo
 from regretless.poker.postflop.solving import SpotLike, spot_game
 from regretless.support.checks import checked_threads
 from regretless.support.errors import TooLargeError
+from regretless.support.memory import format_size
 from regretless.training.algorithms import algorithm_of
 
 MOST_TREE_LINES = 100_000
+_UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 
 def plan_postflop(
@@ -95,6 +97,31 @@ def _length(rules: Game, effort: Effort, bits: int, threads: int) -> tuple[int |
         return None, None
     iterations = min(iterations, 1e15)
     return math.ceil(iterations), (iterations + estimate.measuring_iterations(iterations)) * each
+
+
+def size_rows(needs: dict[str, Any], threads: int) -> list[list[str]]:
+    """What `needs_of` gives, in words."""
+    memory = ", or ".join(f"{format_size(count)} at {bits} bits" for bits, count in needs["bytes"].items())
+    if needs["bits"] == 64:
+        memory = f"{format_size(2 * needs['bytes']['32'])} at 64 bits, or {memory}"
+    size = f"{needs['decisions']:,} decisions, {needs['infosets']:,} information sets"
+    return [["Memory", memory], ["Time", _time(needs, threads)], ["Size", size]]
+
+
+def _time(needs: dict[str, Any], threads: int) -> str:
+    if needs["seconds"] is None:
+        return "unknown"
+    where = f"{threads} thread{'s' * (threads > 1)} here"
+    work = f"{needs['iterations']:,} iterations on {where}" if needs["iterations"] else where
+    return f"{_roughly(needs['seconds'])} (an estimate, for {work})"
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 1:
+        return "under a second"
+    unit = next((unit for unit, length in _UNITS.items() if seconds >= 2 * length), "second")
+    count = round(float(f"{seconds / _UNITS[unit]:.2g}"))
+    return f"about {count:,} {unit}{'s' * (count > 1)}"
 
 
 def tree_lines(spot: Postflop, depth: float = math.inf) -> Iterator[str]:

@@ -1,37 +1,38 @@
-"""A solution as one HTML page. report.js says how it reads the data."""
+"""A solution as one HTML page. page/report.js says how it reads the data."""
 
 import base64
-import json
-import re
 import zlib
 from collections.abc import Callable
-from importlib.resources import files
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from regretless.cards.deck import CLASS_OF_HAND, CLASSES, HANDS
+from regretless.display.pages import page_html
 from regretless.engines.vector.betting import Kind
 from regretless.engines.vector.labels import Line
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import Path
 from regretless.games.postflop.scopes import STREETS
-from regretless.poker.postflop.accuracy import LOSING_PCT, LOSING_SHARE
 from regretless.poker.postflop.node import PostflopNode
-from regretless.support.errors import InputError
-from regretless.support.files import PathLike, as_path
+from regretless.poker.postflop.page_data import (
+    TEXTURES,
+    betting_data,
+    decision_facts,
+    numbers_of,
+    spot_data,
+    textures_of,
+)
+from regretless.support.files import PathLike, checked_suffix
 from regretless.support.output import check_writable, write_text
-from regretless.support.printing import as_markup
 from regretless.support.waiting import tracked
 from regretless.support.warning import warn_caller
 
-_MOST_NUMBERS = 15_000_000  # two bytes each before compression. The first street is there however large
+_MOST_NUMBERS = 17_500_000  # two bytes each before compression. The first street is there however large
 
 
 def check_report_path(path: PathLike) -> None:
-    if as_path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"A report's file name must end in .html, unlike {path}.")
+    checked_suffix(path, (".html", ".htm"), "a report")
     check_writable(path)
 
 
@@ -44,31 +45,17 @@ def write_report(
     while streets > 1 and _numbers_in(spot, streets) > _MOST_NUMBERS:
         streets -= 1
     omission = _omission(spot, streets, solved) if streets < spot.stakes.streets else ""
-    held = [np.flatnonzero(weights) for weights in spot.ranges]
-    decisions, packed = _packed(first_node(streets), held, streets)
+    decisions, packed = _packed(first_node(streets), streets)
     data = {
-        "board": spot.board,
-        "pot": spot.pot,
-        "classes": CLASSES,
-        "hands": [np.column_stack([HANDS[own], CLASS_OF_HAND[own]]).tolist() for own in held],
-        "tree": _tree(Line(spot.root), streets),
+        "spot": spot_data(spot),
+        "facts": f"{facts} {omission}".strip(),
+        "tree": _tree(spot, Line(spot.root), streets),
         "deals": _deals(spot, streets),
         "decisions": decisions,
         "adviceAtStart": first_node(0)._advice,
-        "losingPct": LOSING_PCT,
-        "losingShare": LOSING_SHARE,
         "numbers": base64.b64encode(packed).decode(),
     }
-    folder = files(__package__)
-    parts = {
-        "title": as_markup(str(title or spot.board_name(0, 0))),
-        "facts": as_markup(f"{facts} {omission}".strip()),
-        "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        "losing": f"{LOSING_PCT:g}",
-        "style": (folder / "report.css").read_text("utf-8"),
-        "script": (folder / "report.js").read_text("utf-8"),
-    }
-    write_text(path, re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], (folder / "report.html").read_text("utf-8")))
+    write_text(path, page_html(str(title or spot.board_name(0, 0)), [__package__], "report", data))
     if omission:
         warn_caller(omission)
 
@@ -77,34 +64,21 @@ def _numbers_in(spot: Postflop, streets: int) -> int:
     hands, root = np.count_nonzero(spot.ranges, axis=1), spot.root
     return sum(
         len(spot.streets[place // 2].parents)
-        * int((4 * hands.sum() + hands[place % 2]) * root.decisions[place] + 2 * hands[place % 2] * rows)
+        * int((5 * hands.sum() + hands[place % 2]) * root.decisions[place] + 2 * hands[place % 2] * rows)
         for place, rows in enumerate(root.rows[: 2 * streets])
     )
 
 
-def _packed(first: PostflopNode, held: list[Any], streets: int) -> tuple[dict[str, list[Any]], bytes]:
-    """Each decision's start in the numbers, its reach, its error and why it is not settled; and the numbers."""
+def _packed(first: PostflopNode, streets: int) -> tuple[dict[str, list[Any]], bytes]:
+    """Each decision's start in the numbers, the weight of its matchups, and its facts; and the numbers, as float16."""
     spot, squeezer = first._spot, zlib.compressobj(1)
     facts, parts, count = {}, [], 0
     decisions = [at for at in first._state.within(streets) if at.line.node.kind is Kind.DECISION]
     for state in tracked("Writing the report", decisions, len(decisions)):
         line = state.line
-        path = Path(line, spot.cards_to(line.node.street, state.board))
-        node, rows = PostflopNode(first._source, path, state), []
-        for player, own in enumerate(held):
-            matchups = node._matchups(player)
-            figures = [
-                node.weights[player],
-                matchups / (matchups.max() or 1),
-                node.equity[player],
-                node.ev[player] / node.pot,
-            ]
-            if player == node.player:
-                figures += [*node.strategy, *node.action_ev / node.pot, node._losses / node.pot]
-            rows.append(np.array(figures)[:, own].ravel())
-        numbers = np.concatenate(rows).clip(-60_000, 60_000).astype("<f2")
-        rounded = [figure and float(f"{figure:.4g}") for figure in (node.reach, node.exploitability_pct)]
-        facts[f"{line.number} {state.board}"] = [count, *rounded, node._fault]
+        node = PostflopNode(first._source, Path(line, spot.cards_to(line.node.street, state.board)), state)
+        numbers = np.concatenate([numbers_of(node, 0), numbers_of(node, 1)]).clip(-60_000, 60_000).astype("<f2")
+        facts[f"{line.number} {state.board}"] = [count, float(f"{node._matchups(0).sum():.5g}"), decision_facts(node)]
         count += len(numbers)
         parts.append(squeezer.compress(numbers.tobytes()))
     return facts, b"".join([*parts, squeezer.flush()])
@@ -120,22 +94,28 @@ def _omission(spot: Postflop, streets: int, solved: int) -> str:
         )
     return (
         f"The {missing} are left out of the report, which would be too large with them. Browse them in the solution, "
-        "with --line or node()."
+        "with `regretless serve`, --line or node()."
     )
 
 
-def _tree(line: Line, streets: int) -> dict[str, Any]:
-    node = line.node
+def _tree(spot: Postflop, line: Line, streets: int) -> dict[str, Any]:
+    """`after` has the node after each action, or the one after the next card."""
+    node, data = line.node, betting_data(spot, line.node)
     if node.kind is Kind.DECISION:
-        actions = [[after.moves[-1], _tree(after, streets)] for after in line.onward()]
-        return {"line": line.number, "player": node.mover, "pot": sum(node.put_in), "actions": actions}
-    if node.leads_on:
-        return {"pot": sum(node.put_in), "dealt": _tree(line.after(""), streets) if node.street + 1 < streets else None}
-    return {"pot": sum(node.put_in), "ending": "fold" if node.kind is Kind.FOLD else "showdown"}
+        return data | {"line": line.number, "after": [_tree(spot, after, streets) for after in line.onward()]}
+    if node.leads_on and node.street + 1 < streets:
+        return data | {"after": [_tree(spot, line.after(""), streets)]}
+    return data | {"absence": "The next street is not in this report."} if node.leads_on else data
 
 
 def _deals(spot: Postflop, streets: int) -> dict[str, Any]:
-    """For the real cards that may come: the board that stands for them, and what each suit is called there."""
+    """For the real cards that may come: the board that stands for them, each suit's name there, and the textures."""
     left = [card for card in range(52) if card not in spot.board]
-    runs = (cards for count in range(streets) for cards in permutations(left, count))
-    return {" ".join(map(str, cards)): spot.boards.permutation([1 << card for card in cards]) for cards in runs}
+    return {
+        " ".join(map(str, cards)): [
+            *spot.boards.permutation([1 << card for card in cards]),
+            list(map(TEXTURES.index, textures_of([*spot.board, *cards]) if cards else [])),
+        ]
+        for count in range(streets)
+        for cards in permutations(left, count)
+    }

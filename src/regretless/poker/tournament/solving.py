@@ -15,7 +15,7 @@ from regretless.poker.tournament.result import Tournament
 from regretless.poker.tournament.risk import risk_premiums
 from regretless.poker.tournament.runs import Run, trained
 from regretless.poker.tournament.strategies import frequencies_of
-from regretless.support.checks import checked_seed, flag, whole_number
+from regretless.support.checks import checked_seed, checked_threads, flag
 from regretless.support.errors import InputError
 from regretless.support.run_loop import Limits
 from regretless.support.stopping import stoppable
@@ -96,7 +96,7 @@ def solved(
     progress: object = False,
 ) -> Tournament:
     setup, limits = setup_of(game), limits or Limits()
-    seed, threads = checked_seed(seed), whole_number("threads", threads, 1, 256)
+    seed, threads = checked_seed(seed), checked_threads(threads)
     progress, fixed = flag("progress", progress), locked_frequencies(setup, locks)
     given = None if strategy is None else frequencies_of(game, strategy)
     if given is not None and limits != Limits():

@@ -1,4 +1,4 @@
-"""A solved hand in words and tables, and as JSON."""
+"""A solved hand in words and tables, as JSON, and for the web app's page."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -59,6 +59,26 @@ def as_json(result: "Tournament", show: Sequence[str] | None) -> dict[str, Any]:
     public = {one.name: getattr(result, one.name) for one in fields(result) if not one.name.startswith("_")}
     decisions = result._shown(show) if show else result.decisions
     return public | {"game": result.game.name, "decisions": list(map(dict, decisions))}
+
+
+def page_data(result: "Tournament") -> dict[str, Any]:
+    """All but the charts. A decision's `rivals` are those before it who chose to be all in."""
+    setup = setup_of(result.game)
+    decisions = [
+        {name: one[name] for name in ("seat", "name", "action", "frequency")}
+        | {"rivals": sorted(rivals_of(setup, one.all_in))}
+        for one in result.decisions
+    ]
+    seats = {"positions": result.positions, "stacks": result.stacks, "blindedIn": sorted(setup.blinded_in)}
+    words = {"tables": [grid.rows for grid in tables(result)[::-1]], "sentences": sentences(result)}
+    return seats | words | {"decisions": decisions}
+
+
+def chart_data(decision: Decision) -> dict[str, Any]:
+    (chart,) = decision._charts()
+    reach = f"Play gets here in {decision.reach:.2%} of hands." if decision.reach else _OUT_OF_PLAY
+    cells = [[cell.share, cell.figure] for cell in chart.cells]
+    return {"title": chart.title, "cells": cells, "range": range_text(decision), "notes": [decision._caption(), reach]}
 
 
 def error_text(result: "Tournament") -> str:

@@ -1,0 +1,82 @@
+// The web app's page: its tabs, and the app's state, which it asks for again and again while a task runs.
+
+import { button, data, element, redraw } from "dom";
+import { mistakes } from "forms";
+import { Refusal, call, coalesced, draft, keepDraft } from "server";
+import { setupTab } from "setup";
+import { solutionsTab } from "solutions";
+import { tableTab } from "table";
+import { taskPanel } from "task";
+import { tournamentTab } from "tournament";
+
+const POLL_MILLISECONDS = 200;
+// Each makes `{root, update}`. `update` is called whenever the tab is in view and the state is new.
+const POKER = { setup: ["Set up", setupTab], browse: ["Browse", solutionsTab], tournament: ["Tournament", tournamentTab], drill: ["Drill", tableTab] };
+const tabs = data.state.opponent ? { play: ["Play", tableTab] } : POKER;
+
+const made = {}, navigation = element("nav", { class: "row", "aria-label": "Pages" }), main = element("main", { tabindex: -1 });
+const problem = mistakes(), spoken = element("div", { class: "unseen", "aria-live": "polite" });
+let timer;
+
+const app = {
+  state: data.state,
+  refresh: coalesced(async () => {
+    app.state = await call("state");
+    problem.show("");
+    await draw();
+  }),
+  /** A call that starts a task. */
+  async start(name, fields) {
+    await call(name, fields);
+    await app.refresh();
+    scrollTo(0, 0);
+    task.focus();
+  },
+  async show(tab) {
+    draft.tab = tab;
+    await app.refresh();
+  },
+  announce: (words) => redraw(spoken, words),
+};
+const task = taskPanel(app.refresh);
+
+/** The first page to see that a task is done goes to its result. */
+function follow({ number, status, result, title }) {
+  if (status === "running" || number <= draft.seenTask) return;
+  draft.seenTask = number;
+  app.announce(`${title}: ${status}.`);
+  if (result.tournament) draft.tab = "tournament";
+  if (!result.solution) return;
+  draft.tab = "browse";
+  draft.browsing.solution = result.solution;
+  if (result.steps) draft.browsing.lines[result.solution] = result.steps;
+}
+
+async function draw() {
+  const { task: latest } = app.state, hadFocus = [main, task.root].some((part) => part.contains(document.activeElement));
+  if (latest) follow(latest);
+  task.show(latest);
+  clearTimeout(timer);
+  if (latest?.status === "running") timer = setTimeout(app.refresh, POLL_MILLISECONDS);
+  keepDraft();
+
+  const tab = (made[draft.tab] ??= tabs[draft.tab][1](app));
+  if (main.firstChild !== tab.root) {
+    const link = ([name, [label]]) => button(label, () => app.show(name), { key: name, "aria-current": name === draft.tab ? "page" : undefined });
+    redraw(navigation, tabs === POKER && Object.entries(tabs).map(link));
+    main.replaceChildren(tab.root);
+  }
+  await tab.update?.();
+  const isLost = document.activeElement === document.body || !document.activeElement.checkVisibility();
+  if (hadFocus && isLost) (main.querySelector("[data-next]:enabled") ?? main).focus({ preventScroll: true });
+}
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  problem.show(event.reason.message);
+});
+addEventListener("focus", app.refresh); // another tab may have been at work
+
+redraw(document.body, element("header", { class: "row apart" }, element("h1", {}, document.title), navigation), problem.root, task.root, main, spoken);
+draw();
