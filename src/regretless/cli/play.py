@@ -14,6 +14,7 @@ from regretless.cli.arguments import (
     Game,
     Greedy,
     Remember,
+    game_and_bot,
     given,
     number,
     number_option,
