@@ -37,7 +37,7 @@ _VIEWS = [(f"[data-key='{key}']", 0, "#grid") for key in ("Grid 1", "Grid 2", "P
 
 
 @contextmanager
-def _page(*arguments: object) -> Iterator[Any]:
+def served_page(*arguments: object) -> Iterator[Any]:
     """Open on `regretless serve`, which has a process of its own."""
     from playwright.sync_api import sync_playwright
 
@@ -76,7 +76,7 @@ def clicks(options: argparse.Namespace) -> Iterator[Row]:
     for name, spot in _FLOPS.items():
         with tempfile.TemporaryDirectory() as folder:
             rl.postflop(**spot, target_pct=0.5, threads=2).save(file := Path(folder, "flop.rgl"))
-            with _page(file) as page:
+            with served_page(file) as page:
                 times, reports = _walk(page)
         yield _slowest(f"{name}: the slowest click", times)
         yield _slowest("The same: the slowest report over the next card", reports)
@@ -87,7 +87,7 @@ def clicks_while_solving(options: argparse.Namespace) -> Iterator[Row]:
     name, spot = next(iter(_FLOPS.items()))
     with tempfile.TemporaryDirectory() as folder:
         rl.postflop(**spot, iterations=10, threads=2).save(file := Path(folder, "flop.rgl"))
-        with _page(file) as page:
+        with served_page(file) as page:
             page.get_by_role("button", name="Solve further").click()
             page.fill("[name=target_pct]", "0.00001")
             page.get_by_role("button", name="Go on").click()

@@ -1,8 +1,6 @@
 """Redraws the pictures in docs/images, and prints the tables that go with them. Arguments pick functions."""
 
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -77,20 +75,6 @@ def tournament() -> None:
     result.save_chart(IMAGES / "tournament.svg", ["BB vs BTN", "BB vs SB"])
 
 
-def postflop_report() -> None:
-    from playwright.sync_api import sync_playwright
-
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        rl.postflop(**TUNING["turn 1"]).save_report(path := Path(folder, "report.html"))
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 830})
-        page.goto(path.as_uri())
-        for action in "check", "bet 200":
-            page.locator("#choices button", has_text=action).click()
-        page.get_by_role("button", name="JJ", exact=True).click()
-        page.screenshot(path=IMAGES / "report.png")
-
-
 def next_card() -> None:
     solution = rl.postflop(**TUNING["flop 2"], target_pct=0.3, threads=2)
     solution.card_table("check, bet").plot(IMAGES / "next-card.png")
@@ -99,6 +83,6 @@ def next_card() -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     drawings = update_rules, comparison, sampling_options, results_against_outcome, push_fold
-    for draw in (*drawings, tournament, postflop_report, next_card):
+    for draw in (*drawings, tournament, next_card):
         if draw.__name__ in sys.argv or len(sys.argv) == 1:
             draw()

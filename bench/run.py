@@ -13,7 +13,7 @@ from harness import PeerMissing, Row
 SUITES = ["tree", "kernels", "results", "sampled", "matrix", "poker", "multiplayer", "vector", "postflop", "study"]
 SUITES += ["cluster", "large", "rules", "graph", "recall", "games", "search", "simulations", "bots", "files", "build"]
 SUITES += ["tournament", "web", "release"]
-FIGURES = ["figures", "defaults", "multiplayer_figures", "paper"]
+FIGURES = ["figures", "defaults", "multiplayer_figures", "paper", "page_figures"]
 
 
 def peer_versions(suite: ModuleType, options: argparse.Namespace) -> list[str]:
