@@ -32,7 +32,7 @@ _TIMED_CLICK = """async ([selector, place, awaited]) => {
   return performance.now() - began;
 }"""
 _CHECK, _BET = (("#choices .action", place, "#grid") for place in (0, 1))
-_TO_THE_REPORT = ("#choices .action", 1, "#next-cards")  # a call
+_TO_THE_CARDS, _TO_THE_REPORT = (("#choices .action", 1, awaited) for awaited in (".deck", "#next-cards"))  # a call
 _VIEWS = [(f"[data-key='{key}']", 0, "#grid") for key in ("Grid 1", "Grid 2", "Player 1", "hand TT", "Grid 0")]
 
 
@@ -58,10 +58,13 @@ def _walk(page: Any) -> tuple[list[float], list[float]]:
     """Down two lines to the river, each node for the first time. The second list is for reports over the next card."""
     page.wait_for_selector("#grid")
     clicks, reports = [], []
-    for street, card in ([_CHECK, _BET], 5), ([_BET], 20):
+    for street, card, awaits_report in ([_CHECK, _BET], 5, True), ([_BET], 20, False):
         for later in range(2):
             clicks += [page.evaluate(_TIMED_CLICK, click) for click in (*street, *_VIEWS)]
-            reports.append(page.evaluate(_TIMED_CLICK, _TO_THE_REPORT))
+            if awaits_report:
+                reports.append(page.evaluate(_TIMED_CLICK, _TO_THE_REPORT))
+            else:  # the card is chosen at once, while its report is still being worked out
+                clicks.append(page.evaluate(_TIMED_CLICK, _TO_THE_CARDS))
             clicks.append(page.evaluate(_TIMED_CLICK, (".deck button:enabled", card + later, "#grid")))
         clicks.append(page.evaluate(_TIMED_CLICK, ("#line button", 0, "#grid")))
     return clicks, reports

@@ -51,7 +51,7 @@ class Client:
     def draft(self):
         """The forms, as a page that is opened now finds them."""
         data = re.search(r'id="data">(.*?)</script>', self.request("GET", "/").body.decode())[1]
-        return json.loads(json.loads(data)["draft"])
+        return {name: json.loads(text) for name, text in json.loads(data)["draft"].items()}
 
     def finished(self):
         """The state, once no task is running."""

@@ -95,7 +95,7 @@ def test_a_plot(command, tmp_path):
 @needs("uvicorn")
 def test_the_web_app(tmp_path):
     with served("kuhn") as app:
-        assert app.finished()["table"]["menu"] == ["check", "bet"]
+        assert app.finished()["sitting"]["menu"] == ["check", "bet"]
         assert b"<title>kuhn" in app.request("GET", "/").body
         assert app.request("GET", "/", query="").status == 403
         assert rl.load(app.download("bot", tmp_path / "bot.rgl")).iterations

@@ -14,6 +14,7 @@ from conftest import ROOT
 from served import TURN, Client, Refused, served
 
 import regretless as rl
+from regretless.poker.postflop.page_data import bytes_held
 from regretless.web.serving import listening_socket
 
 FLOP = TURN | {"board": "Td9d6h"}
@@ -22,7 +23,7 @@ PIG = f"{ROOT / 'examples' / 'pig.py'}:Pig(goal=6)"
 
 def played_out(app):
     """With the first move of each menu."""
-    table = app.finished()["table"]
+    table = app.finished()["sitting"]
     while table["menu"]:
         table = app("move", stamp=table["stamp"], entry=0)
     return table
@@ -45,6 +46,28 @@ def test_a_node_has_the_figures_of_a_solution_that_was_never_served(line):
     expected = [node.equity[node.player], node.ev[node.player] / node.pot, *node.strategy, *node.action_ev / node.pot]
     np.testing.assert_allclose(rows[3:-1], np.array(expected)[:, held], atol=1e-4)
     assert (data["reach"], data["error"]) == pytest.approx((node.reach, node.exploitability_pct), rel=2e-3)
+
+
+def test_the_next_cards_have_the_figures_of_the_card_table():
+    solution = rl.postflop(**TURN | {"oop": "AsKs, 8h7h", "rake": "5%"}, iterations=20)
+    expected = {row["board"]: row for row in solution.card_table("bet 66, call").rows()}
+    with served(solution) as app:
+        app.finished()
+        rows = app("next-cards", solution=1, steps=["bet 66", "call"])["rows"]
+    for row in rows:
+        own = expected.pop(rl.cards.format_cards([row["card"]]))
+        figures = [own[name] for name in ("ev_oop", "ev_ip", "equity_oop", "oop check", "oop all in 134")]
+        assert [*row["ev"], row["equity"], *row["mix"]] == pytest.approx(figures, abs=1e-3)
+    assert not expected
+
+
+def test_memory_is_counted_once_and_takes_in_the_whole_behind_a_refinement():
+    whole = rl.postflop(**TURN, iterations=2)
+    part = whole.node("check, check, 2c").solve(iterations=2)
+    tables = rl.plan_postflop(**TURN)["bytes"]["32"]
+    assert bytes_held([whole]) == pytest.approx(tables, rel=0.01)
+    assert bytes_held([part]) == pytest.approx(tables / 2, rel=0.1)  # the whole's strategy, without its regrets
+    assert bytes_held([whole, part]) == pytest.approx(tables, rel=0.1)
 
 
 def test_stacks_and_sizes_count_the_betting_before_a_spot_starts():
@@ -94,6 +117,7 @@ def test_every_solve_is_saved_in_the_folder_and_can_be_downloaded(tmp_path):
         held = app.done("refine", solution=1, steps=["check"], bet="bet 30")["solutions"]
         assert app("node", solution=5, steps=[])["pot"] == 130
         assert [one["canMerge"] for one in held] == [False, False, True, False, False]
+        assert [one["canGoOn"] for one in held] == [True, True, False, True, True]
         assert rl.load_postflop(app.download("solution", tmp_path / "a.rgl", solution=1)).ev == tuple(further["ev"])
         assert "<title>Td9d6hQc" in app.download("report", tmp_path / "a.html", solution=5).read_text()
         app("remove", solution=1)
@@ -104,25 +128,27 @@ def test_every_solve_is_saved_in_the_folder_and_can_be_downloaded(tmp_path):
     assert (tmp_path / "Td9d6hQc.rgl").read_text() == "mine"
 
 
-def test_one_task_runs_at_a_time_while_other_solutions_are_browsed():
+def test_one_task_runs_at_a_time_while_solutions_are_browsed():
     with served(rl.postflop(**TURN, iterations=2)) as app:
         app.finished()
-        app("solve", **TURN, target_pct="1e-12", seconds=600)
+        app("solve-further", solution=1, target_pct="1e-12", seconds=600)
+        with pytest.raises(Refused, match="Stop that first"):
+            app("remove", solution=1)
         with pytest.raises(Refused, match="Other work is under way"):
-            app("solve-table", stacks="5 5")
+            app("solve-tournament", stacks="5 5")
         assert app("node", solution=1, steps=["check"])["player"] == 1
-        assert app.done("stop")["solutions"][1]["stopped_by"] == "interrupt"
+        assert app.done("stop")["solutions"][0]["stopped_by"] == "interrupt"
 
 
 def test_a_table_is_solved_as_by_the_function(tmp_path):
     form = {"stacks": "2k 3k", "blinds": "100/200", "ante": "12.5%", "locks": "BB | 15%\n", "iterations": "20"}
     result = rl.tournament([2000, 3000], blinds=(100, 200), ante=25, locks="BB | 15%", iterations=20)
     with served(out=tmp_path) as app:
-        app.done("solve-table", **form)
+        app.done("solve-tournament", **form)
         shares = [share for share, _ in app("chart", tournament=1, decision="SB")["cells"]]
         assert app.download("charts", tmp_path / "a.svg", tournament=1).read_text().count("(locked)") == 1
         assert app.download("ranges", tmp_path / "a.csv", tournament=1).read_text().count("\n") > 338
-        app("solve-table", **form | {"locks": "UTG | AA"})
+        app("solve-tournament", **form | {"locks": "UTG | AA"})
         assert "'utg' is not a seat" in app.finished()["task"]["error"]
     assert shares == list(result.decision("SB").hands.values())
     with served(result.game, rl.load_strategy(tmp_path / "tournament.json")) as app:
@@ -178,20 +204,23 @@ def test_a_trained_bot_can_be_trained_further_and_is_saved(tmp_path):
 
 def test_a_second_click_plays_nothing():
     with served("sticks", "uniform") as app:
-        stamp = app("state")["table"]["stamp"]
+        stamp = app("state")["sitting"]["stamp"]
         assert app("move", stamp=stamp, entry=0) == app("move", stamp=stamp, entry=0)
         with pytest.raises(Refused, match="The move must be"):
             app("move", stamp=stamp + 1, entry=99)
 
 
-def test_a_fault_in_a_bot_ends_one_game(capsys):
+@pytest.mark.parametrize("fault", [ZeroDivisionError, SystemExit])
+def test_a_fault_in_a_bot_ends_one_game(fault, capsys):
     def bot(player, view, actions):
-        return actions[1 // player - 1]
+        if player == 0:
+            raise fault
+        return actions[0]
 
     with served("kuhn", bot) as app:
         table = app("new-game", stamp=played_out(app)["stamp"])
         assert (table["menu"], table["log"][-1][0]) == ([], "fault")
-        assert "ZeroDivisionError" in table["log"][-1][1]
+        assert fault.__name__ in table["log"][-1][1]
         assert app("new-game", stamp=table["stamp"])["menu"]
     assert "in bot" in capsys.readouterr().err
 

@@ -84,7 +84,7 @@ def test_no_field_is_taken_for_a_file(app, name, tmp_path, monkeypatch):
     (tmp_path / "spot.toml").write_text("pot = 1")
     (tmp_path / "code.py").write_text("open('ran', 'w')")
     calls = [("size", TURN | {field: name}) for field in ("oop", "ip", "board", "bets", "add_lines", "sizing")]
-    calls += [("solve", TURN | {"oop": name}), ("range", {"text": name}), ("solve-table", {"stacks": name})]
+    calls += [("solve", TURN | {"oop": name}), ("range", {"text": name}), ("solve-tournament", {"stacks": name})]
     calls += [(call, {"solution": 1, "hands": name, "mix": "check"}) for call in ("lock", "drill-spot")]
     for call, values in calls:
         with pytest.raises(Refused):
@@ -104,7 +104,7 @@ def test_sizes_are_limited(app):
     with pytest.raises(Refused, match="at most 200 steps"):
         app("node", solution=1, steps=["check"] * 201)
     with pytest.raises(Refused, match="2 to 9"):
-        app("solve-table", stacks="10@5")
+        app("solve-tournament", stacks="10@5")
 
 
 def test_the_solutions_that_it_holds_are_limited(app, monkeypatch):
@@ -130,7 +130,7 @@ def test_a_field_of_the_wrong_kind_gets_a_message(app, value, capsys):
         ("node", {"solution": 1, "steps": [value]}),
         ("chart", {"tournament": value}),
     ]
-    calls += [("lock", {"solution": 1, "mix": value}), ("solve-table", {"stacks": "5 5", "ante": value})]
+    calls += [("lock", {"solution": 1, "mix": value}), ("solve-tournament", {"stacks": "5 5", "ante": value})]
     for call, values in calls:
         answer = json.loads(app.request("POST", f"/call/{call}", json.dumps(values)).body)
         assert answer["error"], (call, values)

@@ -34,8 +34,13 @@ class Visit:
         watch(self.page, self.faults, f"http://127.0.0.1:{self.client.port}/")
         self.page.goto(self.client.address)
 
+    def wait_for_draft(self):
+        """On a busy machine, a test can be quicker to close the tab than the page is to send its last change."""
+        while self.client.draft() != self.page.evaluate("import('server').then(server => server.draft)"):
+            self.page.wait_for_timeout(20)
+
     def reopen(self):
-        self.page.wait_for_timeout(100)  # no one closes a tab sooner after a click
+        self.wait_for_draft()
         self.page.close()
         self.open()
 
@@ -284,7 +289,40 @@ def test_playing_and_asking_why(visit):
     app.press("New game")
     expect(page.locator("main h2").first).to_contain_text("Game 2. You are in seat 1")
     assert page.locator("#why button").all_inner_texts() == ["1. Bot"]  # where it hid the coin is a secret
+    assert page.locator("#log").count() == 0
     assert (page.title(), page.evaluate("window.ran"), page.locator("img, main b").count()) == (MARKUP, None, 0)
+
+
+@on_a_desktop
+def test_nothing_that_was_typed_is_lost(visit, solution):
+    app = visit(solution)
+    first = app.page
+    app.press("Lock")
+    app.fill(check=37)
+    app.touch(hand(first, "#grid", "AA"))
+    expect(first.locator("#details")).to_contain_text("A♠A♥")
+    assert first.input_value("[name=check]") == "37"
+
+    app.open()
+    app.press("Set up")
+    app.fill(oop="AA, KK, zz")
+    expect(app.page.locator("#oop .mistake")).to_contain_text("before you paint")
+    app.touch(hand(app.page, "#oop", "22"))
+    app.wait_for_draft()
+    first.locator("#choices button").first.click()  # in the tab that knows nothing of that range
+    while app.client.draft()["browsing"]["lines"] != {"1": ["check"]}:
+        first.wait_for_timeout(20)
+    assert app.client.draft()["spot"]["oop"] == app.page.input_value("#oop textarea") == "AA, KK, zz"
+
+    app.fill(oop="AA, KK", target_pct="1e-9", seconds=600)
+    app.press("Solve")
+    expect(app.page.locator("#task progress")).to_be_visible()
+    app.fill(pot=77)
+    app.press("Stop")
+    expect(app.page.locator("#task")).to_contain_text("is done.")
+    expect(app.page.locator("[name=pot]")).to_be_visible()
+    app.press("Show it")
+    expect(app.page.locator("#whole")).to_contain_text("Stopped.")
 
 
 @on_a_desktop

@@ -1,7 +1,7 @@
 """The one place that the app writes to, if it was started with one."""
 
 import os
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from regretless.support.errors import PathError
@@ -24,5 +24,6 @@ class Folder:
         """With a number after the `stem`, where that is taken. None without a folder."""
         if self._path is None:
             return None
-        paths = (self._path / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        paths = (self._path / f"{one}{suffix}" for one in stems)
         return next(path for path in paths if not os.path.lexists(path))

@@ -20,8 +20,8 @@ from regretless.support.files import PathLike
 from regretless.training.saved_run import SavedRun, saved_game
 from regretless.web import spot_form, tournaments
 from regretless.web.opponent import Opponent
+from regretless.web.sittings import Sittings
 from regretless.web.solutions import Solutions
-from regretless.web.table import Table
 from regretless.web.tasks import Tasks
 from regretless.web.workspace import Workspace
 
@@ -68,21 +68,21 @@ def _of_game(played: PlayedGame, bot: Any, tasks: Tasks, exploitability: float |
         poker = _Poker(tasks, table=game.options)
         poker.tournaments.solve(game, strategy=bot)
         return poker.workspace
-    opponent = Opponent(tasks, table := Table(), played)
+    opponent = Opponent(tasks, sittings := Sittings(), played)
     if bot is None:
         opponent.train()
     else:
         opponent.take(bot, exploitability)
-    return Workspace(played.name, tasks, {"opponent": opponent, "table": table}, {"tab": "play", "seenTask": 0})
+    return Workspace(played.name, tasks, {"opponent": opponent, "sitting": sittings}, {"tab": "play", "seenTask": 0})
 
 
 class _Poker:
     """`spot` and `table` are the options with which the two forms start."""
 
     def __init__(self, tasks: Tasks, spot: dict[str, Any] | None = None, table: dict[str, Any] | None = None) -> None:
-        form, drills = spot_form.SpotForm(spot_form.EXAMPLE if spot is None else spot, tasks.threads), Table()
+        form, drills = spot_form.SpotForm(spot_form.EXAMPLE if spot is None else spot, tasks.threads), Sittings()
         self.solutions, self.tournaments = Solutions(tasks, form, drills), tournaments.Tournaments(tasks, drills)
-        parts = {"form": form, "solutions": self.solutions, "tournament": self.tournaments, "table": drills}
+        parts = {"form": form, "solutions": self.solutions, "tournament": self.tournaments, "sitting": drills}
         draft = {
             "tab": "tournament" if table else "setup",
             "seenTask": 0,

@@ -10,15 +10,15 @@ from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
 from regretless.training.trainer import Trainer
 from regretless.web.fields import Fields
-from regretless.web.table import Table
+from regretless.web.sittings import Sittings, Terms
 from regretless.web.tasks import Curve, Tasks
 from regretless.web.why import why
 from regretless.web.workspace import Call, Download, Part
 
 
 class Opponent(Part):
-    def __init__(self, tasks: Tasks, table: Table, played: PlayedGame) -> None:
-        self._tasks, self._table, self._played = tasks, table, played
+    def __init__(self, tasks: Tasks, sittings: Sittings, played: PlayedGame) -> None:
+        self._tasks, self._sittings, self._played = tasks, sittings, played
         self._trainer: Trainer | None = None
         self._curve = Curve()
         self._file = tasks.folder.new_file("bot", ".rgl")
@@ -48,7 +48,7 @@ class Opponent(Part):
             trained = f"The bot was trained by {solution.algorithm} for {solution.iterations:,} iterations."
             strength = _strength(solution.details.get("remembering_exploitability", solution.exploitability))
             self._seat(solution.strategy, [f"{trained} {strength}", *solution.notes])
-            return {"table": True}
+            return {}
 
         self._tasks.start(f"Training a bot for {self._played.name}", work, self._curve)
 
@@ -65,7 +65,8 @@ class Opponent(Part):
     def _seat(self, bot: AgentLike, facts: list[str]) -> None:
         played, (bot,) = with_recall_if_needed(self._played, [bot])
         agent, self._facts = agent_for(played, bot), facts
-        self._table.open(played.name, Sitting(played, None, None, None), agent, partial(why, played, bot, agent))
+        sitting = Sitting(played, None, None, None)
+        self._sittings.open(Terms(played.name, sitting, agent, partial(why, played, bot, agent, sitting)))
 
 
 def _strength(exploitability: float | None) -> str:

@@ -19,7 +19,7 @@ from regretless.support.errors import Error
 from regretless.support.warning import collecting
 from regretless.web.fields import Fields
 from regretless.web.guards import PRIVATE, Guarded, page_policy, refusal
-from regretless.web.tasks import failure_text
+from regretless.web.tasks import FAULTS, failure_text
 from regretless.web.workspace import Call, Workspace
 
 
@@ -62,5 +62,5 @@ def _answer(function: Call, fields: Fields) -> dict[str, Any]:
     try:
         with collecting(warnings):
             return {"result": function(fields), "warnings": warnings}
-    except Exception as error:
+    except FAULTS as error:
         return {"error": failure_text(error)}

@@ -1,7 +1,5 @@
 """The postflop solutions that the app holds: solving, browsing, locking, refining and drilling them."""
 
-import threading
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -24,9 +22,9 @@ from regretless.support.errors import InputError, TooLargeError
 from regretless.support.output import reserved_if_any
 from regretless.support.waiting import counting
 from regretless.web.fields import Fields
+from regretless.web.sittings import Sittings, Terms
 from regretless.web.spot_form import SpotForm, effort_of
-from regretless.web.table import Table
-from regretless.web.tasks import Curve, Tasks
+from regretless.web.tasks import Curve, Task, Tasks
 from regretless.web.workspace import Call, Download, Part
 
 MOST_SOLUTIONS = 20
@@ -45,17 +43,18 @@ class Held:
         solution = self.solution
         names = ("ev", "exploitability_pct", "iterations", "seconds", "stopped_by", "notes")
         own = {"number": self.number, "title": self.title, "curve": self.curve.shown(), "canMerge": bool(self.part_of)}
-        return own | {"file": str(self.file or "")} | {name: getattr(solution, name) for name in names}
+        own |= {"canGoOn": page_data.can_go_on(solution), "file": str(self.file or "")}
+        return own | {name: getattr(solution, name) for name in names}
 
 
 class Solutions(Part):
     """A lock or a refinement is a new solution beside the old, so nothing is lost by trying one."""
 
-    def __init__(self, tasks: Tasks, form: SpotForm, table: Table) -> None:
-        self._tasks, self._form, self._table = tasks, form, table
+    def __init__(self, tasks: Tasks, form: SpotForm, sittings: Sittings) -> None:
+        self._tasks, self._form, self._sittings = tasks, form, sittings
         self._held: dict[int, Held] = {}
         self._numbers = count(1)
-        self._browsing = threading.Lock()  # a solution remembers what it has worked out
+        self._going_on: tuple[int, Task] | None = None  # a solution, and the task whose result takes its place
 
     def calls(self) -> dict[str, Call]:
         return {
@@ -64,10 +63,10 @@ class Solutions(Part):
             "lock": self._lock,
             "refine": self._refine,
             "merge": self._merge,
-            "remove": lambda fields: self._held.pop(self._named(fields).number).number,
+            "remove": self._remove,
             "spot": lambda fields: page_data.spot_data(spot_of(self._named(fields).solution.game)),
-            "node": self._browsed(page_data.node_data),
-            "next-cards": self._browsed(page_data.next_cards_data),
+            "node": lambda fields: page_data.node_data(self._named(fields).solution, fields.steps()),
+            "next-cards": lambda fields: page_data.next_cards_data(self._named(fields).solution, fields.steps()),
             "drill-spot": self._drill,
         }
 
@@ -91,18 +90,16 @@ class Solutions(Part):
             raise InputError("That solution has been removed.")
         return held
 
-    def _browsed(self, data: Callable[[PostflopSolution, list[str]], Any]) -> Call:
-        def call(fields: Fields) -> Any:
-            with self._browsing:
-                return data(self._named(fields).solution, fields.steps())
-
-        return call
+    def _remove(self, fields: Fields) -> None:
+        number = self._named(fields).number
+        if self._going_on == (number, self._tasks.latest) and self._tasks.is_busy:
+            raise InputError("It is being solved further. Stop that first.")
+        del self._held[number]
 
     def _drill(self, fields: Fields) -> None:
         held, line, hands = self._named(fields), fields.text("line"), fields.text("hands") or "any"
-        with self._browsing:
-            sitting, opponent = drill.set_up(held.solution, [], line, hands, fields.text("seat") or None)
-        self._table.open(f"{held.title}, from {line or 'the start'}", sitting, opponent)
+        sitting, opponent = drill.set_up(held.solution, [], line, hands, fields.text("seat") or None)
+        self._sittings.open(Terms(f"{held.title}, from {line or 'the start'}", sitting, opponent))
 
     def _solve(self, fields: Fields) -> None:
         game, tendencies = self._form.spot(fields)
@@ -131,20 +128,21 @@ class Solutions(Part):
         spot, effort, steps = spot_of(game), effort_of(fields), fields.steps()
         self._check_room(2 * table_bytes(spot, effort.precision(game).bits), replaces)
         curve, file = _curve(spot.pot, effort), self._new_file(spot)
-        place = (earlier.part_of, earlier.number) if earlier and replaces else (None, None)
+        replaced = earlier if replaces else None
 
         def work() -> dict[str, Any]:
             run = {"out": file, "progress": True, "on_progress": curve.add}
             solution = solved(game, tendencies, earlier and earlier.solution, effort, self._tasks.threads, run)
-            return self._kept(title, solution, curve, file, *place) | {"steps": steps}
+            part_of, number = (replaced.part_of, replaced.number) if replaced else (None, None)
+            return self._kept(title, solution, curve, file, part_of, number) | {"steps": steps}
 
-        self._tasks.start(f"Solving {title}", work, curve)
+        task = self._tasks.start(f"Solving {title}", work, curve)
+        self._going_on = (replaced.number, task) if replaced else None
 
     def _refine(self, fields: Fields) -> None:
         held, steps, effort = self._named(fields), fields.steps(), effort_of(fields)
         bet, is_safe, whole = fields.text("bet"), fields.flag("safe"), spot_of(held.solution.game)
-        with self._browsing:
-            node = held.solution.node(steps)
+        node = held.solution.node(steps)
         self._check_room(2 * table_bytes(whole, 32) * (node.board == whole.board_name(0, 0)))
         line = [*steps, *filter(None, [bet])]
         title = f"{held.title}, refined from {', '.join(line) or 'the start'}"
@@ -182,7 +180,7 @@ class Solutions(Part):
         """A solve knows only its own memory, and running out would lose all the others."""
         if len(self._held) >= MOST_SOLUTIONS and not replaces:
             raise TooLargeError(f"The app holds at most {MOST_SOLUTIONS} solutions. Remove one first.")
-        taken = sum(page_data.bytes_held(held.solution) for held in list(self._held.values()))
+        taken = page_data.bytes_held([held.solution for held in list(self._held.values())])
         if taken and not memory.allows(taken + needed):
             sizes = map(memory.format_size, (needed, taken, memory.budget()))
             words = "This needs {}, and the solutions here already take {} of the {} that is allowed. Remove one first."

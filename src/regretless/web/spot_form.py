@@ -39,7 +39,8 @@ class SpotForm(Part):
         stated = {name: value for name, value in options.items() if value is not None and name != "locks"}
         needed = {name: EXAMPLE[name] for name in ("board", "oop", "ip", "pot", "stack") if name not in stated}
         plain = plain_options(OPTIONS | needed | stated)
-        self.first_draft: dict[str, Any] = {name: _as_text(plain.get(name)) * (name not in needed) for name in _FIELDS}
+        self.first_draft: dict[str, Any] = {name: _as_text(plain.get(name)) for name in _FIELDS}
+        self.first_draft |= dict.fromkeys(needed, "")
         self.first_draft |= {"keep_locks": True, "target_pct": "0.1", "seconds": ""}
 
     def calls(self) -> dict[str, Call]:

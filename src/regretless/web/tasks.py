@@ -13,6 +13,8 @@ from regretless.support.warning import collecting
 from regretless.training.solution import Progress
 from regretless.web.folder import Folder
 
+FAULTS = (Exception, SystemExit)  # a user's rules may even call sys.exit
+
 
 class Curve:
     """Exploitability by iteration, for a plot. It is in the `unit`, of which `scale` make one of the game's own."""
@@ -50,7 +52,7 @@ class Task:
             self.status = "done"
         except KeyboardInterrupt:
             self.status = "stopped"
-        except BaseException as error:  # a user's rules may even call sys.exit
+        except FAULTS as error:
             self.error, self.status = failure_text(error), "failed"
 
     def _draw(self, title: str, share: float | None, words: str) -> None:
@@ -76,12 +78,13 @@ class Tasks:
     def is_busy(self) -> bool:
         return self.latest is not None and self.latest.status == "running"
 
-    def start(self, title: str, work: Callable[[], dict[str, Any]], curve: Curve | None = None) -> None:
+    def start(self, title: str, work: Callable[[], dict[str, Any]], curve: Curve | None = None) -> Task:
         with self._lock:
             if self.is_busy or self._is_closed:
                 raise InputError("Other work is under way. Wait for it, or stop it.")
             task = self.latest = Task(self.latest.number + 1 if self.latest else 1, title, curve or Curve())
             threading.Thread(target=task.do, args=(work,), daemon=True).start()
+        return task
 
     def stop(self) -> None:
         if self.latest:

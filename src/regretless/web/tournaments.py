@@ -14,7 +14,7 @@ from regretless.support.errors import InputError
 from regretless.support.output import reserved_if_any
 from regretless.support.run_loop import Limits
 from regretless.web.fields import Fields
-from regretless.web.table import Table
+from regretless.web.sittings import Sittings, Terms
 from regretless.web.tasks import Tasks
 from regretless.web.workspace import Call, Download, Part
 
@@ -28,23 +28,24 @@ def first_draft(options: dict[str, Any]) -> dict[str, Any]:
         return " ".join(map(typed, value)) if isinstance(value, list | tuple) else f"{value:.15g}" if value else ""
 
     fields = {name: typed(options.get(name)) for name in TABLE_FIELDS}
-    fields["blinds"] *= fields["blinds"] != "0.5 1"
+    if fields["blinds"] == "0.5 1":  # the amounts are in big blinds
+        fields["blinds"] = ""
     return fields | {"progressive": bool(options.get("progressive"))}
 
 
 class Tournaments(Part):
     """It holds the latest result. Each has a number, so that a page cannot mix the charts of two."""
 
-    def __init__(self, tasks: Tasks, table: Table) -> None:
-        self._tasks, self._table = tasks, table
+    def __init__(self, tasks: Tasks, sittings: Sittings) -> None:
+        self._tasks, self._sittings = tasks, sittings
         self._latest: tuple[int, Tournament] | None = None
 
     def calls(self) -> dict[str, Call]:
         return {
-            "solve-table": self._solve_typed,
-            "table": lambda fields: text.page_data(self._named(fields)),
+            "solve-tournament": self._solve_typed,
+            "tournament": lambda fields: text.page_data(self._named(fields)),
             "chart": lambda fields: text.chart_data(self._named(fields).decision(fields.text("decision"))),
-            "drill-table": self._drill,
+            "drill-tournament": self._drill,
         }
 
     def downloads(self) -> dict[str, Download]:
@@ -92,4 +93,4 @@ class Tournaments(Part):
 
     def _drill(self, fields: Fields) -> None:
         line, hands = fields.text("line") or "all", fields.text("hands") or "any"
-        self._table.open(f"Push/fold: {line}", *drill.set_up(self._named(fields), [], line, hands))
+        self._sittings.open(Terms(f"Push/fold: {line}", *drill.set_up(self._named(fields), [], line, hands)))

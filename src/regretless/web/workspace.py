@@ -28,11 +28,14 @@ class Part:
 
 
 class Workspace:
-    """The `draft` is the page's own: its forms and where it is browsing, kept here so that it outlives the tab."""
+    """The `draft` is the page's own: its forms and where it is browsing, kept here so that it outlives the tab.
+
+    A page sends only the parts that it has changed, so one tab does not undo what another has done elsewhere.
+    """
 
     def __init__(self, title: str, tasks: Tasks, parts: dict[str, Part], draft: dict[str, Any]) -> None:
         self.title, self.tasks, self._parts = title, tasks, parts
-        self._draft = json.dumps(draft)
+        self._draft = {name: json.dumps(value) for name, value in draft.items()}
         self.calls: dict[str, Call] = {"state": lambda _: self._state(), "stop": lambda _: tasks.stop()}
         self.calls["draft"] = self._keep_draft
         self.downloads: dict[str, Download] = {}
@@ -48,6 +51,6 @@ class Workspace:
         return {"task": task} | {name: part.shown() for name, part in self._parts.items()}
 
     def _keep_draft(self, fields: Fields) -> None:
-        if fields.values.keys() != json.loads(self._draft).keys():
+        if fields.values.keys() - self._draft.keys():
             raise InputError("That is not this page's draft.")
-        self._draft = json.dumps(fields.values)
+        self._draft = self._draft | {name: json.dumps(value) for name, value in fields.values.items()}

@@ -62,6 +62,16 @@ export function buttonGrid(attributes, cells) {
   return element("div", { role: "group", onkeydown, onfocusin: (event) => enter(event.target), ...attributes }, cells);
 }
 
+/** `isNew(value)` says whether it differs from the last one that was given, as JSON. */
+export function changes() {
+  let last;
+  return function isNew(value) {
+    const before = last;
+    last = JSON.stringify(value);
+    return last !== before;
+  };
+}
+
 export const isKnown = (number) => number !== null && Number.isFinite(number);
 export const percent = (share, decimals = 1) => (isKnown(share) ? `${(100 * share).toFixed(decimals)}%` : "");
 export const digits = (number) => String(Number(number.toPrecision(3)));

@@ -77,17 +77,23 @@ def figure_names(node: PublicNode) -> list[str]:
 
 def _figures(node: PostflopNode) -> list[float | None]:
     """In the order of figure_names(), at a node that is reached. Realisation is left to mean_of()."""
-    equity, ev = _means(node, 0, [node._equity_of(0), node._expected(node._state, 0)])
-    (rivals_ev,) = _means(node, 1, [node._expected(node._state, 1)]) if node._spot.stakes.rake else [node.pot - ev]
+    equity, ev, rivals_ev = equity_and_evs(node)
     figures: list[float | None] = [ev, rivals_ev, equity, 1 - equity, None, None, node.exploitability_pct]
     replies = [node.then([action]) for action in node.actions if node._node.children[action].kind is Kind.DECISION]
     for at in (node, *replies):
         if at.player is not None:
-            figures += _means(at, at.player, at.strategy) or [None] * len(at.actions)
+            figures += range_means(at, at.player, at.strategy) or [None] * len(at.actions)
     return figures
 
 
-def _means(node: PostflopNode, player: int, rows: ArrayLike) -> list[float]:
+def equity_and_evs(node: PostflopNode) -> tuple[float, float, float]:
+    """The first player's equity, and both EVs, at a node that is reached. Without rake the EVs add up to the pot."""
+    equity, ev = range_means(node, 0, [node._equity_of(0), node._expected(node._state, 0)])
+    (other,) = range_means(node, 1, [node._expected(node._state, 1)]) if node._spot.stakes.rake else [node.pot - ev]
+    return equity, ev, other
+
+
+def range_means(node: PostflopNode, player: int, rows: ArrayLike) -> list[float]:
     """Of each row over the player's hands, as in the node's table. Empty if no hand gets there."""
     matchups = node._matchups(player)
     held = matchups > 0

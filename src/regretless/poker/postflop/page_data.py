@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regretless.cards.categories import DRAWS, MADE_HANDS, categories
-from regretless.cards.deck import HANDS, parse_cards
+from regretless.cards.deck import HANDS
 from regretless.cards.textures import CARD_FEATURES, CARD_TEXTURE
 from regretless.engines.vector.betting import Kind, PublicNode
 from regretless.engines.vector.strategy import BEST_RESPONSE, EVALUATE
+from regretless.games.holdem.real_cards import CARD_NAMES
 from regretless.games.postflop.game import Postflop
 from regretless.games.postflop.lines import PASSIVE
-from regretless.games.postflop.patterns import ANY_CARD
-from regretless.games.postflop.scopes import PLAYERS
 from regretless.poker.postflop import accuracy
+from regretless.poker.postflop.next_cards import equity_and_evs, range_means
 from regretless.poker.postflop.node import PostflopNode
 from regretless.support.arrays import Floats
 from regretless.support.errors import InputError
@@ -102,39 +102,50 @@ def next_cards_data(solution: "PostflopSolution", steps: Sequence[str]) -> dict[
         raise InputError(f"After '{node.line}' no card is to come.")
     if len(node._cards) + 1 - len(solution._spot.board) >= solution._streets:
         return "The next street was not saved. Choose a card, and it is solved on demand."
-    after = node._node.children[""]
-    rows = [
-        {
-            "card": (card := parse_cards(row["board"])[0]),
-            "weight": row["weight"],
-            "ev": [row[f"ev_{player}"] for player in PLAYERS],
-            "equity": row["equity_oop"],
-            "mix": [row[f"{PLAYERS[after.mover]} {action}"] for action in after.children],
-            "textures": textures_of([*node._cards, card]),
-        }
-        for row in solution.card_table([*steps, ANY_CARD]).rows()
-    ]
-    return betting_data(node._spot, after) | {"rows": rows}
+    rows = [_card_row(node.then([CARD_NAMES[card]])) for card in range(52) if card not in node._cards]
+    return betting_data(node._spot, node._node.children[""]) | {"rows": rows}
+
+
+def _card_row(node: PostflopNode) -> dict[str, Any]:
+    """Less than a row of `card_table`, whose errors and replies would take three times as long."""
+    weight = float(node._matchups(0).sum())
+    equity, *evs = equity_and_evs(node) if weight else (None, None, None)
+    mix = range_means(node, node._mover(), node.strategy) or [None] * len(node.actions)
+    figures = {"weight": weight, "ev": evs, "equity": equity, "mix": mix}
+    return figures | {"card": node._cards[-1], "textures": textures_of(node._cards)}
 
 
 def work_out_first_street(solution: "PostflopSolution", report: Report) -> None:
-    """Each node there would take passes over all later streets. Together they take four, and are then remembered."""
+    """Each node there would take passes over all later streets. Together they take four, and are then remembered.
+
+    A fifth, card by card, has the EVs for the reports over the next card.
+    """
     if solution._kept or solution._spot.stakes.streets == 1:
         return
     values, first = solution._values, solution.node()._state
     values.streets = 1
     deals = [state for state in first.within(1) if state.line.node.leads_on]
-    for done, state in enumerate([*deals, first]):
+    for done, state in enumerate(deals):
         report(done, len(deals))
         for player, mode in product((0, 1), (EVALUATE, BEST_RESPONSE)):
             values.at(state, player, mode)
+        for board, player in product(state.next_boards(), (0, 1) if solution._spot.stakes.rake else (0,)):
+            values.at(state.after_deal(board), player)
 
 
-def bytes_held(solution: "PostflopSolution") -> int:
-    """By its tables, with those by which its run could go on."""
-    return sum(array.nbytes for array in (solution._run or {}).values()) or solution._average.table.cells.nbytes
+def can_go_on(solution: "PostflopSolution") -> bool:
+    """Training a safe refinement further would give up its safety."""
+    return solution._aim != accuracy.SAFE
+
+
+def bytes_held(solutions: Sequence["PostflopSolution"]) -> int:
+    """By their tables, those of their streets solved on demand, and those of the wholes that they refine."""
+    kept = [*solutions, *(later for one in solutions for later in one._later_streets.copy().values())]
+    kept += [one._refinement.whole for one in solutions if one._refinement and one._refinement.whole]
+    arrays = [array for one in kept for array in (one._average.table.cells, *(one._run or {}).values())]
+    return sum({array.ctypes.data: array.nbytes for array in arrays}.values())  # some are the same memory
 
 
 def bytes_to_merge(part: "PostflopSolution") -> int:
     """Merging copies the strategy of the whole."""
-    return bytes_held(part._refinement.whole) if part._refinement and part._refinement.whole else 0
+    return bytes_held([part._refinement.whole]) if part._refinement and part._refinement.whole else 0

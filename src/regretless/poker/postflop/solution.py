@@ -356,8 +356,11 @@ class PostflopSolution:
         solved = self._later_streets
         solution = solved.pop(first.line, None) or solved_on_demand(first)
         solved[first.line] = solution
-        while len(solved) > 1 and sum(one._average.table.cells.nbytes for one in solved.values()) > _MOST_ON_DEMAND:
-            del solved[next(iter(solved))]
+        held = 0
+        for age, (line, one) in enumerate(reversed(solved.copy().items())):  # other threads may be browsing too
+            held += one._average.table.cells.nbytes
+            if age and held > _MOST_ON_DEMAND:
+                solved.pop(line, None)
         return solution._first_node(solution._values, first)
 
     def _street_count(self, last: str | None) -> int:

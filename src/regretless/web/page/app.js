@@ -1,22 +1,24 @@
 // The web app's page: its tabs, and the app's state, which it asks for again and again while a task runs.
 
-import { button, data, element, redraw } from "dom";
+import { button, changes, data, element, redraw } from "dom";
 import { mistakes } from "forms";
 import { Refusal, call, coalesced, draft, keepDraft } from "server";
 import { setupTab } from "setup";
 import { solutionsTab } from "solutions";
-import { tableTab } from "table";
+import { sittingTab } from "sitting";
 import { taskPanel } from "task";
 import { tournamentTab } from "tournament";
 
 const POLL_MILLISECONDS = 200;
 // Each makes `{root, update}`. `update` is called whenever the tab is in view and the state is new.
-const POKER = { setup: ["Set up", setupTab], browse: ["Browse", solutionsTab], tournament: ["Tournament", tournamentTab], drill: ["Drill", tableTab] };
-const tabs = data.state.opponent ? { play: ["Play", tableTab] } : POKER;
+const POKER = { setup: ["Set up", setupTab], browse: ["Browse", solutionsTab], tournament: ["Tournament", tournamentTab], drill: ["Drill", sittingTab] };
+const tabs = data.state.opponent ? { play: ["Play", sittingTab] } : POKER;
 
 const made = {}, navigation = element("nav", { class: "row", "aria-label": "Pages" }), main = element("main", { tabindex: -1 });
 const problem = mistakes(), spoken = element("div", { class: "unseen", "aria-live": "polite" });
+const isNewStatus = changes();
 let timer;
+let isElsewhere = false; // the user has gone on with something else during the task, so its result waits
 
 const app = {
   state: data.state,
@@ -28,6 +30,7 @@ const app = {
   /** A call that starts a task. */
   async start(name, fields) {
     await call(name, fields);
+    isElsewhere = false;
     await app.refresh();
     scrollTo(0, 0);
     task.focus();
@@ -38,24 +41,25 @@ const app = {
   },
   announce: (words) => redraw(spoken, words),
 };
-const task = taskPanel(app.refresh);
+const task = taskPanel(app.refresh, () => ((isElsewhere = false), app.refresh()));
+for (const part of [navigation, main]) {
+  for (const kind of ["click", "input"]) part.addEventListener(kind, () => (isElsewhere ||= app.state.task?.status === "running"));
+}
 
-/** The first page to see that a task is done goes to its result. */
-function follow({ number, status, result, title }) {
-  if (status === "running" || number <= draft.seenTask) return;
+const hasNewResult = ({ number, result }) => number > draft.seenTask && Boolean(result.solution ?? result.tournament);
+
+function goToResult({ number, result }) {
   draft.seenTask = number;
-  app.announce(`${title}: ${status}.`);
-  if (result.tournament) draft.tab = "tournament";
-  if (!result.solution) return;
-  draft.tab = "browse";
-  draft.browsing.solution = result.solution;
+  draft.tab = result.solution ? "browse" : "tournament";
+  if (result.solution) draft.browsing.solution = result.solution;
   if (result.steps) draft.browsing.lines[result.solution] = result.steps;
 }
 
 async function draw() {
   const { task: latest } = app.state, hadFocus = [main, task.root].some((part) => part.contains(document.activeElement));
-  if (latest) follow(latest);
-  task.show(latest);
+  if (latest && hasNewResult(latest) && !isElsewhere) goToResult(latest);
+  if (latest && isNewStatus([latest.number, latest.status])) app.announce(`${latest.title}: ${latest.status}.`);
+  task.show(latest, latest && hasNewResult(latest));
   clearTimeout(timer);
   if (latest?.status === "running") timer = setTimeout(app.refresh, POLL_MILLISECONDS);
   keepDraft();

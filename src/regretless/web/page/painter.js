@@ -5,19 +5,24 @@ import { button, element, note, percent, redraw, row } from "dom";
 import { field, mistakes } from "forms";
 import { call, coalesced } from "server";
 
+function explained(error) {
+  error.message += " Mend or clear the text before you paint.";
+  throw error;
+}
+
 /** It edits `values[name]`. `brush.weight` is a percentage. */
 export function rangePainter(values, name, title, brush, onChange) {
   const text = field(values, name, title, { lines: 2, placeholder: "Paint below, or paste: 77+, AQs+, AJo:0.5" });
   const input = text.querySelector("textarea"), grid = element("div"), count = note(), problem = mistakes();
   const top = element("input", { type: "range", min: 0, max: 100, value: 0, "aria-label": `${title}: the best hands` });
   let weights = new Array(169).fill(0);
-  let known = ""; // the last text that was read, as the app writes it
+  let known = null; // the range as text to paint over, or null while what is typed has not been read
   let isTyped = true; // so that it stays as it is, and is not rewritten under the cursor
   let stroke = null; // while a button is down: the weight that it lays, and the classes that it has touched
 
   const read = coalesced(() =>
     problem.attempt(async () => {
-      const sent = values[name], range = await call("range", { text: sent });
+      const sent = values[name], range = await call("range", { text: sent }).catch(explained);
       if (sent !== values[name] || stroke) return;
       ({ weights, text: known } = range);
       if (!isTyped) input.value = values[name] = known;
@@ -30,15 +35,14 @@ export function rangePainter(values, name, title, brush, onChange) {
 
   function write(range) {
     isTyped = false;
-    values[name] = range;
+    known = values[name] = range;
     onChange();
     read();
   }
 
   /** A hand's first mention counts, so new weights go in front. The others keep those of their own suits. */
   function lay(classes, weight) {
-    known = [...classes.map((at) => `${CLASSES[at]}:${weight}`), known].join(",");
-    write(known);
+    write([...classes.map((at) => `${CLASSES[at]}:${weight}`), known].join(","));
   }
 
   /** A class that already has the brush's weight is rubbed out. */
@@ -60,6 +64,7 @@ export function rangePainter(values, name, title, brush, onChange) {
   }
 
   function paintByKey(at, weight) {
+    if (known === null) return;
     weights[at] = weight;
     draw();
     lay([at], weight);
@@ -85,7 +90,7 @@ export function rangePainter(values, name, title, brush, onChange) {
     class: "painted",
     onkeydown,
     onpointerdown(event) {
-      if (event.button) return;
+      if (event.button || known === null) return;
       event.preventDefault();
       stroke = { classes: [] };
       grid.setPointerCapture(event.pointerId);
@@ -95,7 +100,7 @@ export function rangePainter(values, name, title, brush, onChange) {
     onpointerup: lift,
     onpointercancel: lift,
   });
-  input.addEventListener("input", () => ((isTyped = true), read()));
+  input.addEventListener("input", () => ((isTyped = true), (known = null), read()));
   top.addEventListener("input", () => write(top.value > 0 ? `top ${top.value}%` : ""));
   draw();
   read();

@@ -5,7 +5,7 @@ import { data } from "dom";
 const token = new URLSearchParams(location.search).get("token");
 const address = (path, fields = {}) => `${path}?${new URLSearchParams({ ...fields, token })}`;
 const GONE = "The app does not answer. If it was stopped, start it again and open the new address.";
-const LONGEST_PARTING = 60_000; // characters: browsers send no more than about this from a page that is closing
+const LONGEST_PARTING = 30_000; // characters: a page that is closing may have two requests of this size on their way
 
 /** Something that the user should read, rather than a fault of the page. */
 export class Refusal extends Error {}
@@ -41,14 +41,15 @@ export function coalesced(work) {
 }
 
 /** The forms, and where the user is. Call `keepDraft` after changing it. */
-export const draft = JSON.parse(data.draft);
-let kept = JSON.stringify(draft);
+export const draft = Object.fromEntries(Object.entries(data.draft).map(([name, text]) => [name, JSON.parse(text)]));
+const textsOfDraft = () => Object.fromEntries(Object.entries(draft).map(([name, part]) => [name, JSON.stringify(part)]));
+let kept = textsOfDraft();
 
 async function send() {
-  const text = JSON.stringify(draft);
-  if (text === kept) return;
-  await ask("draft", draft, text.length < LONGEST_PARTING / 2);
-  kept = text;
+  const texts = textsOfDraft(), changed = Object.entries(draft).filter(([name]) => texts[name] !== kept[name]);
+  if (!changed.length) return;
+  await ask("draft", Object.fromEntries(changed), JSON.stringify(changed).length < LONGEST_PARTING);
+  kept = texts;
 }
 
 export const keepDraft = coalesced(send);

@@ -1,7 +1,7 @@
 // The tab in which a postflop spot is set up, sized and solved.
 
 import { cardName, deck } from "cards";
-import { element, note, oneOf, redraw, row } from "dom";
+import { changes, element, note, oneOf, redraw, row } from "dom";
 import { checkbox, field, fields, form, mistakes, more, submit } from "forms";
 import { rangePainter } from "painter";
 import { ask, call, coalesced, draft, keepDraft } from "server";
@@ -57,9 +57,9 @@ function boardPicker(spot, onChange) {
 function sizePanel(spot) {
   const facts = element("div"), tree = element("pre"), problem = mistakes();
   const root = element("section", { id: "size", class: "panel" }, element("h2", {}, "Size"), problem.root, facts, more("The betting tree", tree));
-  let measured = "";
+  const isNew = changes();
   const measure = coalesced(async () => {
-    if (measured === (measured = JSON.stringify(spot))) return;
+    if (!isNew(spot)) return;
     root.ariaBusy = true;
     let answer = null;
     await problem.attempt(async () => (answer = await ask("size", spot)));

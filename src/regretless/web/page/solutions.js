@@ -1,7 +1,7 @@
 // The tab in which solutions are browsed: the report's browser, with nodes that come from the app.
 
 import { Browser } from "browser";
-import { button, digits, element, note, redraw, row } from "dom";
+import { button, changes, digits, element, note, redraw, row } from "dom";
 import { download, mistakes, more, select } from "forms";
 import { chips } from "hands";
 import { TOOLS } from "node_tools";
@@ -25,21 +25,26 @@ async function sourceOf(solution) {
 
 export function solutionsTab(app) {
   const { browsing } = draft, heading = element("div"), view = element("div");
-  let browser = null, tool = null, shown = "";
+  const isNewLine = changes(), isNewSelection = changes();
+  let browser = null, shown = "";
+  let tool = null, isFilledIn = false; // which form is open, and whether the user has touched it
 
   function drawTools() {
+    const names = Object.keys(TOOLS).filter((name) => name !== "Solve further" || held().canGoOn);
     const choose = (name) => ((tool = tool === name ? null : name), drawTools());
     const toggle = (name) => button(name, () => choose(name), { key: name, "aria-expanded": name === tool });
-    const open = tool && element("div", { class: "panel" }, TOOLS[tool](app, held().number, browser));
-    redraw(browser.tools, row(Object.keys(TOOLS).map(toggle)), open);
+    const open = tool && element("div", { class: "panel", oninput: () => (isFilledIn = true) }, TOOLS[tool](app, held().number, browser));
+    isFilledIn = false;
+    redraw(browser.tools, row(names.map(toggle)), open);
   }
 
-  let subject = ""; // of the open form, which is left as the user has filled it in until that changes
+  /** An open form follows the line, and the chosen hands too until it is filled in. */
   function onChange() {
     browsing.lines[held().number] = browser.steps;
     browsing.view = browser.view;
     keepDraft();
-    if (browser.node.player !== null && subject !== (subject = [browser.steps, browser.selection].join("|"))) drawTools();
+    const hasMoved = isNewLine([shown, browser.steps]), hasChosen = isNewSelection(browser.selection);
+    if (browser.node.player !== null && (hasMoved || (hasChosen && !isFilledIn))) drawTools();
   }
 
   const held = () => app.state.solutions.find(({ number }) => number === Number(browsing.solution)) ?? app.state.solutions.at(-1);
@@ -69,16 +74,21 @@ export function solutionsTab(app) {
     );
   }
 
+  const subject = () => JSON.stringify([held(), app.state.solutions.length]);
+
   async function update() {
-    const one = held(), now = JSON.stringify([one, app.state.solutions.length]);
-    if (shown === (shown = now)) return;
-    if (!one) return redraw(heading), redraw(view, element("p", {}, "Nothing is solved yet. Set up a spot, and solve it."));
-    browsing.solution = one.number;
+    const one = held(), wanted = subject();
+    if (wanted === shown) return;
+    if (!one) {
+      shown = wanted;
+      redraw(heading);
+      return redraw(view, element("p", {}, "Nothing is solved yet. Set up a spot, and solve it."));
+    }
     const next = new Browser(await sourceOf(one.number), () => next === browser && onChange(), element("div", { id: "tools" }));
     next.view = browsing.view;
     await next.go(browsing.lines[one.number] ?? []).catch(() => next.go([]));
-    if (shown !== now) return;
-    [browser, tool, subject] = [next, null, null];
+    if (wanted !== subject() || wanted === shown) return; // another call has overtaken this one
+    [shown, browser, tool, browsing.solution] = [wanted, next, null, one.number];
     drawHeading(one, next.source.spot);
     redraw(view, next.root);
     onChange();

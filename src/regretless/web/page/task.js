@@ -1,20 +1,22 @@
 // The work that is under way, above every tab, and whatever it had to say once it is over.
 
 import { withCards } from "cards";
-import { button, element, note, redraw } from "dom";
+import { button, changes, element, note, redraw, row } from "dom";
 import { convergencePlot } from "plot";
 import { call } from "server";
 
 /** The Stop button is never redrawn, or a click on it could be lost between two drawings. */
-export function taskPanel(refresh) {
+export function taskPanel(refresh, showResult) {
   const title = element("h2"), bar = element("progress", { "aria-label": "Progress" }), words = note(), plot = element("div");
   const stop = button("Stop", () => call("stop").then(refresh));
   const heading = element("div", { class: "row apart" }, title, stop);
   const running = element("div", { class: "panel columns" }, element("div", {}, heading, bar, words), plot);
   const said = element("div", { role: "alert" });
-  let saying = "", dismissed = 0;
+  const isNew = changes();
+  let dismissed = 0;
 
-  function show(task) {
+  /** With `isWaiting`, it offers a result that the page has not gone to. */
+  function show(task, isWaiting) {
     running.hidden = task?.status !== "running";
     if (!task) return;
     redraw(title, withCards(task.title));
@@ -25,9 +27,10 @@ export function taskPanel(refresh) {
 
     const ending = { failed: task.error, stopped: "It was stopped before there was anything to show." }[task.status];
     const sentences = task.number === dismissed ? [] : [...task.warnings, ...(ending ? [ending] : [])];
-    if (saying === (saying = sentences.join())) return;
-    const dismiss = button("Dismiss", () => ((dismissed = task.number), show(task)));
-    redraw(said, saying && element("div", { class: "warning" }, sentences.map((sentence) => element("p", {}, sentence)), dismiss));
+    if (!isNew([sentences, isWaiting])) return;
+    const dismiss = button("Dismiss", () => ((dismissed = task.number), show(task, isWaiting)));
+    const offer = isWaiting && element("div", { class: "panel" }, row(element("span", {}, withCards(`${task.title} is done.`)), button("Show it", showResult)));
+    redraw(said, offer, sentences.length > 0 && element("div", { class: "warning" }, sentences.map((sentence) => element("p", {}, sentence)), dismiss));
   }
   return { root: element("section", { id: "task" }, running, said), show, focus: () => running.hidden || stop.focus() };
 }

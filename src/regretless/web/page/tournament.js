@@ -50,7 +50,7 @@ export function tournamentTab(app) {
     const decision = decisionOf(chosen), click = ++clicks, tournament = shown;
     const chart = decision && (await call("chart", { tournament, decision: decision.name }));
     if (click !== clicks) return;
-    const drill = (label, line) => button(label, async () => (await call("drill-table", { tournament, line }), app.show("drill")));
+    const drill = (label, line) => button(label, async () => (await call("drill-tournament", { tournament, line }), app.show("drill")));
     const left = chart
       ? [element("h2", { id: "chart-title" }, chart.title), chartGrid(chart, decision.action), note(chart.notes.join(" "), " A hand that mixes shows how often it goes all in instead."), element("p", { id: "range" }, chart.range)]
       : element("p", { id: "chart-title" }, `${solved.positions[chosen]} has no decision here. Put a seat before it all in, or choose another.`);
@@ -64,15 +64,17 @@ export function tournamentTab(app) {
   }
 
   async function update() {
-    if (shown === (shown = app.state.tournament)) return;
-    solved = await call("table", { tournament: shown });
+    const { tournament } = app.state;
+    if (tournament === shown) return;
+    solved = await call("tournament", { tournament });
+    shown = tournament;
     const isThere = where.seat < solved.positions.length && decisionOf(where.seat);
     await (isThere ? go(where.seat, where.rivals) : go(solved.decisions[0]?.seat ?? 0, []));
   }
 
   const listed = (options) => fields(options.map(([name, label, hint, lines]) => field(values, name, label, { hint, lines })));
   const rarer = more("More options", listed(RARER), checkbox(values, "progressive", "Bounties are progressive"));
-  const setup = form("Tournament", () => app.start("solve-table", values), listed(USUAL), rarer, row(submit("Solve")));
+  const setup = form("Tournament", () => app.start("solve-tournament", values), listed(USUAL), rarer, row(submit("Solve")));
   setup.addEventListener("input", keepDraft);
   return { root: element("div", {}, setup, result), update };
 }

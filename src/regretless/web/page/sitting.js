@@ -1,7 +1,7 @@
 // The tab in which a game or a drill is played, and in which the bot is asked why.
 
 import { withCards } from "cards";
-import { button, element, note, percent, redraw, row, table } from "dom";
+import { button, changes, element, note, percent, redraw, row, table } from "dom";
 import { download, field, form, mistakes, more, select } from "forms";
 import { convergencePlot } from "plot";
 import { call } from "server";
@@ -46,13 +46,14 @@ function aboutTheBot(app) {
   return [facts.map((sentence) => note(sentence)), !isGiven && more("Training", plot, training)];
 }
 
-export function tableTab(app) {
+export function sittingTab(app) {
   const game = element("div"), about = element("div"), problem = mistakes();
-  let shown = null, facts = "";
+  const areNewFacts = changes();
+  let shown = 0; // the stamp of the state that is drawn
 
   function step(name, fields) {
     game.ariaBusy = true;
-    problem.attempt(async () => draw((app.state.table = await call(name, { ...fields, stamp: shown })))).finally(() => (game.ariaBusy = false));
+    problem.attempt(async () => draw((app.state.sitting = await call(name, { ...fields, stamp: shown })))).finally(() => (game.ariaBusy = false));
   }
 
   function draw(state) {
@@ -83,10 +84,10 @@ export function tableTab(app) {
   }
 
   function update() {
-    const { table: state, opponent } = app.state;
+    const { sitting: state, opponent } = app.state;
     if (state && state.stamp > shown) draw(state);
     if (!state) redraw(game, element("p", {}, opponent ? "There is no bot to play yet." : "Start a drill from a solution, or from a tournament's chart."));
-    if (opponent && facts !== (facts = JSON.stringify(opponent.facts))) redraw(about, aboutTheBot(app));
+    if (opponent && areNewFacts(opponent.facts)) redraw(about, aboutTheBot(app));
   }
 
   return { root: element("div", {}, about, problem.root, game), update };
