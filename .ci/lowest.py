@@ -38,14 +38,18 @@ def pinned(requirement: str) -> str:
 
 def main(wheel: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        venv.create(Path(folder, "venv"), with_pip=True, symlinks=True)
+        venv.create(Path(folder, "venv"), symlinks=True)
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         environment["PATH"] = f"{folder}/venv/bin{os.pathsep}{environment['PATH']}"
         # What these need in their turn is the newest that fits, as it would be for a user.
         packages = [wheel, *floors(), *WHEEL_TESTS["test-requires"]]
-        subprocess.run(["pip", "install", "--quiet", "--no-compile", *packages], env=environment, check=True)
+        pip = [sys.executable, "-m", "pip", "--python", f"{folder}/venv"]
+        subprocess.run([*pip, "install", "--quiet", "--no-compile", *packages], env=environment, check=True)
         for source in WHEEL_TESTS["test-sources"]:  # away from the checkout, as cibuildwheel runs them
-            (shutil.copytree if (ROOT / source).is_dir() else shutil.copy)(ROOT / source, Path(folder, source))
+            if (ROOT / source).is_dir():  # whose caches another run of the tests may be writing
+                shutil.copytree(ROOT / source, Path(folder, source), ignore=shutil.ignore_patterns("__pycache__"))
+            else:
+                shutil.copy(ROOT / source, folder)
         for command in [*WHEEL_TESTS["test-command"], BRIDGE_TESTS]:
             subprocess.run(command, shell=True, cwd=folder, env=environment, check=True)
 
