@@ -128,7 +128,8 @@ class LoveLetter(rl.Game):
         hand, unseen, known, _, protected = self.view(state, player)
         rival = f" The rival holds the {NAMES[known]}." if known else ""
         rival += " The rival is protected." if protected else ""
-        return f"You hold {' and '.join(NAMES[card] for card in hand)}. Unseen: {unseen}.{rival}"
+        left = ", ".join(f"{count} {NAMES[card]}" for card, count in Counter(unseen).items())
+        return f"You hold {' and '.join(NAMES[card] for card in hand)}. Unseen: {left}.{rival}"
 
     def action_text(self, action):
         card, choice = action

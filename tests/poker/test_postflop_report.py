@@ -1,11 +1,10 @@
 """The HTML report, in a real browser."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
+from browsers import chromium, rows, watch
 
 import regretless as rl
 from regretless.poker.postflop import report
@@ -21,19 +20,14 @@ def solution():
 
 @pytest.fixture(scope="module")
 def page(solution, tmp_path_factory):
-    driver = pytest.importorskip("playwright.sync_api")
-    if not (chromium := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
-        pytest.skip("needs Chromium")
     path = tmp_path_factory.mktemp("report") / "spot.html"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(report, "_MOST_NUMBERS", 1_000_000)
+        patch.setattr(report, "_MOST_NUMBERS", 1_200_000)
         with pytest.warns(rl.GameWarning, match="rivers are left out"):
             solution.save_report(path, TITLE)
-    unsanitized = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}  # or Chromium hangs
-    with driver.sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=chromium, env=unsanitized).new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
+    with chromium() as browser:
+        page, faults = browser.new_page(), []
+        watch(page, faults, "file:")
         page.goto(path.as_uri())
         page.wait_for_selector("#grid button")
         yield page
@@ -46,10 +40,8 @@ def walk(page, *steps):
         page.locator("#choices button", has_text=step).click()
 
 
-def details(page):
-    """By the row's first cell, the first number in each of the others."""
-    rows = [row.locator("td").all_inner_texts() for row in page.locator("#details tr").all()[1:]]
-    return {row[0]: [float(cell.split()[0].rstrip("%")) for cell in row[1:]] for row in rows}
+def names(page, cells):
+    return page.locator(f"#grid {cells} .name").all_inner_texts()
 
 
 def test_the_title_stays_text(page):
@@ -61,18 +53,34 @@ def test_clicking_through_shows_the_solution(page, solution, card):
     """Clubs and spades are alike here, and the page holds just one of them."""
     walk(page, "check", "bet 66", "call", card)
     node = solution.node(f"check, bet 66, call, {card}")
-    assert page.inner_text("#status") == "Pot 232. Out of position to act."
+    assert (
+        page.inner_text("#status") == "Pot 232. Out of position to act. Stacks: 134 out of position, 134 in position."
+    )
     assert page.locator("#grid button").count() == 169
-    assert page.locator("#grid button:not(.absent)").all_inner_texts() == list(node.table().hands)
-    page.get_by_role("button", name="AKs", exact=True).click()
-    shown = {name.translate(str.maketrans("♣♦♥♠", "cdhs")): row for name, row in details(page).items()}
-    rows = {row["hand"]: row for by in ("range", "class", "combination") for row in node.table(by).rows()}
-    assert len(shown) == 2 + rows["AKs"]["combinations"]
+    assert names(page, "button:not(.absent)") == list(node.table().hands)
+    page.click("[data-key='hand AKs']")
+    shown = rows(page, "#details")
+    by_name = {row["hand"]: row for by in ("range", "class", "combination") for row in node.table(by).rows()}
+    assert len(shown) == 2 + by_name["AKs"]["combinations"]
     for name, numbers in shown.items():
-        row = rows[name.replace("Range", "range")]
+        row = by_name[name.replace("Range", "range")]
         expected = [row["weight"], 100 * row["equity"], row["ev"], *(100 * row[action] for action in node.actions)]
         assert numbers == pytest.approx(expected, rel=0.006, abs=0.11)
-    page.get_by_role("button", name="AKs", exact=True).click()
+    page.click("[data-key='hand AKs']")
+    shares = {row["hand"]: 100 * row["share"] for row in node.table("category").rows()}
+    assert {name: row[0] for name, row in rows(page, "#categories").items()} == pytest.approx(shares, abs=0.11)
+
+
+@pytest.mark.parametrize("by", ["card", "texture"])
+def test_the_report_over_the_next_card(page, solution, by):
+    walk(page, "bet 66", "call")
+    page.get_by_role("button", name=by.capitalize(), exact=True).click()
+    table, shown = solution.card_table("bet 66, call", by), rows(page, "#next-cards")
+    expected = [*table.rows(), {"board": "All", **table.mean}]
+    assert set(shown) == {row["board"] for row in expected}
+    for row in expected:
+        shares = [100 * row[name] for name in ("equity_oop", "oop check", "oop all in 134", "weight")]
+        assert shown[row["board"]] == pytest.approx([row["ev_oop"], row["ev_ip"], *shares], abs=0.16)
 
 
 @pytest.mark.parametrize("steps", [(), ("check", "bet 66"), ("check", "check", "K♠"), ("bet 66", "all in 200")])
@@ -84,23 +92,24 @@ def test_each_node_shows_its_reach_its_error_and_its_losing_hands(page, solution
     assert page.is_visible("#warning") is not node.settled
     if steps and not node.settled:
         assert f'--line "{node.line}" --refine' in page.inner_text("#warning")
-    assert set(page.locator("#grid button.losing").all_inner_texts()) == set(node.table().losses)
+    assert set(names(page, "button.losing")) == set(node.table().losses)
 
 
 def test_the_grid_is_coloured_by_action(page):
     walk(page)
-    colours = [
-        one.evaluate("e => getComputedStyle(e).backgroundColor") for one in page.locator("#choices button").all()
-    ]
-    cell = page.get_by_role("button", name="AA", exact=True).evaluate("e => getComputedStyle(e).backgroundImage")
-    assert len(set(colours)) == 2
-    assert all(colour in cell for colour in colours)
+    looks = "all => all.map(getComputedStyle).map(style => [style.backgroundColor, style.backgroundImage])"
+    check, bet = page.locator("#choices .code").evaluate_all(looks)
+    assert page.locator("[data-key='hand AA'] .bands > *").evaluate_all(looks) == [check, bet]
+    assert all(one != other for one, other in zip(check, bet, strict=True))  # in texture as well as in colour
+    assert re.fullmatch(r"AA\s[XB]( \d+%)?", page.inner_text("[data-key='hand AA']"))
 
 
 def test_the_other_player_and_the_ends_of_lines(page, solution):
     walk(page, "bet 66")
     page.get_by_role("button", name="Out of position").click()
-    assert details(page)["Range"][2] == pytest.approx(solution.node("bet").table("range", 0).columns["ev"][0], abs=0.1)
+    assert rows(page, "#details")["Range"][2] == pytest.approx(
+        solution.node("bet").table("range", 0).columns["ev"][0], abs=0.1
+    )
     walk(page, "bet 66", "fold")
     assert "ends with a fold" in page.inner_text("#status")
     walk(page, "check", "check")
@@ -125,5 +134,5 @@ def test_a_report_says_which_streets_it_lacks(cli, solution, monkeypatch):
 
 def test_the_fullest_hand_fills_its_cell_however_rare_the_line(page):
     walk(page, "bet 66", "all in")
-    sizes = page.locator("#grid button").evaluate_all("cells => cells.map(cell => cell.style.backgroundSize)")
-    assert max(float(size.split()[1].rstrip("%")) for size in sizes) == pytest.approx(100)
+    heights = page.locator("#grid .bands").evaluate_all("all => all.map(one => parseFloat(one.style.height))")
+    assert max(heights) == pytest.approx(100)

@@ -10,7 +10,7 @@ import warnings
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import BUILT_IN, ROOT
 from served import TURN, Client, Refused, served
 
 import regretless as rl
@@ -148,6 +148,7 @@ def test_a_table_is_solved_as_by_the_function(tmp_path):
         shares = [share for share, _ in app("chart", tournament=1, decision="SB")["cells"]]
         assert app.download("charts", tmp_path / "a.svg", tournament=1).read_text().count("(locked)") == 1
         assert app.download("ranges", tmp_path / "a.csv", tournament=1).read_text().count("\n") > 338
+        assert "--strategy" in app("state")["task"]["warnings"][0]
         app("solve-tournament", **form | {"locks": "UTG | AA"})
         assert "'utg' is not a seat" in app.finished()["task"]["error"]
     assert shares == list(result.decision("SB").hands.values())
@@ -177,6 +178,23 @@ def test_a_search_says_what_it_found():
         actions = first_why(app)["actions"]  # the person takes 1, and then only another 1 wins
     assert [one["name"] for one in actions if one["isPlayed"]] == ["take 1"]
     assert max(actions, key=lambda one: float(one["worth"]))["isPlayed"]
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if not name.startswith(("postflop", "tournament"))])
+def test_every_built_in_game_can_be_played_and_its_bot_asked_why(name, monkeypatch, capsys):
+    monkeypatch.setattr("regretless.api.questioning.DEFAULT_SECONDS", 0.05)
+    with served(name, "uniform") as app:
+        why = first_why(app)
+    assert sum(one["isPlayed"] for one in why["actions"]) == 1
+    assert sum(odds for _, odds in why.get("beliefs", [("", 1)])) == pytest.approx(1)
+    assert capsys.readouterr().err == ""
+
+
+def test_a_search_can_take_the_place_of_training():
+    with served(f"{ROOT / 'examples' / 'love_letter.py'}:LoveLetter") as app:
+        app("stop")
+        assert app.finished()["task"]["status"] == "stopped"  # while its graph was being built
+        assert "You hold" in app.done("search")["sitting"]["situation"]
 
 
 def test_a_bot_that_remembers_is_not_disturbed_by_the_question():

@@ -116,14 +116,18 @@ def test_painting_a_spot_solving_it_and_stopping(visit):
     expect(page.locator("#oop .note")).to_contain_text("15 combinations")
     painted = page.input_value("#oop textarea")
     assert rl.cards.Range(painted) == rl.cards.Range("QQ, AA:0.5, AKs-AJs:0.5")
+    app.press("Clear", "#oop")
+    expect(page.locator("#oop textarea")).to_be_empty()
+    app.press("Undo", "#oop")
+    expect(page.locator("#oop textarea")).to_have_value(painted)
 
     app.fill(ip="TT-88, AQ, KJs, 7h6h", pot="lots")
     expect(hand(page, "#ip", "76s")).to_have_text("76s25")
     app.press("Solve")
     expect(page.locator("form > [role=alert]")).to_contain_text("lots")
     app.press("Q♣")
-    app.fill(pot=100, stack=200, bets="66%", target_pct="1e-9")
-    size = rl.plan_postflop(board="Td9d6h", oop=painted, ip="TT-88, AQ, KJs, 7h6h", pot=100, stack=200)
+    app.fill(pot=100, stack=60, bets="66%", target_pct="1e-9")
+    size = rl.plan_postflop(board="Td9d6h", oop=painted, ip="TT-88, AQ, KJs, 7h6h", pot=100, stack=60)
     expect(page.locator("#size dl")).to_contain_text(f"{size['infosets']:,} information sets")
 
     app.press("Solve")
@@ -172,6 +176,11 @@ def test_browsing(visit, solution):
         evs = {row["board"]: row["ev_oop"] for row in solution.card_table("check, bet 66, call", by).rows()}
         shown = {name: row[0] for name, row in rows(page, "#next-cards").items() if name != "All"}
         assert shown == pytest.approx(evs, abs=0.06)
+    for step in ("bet 66", "check"):
+        page.go_back()
+        expect(page.locator("#line [aria-current]")).to_have_text(step)
+    page.go_forward()
+    expect(page.locator("#line [aria-current]")).to_have_text("bet 66")
 
 
 def test_locking_refining_and_drilling(visit, solution):
@@ -179,9 +188,10 @@ def test_locking_refining_and_drilling(visit, solution):
     page = app.page
     app.walk("bet 66")
     app.press("Lock", "#tools")
+    page.select_option("[name=kind]", "each")
     app.fill(fold=10)
     app.press("Lock and solve")
-    expect(page.locator("#tools [role=alert]")).to_contain_text("add up to")
+    expect(page.locator("#tools [role=alert]")).to_contain_text("add up to 70%")
     page.select_option("[name=kind]", "total")
     app.fill(fold=70)
     app.look("lock")
@@ -291,6 +301,29 @@ def test_playing_and_asking_why(visit):
     assert page.locator("#why button").all_inner_texts() == ["1. Bot"]  # where it hid the coin is a secret
     assert page.locator("#log").count() == 0
     assert (page.title(), page.evaluate("window.ran"), page.locator("img, main b").count()) == (MARKUP, None, 0)
+
+
+@pytest.mark.parametrize("visit", ["phone"], indirect=True)
+def test_a_finger_paints_sideways_and_scrolls_up(visit):
+    app = visit(rl.game("postflop", **TURN))
+    page, touches = app.page, app.context.new_cdp_session(app.page)
+
+    def swipe(start, across, down):
+        box = hand(page, "#oop", start).bounding_box()
+        for step in range(7):
+            point = {"x": box["x"] + 10 + across * step / 6, "y": box["y"] + 10 + down * step / 6}
+            touches.send(
+                "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [point]}
+            )
+        touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    expect(page.locator("#oop .note")).to_contain_text("32 combinations")
+    swipe("A2o", 54, 0)
+    expect(page.locator("#oop .note")).to_contain_text("68 combinations")
+    swipe("32o", 0, -200)
+    expect(hand(page, "#oop", "32o")).to_have_class("absent")
+    assert page.evaluate("scrollY") > 0
+    assert rl.cards.Range(page.input_value("#oop textarea")) == rl.cards.Range(f"{TURN['oop']}, A2o, K2o, Q2o")
 
 
 @on_a_desktop

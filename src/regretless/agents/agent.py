@@ -43,8 +43,8 @@ class Agent:
         actions = list(game.actions(state))
         return rng.choices(actions, self.mix_at(game, state, actions))[0]
 
-    def values_at(self, game: Game, state: Any) -> dict[Label, float] | None:
-        """What it takes each action to be worth there, if it works that out in order to move."""
+    def latest_values(self) -> dict[Label, float] | None:
+        """What it took each action to be worth when it last had a choice, if it works that out in order to move."""
         return None
 
     def bot(self) -> Bot:

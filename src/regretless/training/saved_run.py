@@ -160,7 +160,10 @@ def saved_game(path: PathLike) -> AnyBuiltIn:
         described = entry(header, "game", dict)
         game, name = _built_in(described), entry(described, "name", str)
     if game is None:
-        raise InputError(f"{path} is for the game {name}, which is not built in. Name the game, and then this file.")
+        raise InputError(
+            f"{path} is for the game {name}, which is not built in. Name the game, and then this file, which for play "
+            "and serve goes after --strategy."
+        )
     return game
 
 

@@ -1,10 +1,10 @@
 """The bot for a game that the app was started with. If none was given, it is trained first."""
 
-from functools import partial
 from typing import Any
 
 from regretless.agents.person import Sitting
-from regretless.agents.strategies import AgentLike, agent_for, with_recall_if_needed
+from regretless.agents.strategies import AgentLike, with_recall_if_needed
+from regretless.api.searching import search
 from regretless.api.solving import trainer
 from regretless.rules.played import PlayedGame
 from regretless.support.errors import InputError
@@ -12,8 +12,10 @@ from regretless.training.trainer import Trainer
 from regretless.web.fields import Fields
 from regretless.web.sittings import Sittings, Terms
 from regretless.web.tasks import Curve, Tasks
-from regretless.web.why import why
+from regretless.web.why import Answerable
 from regretless.web.workspace import Call, Download, Part
+
+_SEARCH_SECONDS = 1
 
 
 class Opponent(Part):
@@ -26,13 +28,18 @@ class Opponent(Part):
         self._is_given = False
 
     def calls(self) -> dict[str, Call]:
-        return {"train": self._train_typed}
+        return {"train": self._train_typed, "search": self._search}
 
     def downloads(self) -> dict[str, Download]:
         return {"bot": lambda _: ("bot.rgl", self._own_trainer().save)}
 
     def shown(self) -> dict[str, Any]:
-        return {"facts": self._facts, "isGiven": self._is_given, "curve": self._curve.shown()}
+        return {
+            "facts": self._facts,
+            "isGiven": self._is_given,
+            "hasRun": bool(self._trainer),
+            "curve": self._curve.shown(),
+        }
 
     def take(self, bot: AgentLike, exploitability: float | None) -> None:
         """One that does not fit the game is refused."""
@@ -45,7 +52,8 @@ class Opponent(Part):
         def work() -> dict[str, Any]:
             self._trainer = self._trainer or trainer(self._played.game)
             solution = self._trainer.run(seconds=seconds, out=self._file, progress=True, on_progress=self._curve.add)
-            trained = f"The bot was trained by {solution.algorithm} for {solution.iterations:,} iterations."
+            length = f"{solution.iterations:,} iteration{'s' * (solution.iterations != 1)}"
+            trained = f"The bot was trained by {solution.algorithm} for {length}."
             strength = _strength(solution.details.get("remembering_exploitability", solution.exploitability))
             self._seat(solution.strategy, [f"{trained} {strength}", *solution.notes])
             return {}
@@ -57,6 +65,16 @@ class Opponent(Part):
             raise InputError("This bot was given to the app, which does not train it.")
         self.train(fields.number("seconds"))
 
+    def _search(self, fields: Fields) -> None:
+        """For a game that is too large to train a table for."""
+
+        def work() -> dict[str, Any]:
+            facts = [f"The bot searches for {_SEARCH_SECONDS:g} s at each move. {_strength(None)}"]
+            self._seat(search(self._played.game, seconds=_SEARCH_SECONDS), facts)
+            return {}
+
+        self._tasks.start(f"Setting up a search for {self._played.name}", work)
+
     def _own_trainer(self) -> Trainer:
         if not self._trainer:
             raise InputError("No bot has been trained here.")
@@ -64,9 +82,9 @@ class Opponent(Part):
 
     def _seat(self, bot: AgentLike, facts: list[str]) -> None:
         played, (bot,) = with_recall_if_needed(self._played, [bot])
-        agent, self._facts = agent_for(played, bot), facts
-        sitting = Sitting(played, None, None, None)
-        self._sittings.open(Terms(played.name, sitting, agent, partial(why, played, bot, agent, sitting)))
+        agent = Answerable(played, bot, sitting := Sitting(played, None, None, None))
+        self._facts = facts
+        self._sittings.open(Terms(played.name, sitting, agent, agent.why))
 
 
 def _strength(exploitability: float | None) -> str:

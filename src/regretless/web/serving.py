@@ -54,8 +54,8 @@ def serve(
         workspace = opened(source, strategy, Tasks(threads, Folder(out)))
         with listening(), stoppable() as cancel, running(workspace, listener) as address:
             print(f"Open {address}")
-            kept = f"saved in {out}" if out is not None else "lost then, unless you download it"
-            print(f"Ctrl-C stops the app. What you solve is {kept}.", flush=True)
+            kept = "Nothing is saved but what you download" if out is None else f"What it solves is saved in {out}"
+            print(f"Ctrl-C stops the app. {kept}.", flush=True)
             while not cancel.is_set():
                 time.sleep(_POLL_SECONDS)
 

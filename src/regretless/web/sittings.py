@@ -21,7 +21,7 @@ class Terms(NamedTuple):
     title: str
     sitting: Sitting
     opponent: Agent
-    why: Callable[[Any, Any], dict[str, Any]] | None = None  # given a state, and the bot's move in it
+    why: Callable[[int], dict[str, Any]] | None = None  # given the place of a bot's move in the sitting's line
 
     @property
     def is_drill(self) -> bool:
@@ -66,16 +66,19 @@ class _Game:
         except FAULTS as error:
             self._log.append(("fault", failure_text(error)))
 
-    def _bots_moves(self) -> list[tuple[Any, Any]]:
+    def _bots_moves(self) -> list[int]:
+        """Their places in the line."""
         sitting = self.terms.sitting
         line = [] if self.terms.is_drill else sitting.line
-        return [(state, move) for state, move in line if sitting.game.turn(state) not in (CHANCE, sitting.person)]
+        return [
+            place for place, (state, _) in enumerate(line) if sitting.game.turn(state) not in (CHANCE, sitting.person)
+        ]
 
     def why(self, number: int) -> dict[str, Any]:
         """Of the bot's moves, from 0."""
         if not (self.terms.why and number < len(moves := self._bots_moves())):
             raise InputError("The bot has made no such move.")
-        return self.terms.why(*moves[number])
+        return self.terms.why(moves[number])
 
     def shown(self) -> dict[str, Any]:
         """The bot's moves may be secret, so they are named only once the game is over."""
@@ -83,7 +86,7 @@ class _Game:
         names = seat_names(sitting.game.players, sitting.person)
         moves = [
             [names[sitting.game.turn(state)], "" if self._menu else sitting.narrator.action(state, move)]
-            for state, move in self._bots_moves()
+            for state, move in (sitting.line[place] for place in self._bots_moves())
         ]
         return {
             "title": self.terms.title,

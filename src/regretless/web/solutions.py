@@ -1,5 +1,6 @@
 """The postflop solutions that the app holds: solving, browsing, locking, refining and drilling them."""
 
+import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -28,6 +29,7 @@ from regretless.web.tasks import Curve, Task, Tasks
 from regretless.web.workspace import Call, Download, Part
 
 MOST_SOLUTIONS = 20
+_LONGEST_LOCK = 50  # characters, in a title
 
 
 @dataclass(frozen=True)
@@ -111,9 +113,11 @@ class Solutions(Part):
 
     def _lock(self, fields: Fields) -> None:
         held, line = self._named(fields), ", ".join(fields.steps())
-        lock: Any = {line: {fields.text("hands") or "any": fields.text("mix")}}
+        hands, mix = fields.text("hands") or "any", fields.text("mix")
+        lock: Any = {line: {hands: mix}}
         game, tendencies = spot_and_tendencies(held.solution, {"locks": FurtherLines([lock])})
-        self._train(fields, f"{held.title}, locked at {line or 'the start'}", game, tendencies, held)
+        words = textwrap.shorten(mix if hands == "any" else f"{hands}: {mix}", _LONGEST_LOCK, placeholder="…")
+        self._train(fields, f"{held.title}, locked at {line or 'the start'} ({words})", game, tendencies, held)
 
     def _train(
         self,
@@ -127,7 +131,7 @@ class Solutions(Part):
         """The fields have the limits, and the line at which to show the result."""
         spot, effort, steps = spot_of(game), effort_of(fields), fields.steps()
         self._check_room(2 * table_bytes(spot, effort.precision(game).bits), replaces)
-        curve, file = _curve(spot.pot, effort), self._new_file(spot)
+        curve, file = _curve(spot.pot, effort), self._new_file(spot, bool(tendencies))
         replaced = earlier if replaces else None
 
         def work() -> dict[str, Any]:
@@ -146,7 +150,7 @@ class Solutions(Part):
         self._check_room(2 * table_bytes(whole, 32) * (node.board == whole.board_name(0, 0)))
         line = [*steps, *filter(None, [bet])]
         title = f"{held.title}, refined from {', '.join(line) or 'the start'}"
-        curve, file = _curve(node.pot, effort), self._tasks.folder.new_file(node.board, ".rgl")
+        curve, file = _curve(node.pot, effort), self._tasks.folder.new_file(f"{node.board}-refined", ".rgl")
 
         def work() -> dict[str, Any]:
             limits = {name: fields.number(name) for name in ("target_pct", "seconds")}
@@ -173,8 +177,9 @@ class Solutions(Part):
 
         self._tasks.start(f"Merging {part.title}", work)
 
-    def _new_file(self, spot: Postflop) -> Path | None:
-        return self._tasks.folder.new_file(spot.board_name(0, 0), ".rgl")
+    def _new_file(self, spot: Postflop, has_totals: bool = False) -> Path | None:
+        is_locked = has_totals or spot.locked.laid
+        return self._tasks.folder.new_file(spot.board_name(0, 0) + ("-locked" if is_locked else ""), ".rgl")
 
     def _check_room(self, needed: int, replaces: bool = False) -> None:
         """A solve knows only its own memory, and running out would lose all the others."""

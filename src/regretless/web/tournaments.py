@@ -1,5 +1,6 @@
 """A tournament's table in the app: solving it, its charts, and its drill."""
 
+import shlex
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from regretless.poker.tournament.solving import solved
 from regretless.support.errors import InputError
 from regretless.support.output import reserved_if_any
 from regretless.support.run_loop import Limits
+from regretless.support.warning import notices
 from regretless.web.fields import Fields
 from regretless.web.sittings import Sittings, Terms
 from regretless.web.tasks import Tasks
@@ -74,6 +76,9 @@ class Tournaments(Part):
                 result = solved(game, locks, strategy, limits, threads=self._tasks.threads, progress=True)
                 if output:
                     output.last_save = partial(save_strategy, result.strategy)
+            if output:
+                command = shlex.join(["regretless", "serve", game.name, "--strategy", str(output)])
+                notices.warning("The ranges are saved. To open them again: %s", command)
             return self.keep(result)
 
         self._tasks.start(f"{'Measuring' if strategy else 'Solving'} a table of {game.players}", work)

@@ -141,8 +141,8 @@ class SearchAgent(Agent):
         best = self._searcher.best(own_state(game, state), game.turn(state), actions, self._rng.getrandbits(64))
         return [float(index == best) for index in range(len(actions))]
 
-    def values_at(self, game: Game, state: Any) -> dict[Label, float]:
-        return self._searcher.think(own_state(game, state), game.turn(state), self._seed).mean_payoffs()
+    def latest_values(self) -> dict[Label, float]:
+        return self._searcher.tree.mean_payoffs()
 
     def bot(self) -> Bot:
         return StateBot(self.asked_on(self._played), self.begin)

@@ -72,6 +72,11 @@ export function changes() {
   };
 }
 
+/** Makes this the place that the page shows, for the browser's Back and Forward. They give it to `popstate`. */
+export function remember(place) {
+  if (JSON.stringify(place) !== JSON.stringify(history.state)) history[history.state ? "pushState" : "replaceState"](place, "");
+}
+
 export const isKnown = (number) => number !== null && Number.isFinite(number);
 export const percent = (share, decimals = 1) => (isKnown(share) ? `${(100 * share).toFixed(decimals)}%` : "");
 export const digits = (number) => String(Number(number.toPrecision(3)));

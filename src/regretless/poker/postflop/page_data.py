@@ -108,11 +108,11 @@ def next_cards_data(solution: "PostflopSolution", steps: Sequence[str]) -> dict[
 
 def _card_row(node: PostflopNode) -> dict[str, Any]:
     """Less than a row of `card_table`, whose errors and replies would take three times as long."""
-    weight = float(node._matchups(0).sum())
-    equity, *evs = equity_and_evs(node) if weight else (None, None, None)
-    mix = range_means(node, node._mover(), node.strategy) or [None] * len(node.actions)
-    figures = {"weight": weight, "ev": evs, "equity": equity, "mix": mix}
-    return figures | {"card": node._cards[-1], "textures": textures_of(node._cards)}
+    row = {"card": node._cards[-1], "textures": textures_of(node._cards), "weight": float(node._matchups(0).sum())}
+    if not row["weight"]:
+        return row | {"ev": [None, None], "equity": None, "mix": [None] * len(node.actions)}
+    equity, *evs = equity_and_evs(node)
+    return row | {"ev": evs, "equity": equity, "mix": range_means(node, node._mover(), node.strategy)}
 
 
 def work_out_first_street(solution: "PostflopSolution", report: Report) -> None:

@@ -1,6 +1,6 @@
 // The web app's page: its tabs, and the app's state, which it asks for again and again while a task runs.
 
-import { button, changes, data, element, redraw } from "dom";
+import { button, changes, data, element, redraw, remember } from "dom";
 import { mistakes } from "forms";
 import { Refusal, call, coalesced, draft, keepDraft } from "server";
 import { setupTab } from "setup";
@@ -39,6 +39,10 @@ const app = {
     draft.tab = tab;
     await app.refresh();
   },
+  rememberPlace() {
+    const { solution, lines } = draft.tab === "browse" ? draft.browsing : {};
+    remember({ tab: draft.tab, solution, steps: lines?.[solution] });
+  },
   announce: (words) => redraw(spoken, words),
 };
 const task = taskPanel(app.refresh, () => ((isElsewhere = false), app.refresh()));
@@ -71,6 +75,7 @@ async function draw() {
     main.replaceChildren(tab.root);
   }
   await tab.update?.();
+  app.rememberPlace();
   const isLost = document.activeElement === document.body || !document.activeElement.checkVisibility();
   if (hadFocus && isLost) (main.querySelector("[data-next]:enabled") ?? main).focus({ preventScroll: true });
 }
@@ -79,6 +84,10 @@ addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   problem.show(event.reason.message);
+});
+addEventListener("popstate", ({ state: { tab, solution, steps } }) => {
+  if (solution) [draft.browsing.solution, draft.browsing.lines[solution]] = [solution, steps];
+  app.show(tab);
 });
 addEventListener("focus", app.refresh); // another tab may have been at work
 

@@ -2,9 +2,9 @@
 // Each is given the app, the solution's number and the browser.
 
 import { CLASSES, isCard } from "cards";
-import { element, note, redraw, row } from "dom";
+import { element, note, redraw, row, sum } from "dom";
 import { checkbox, field, fields, form, select, submit } from "forms";
-import { PLAYERS, combined, handsAt } from "hands";
+import { PLAYERS, amount, combined, handsAt } from "hands";
 import { isIn } from "range_views";
 import { Refusal, call } from "server";
 import { limitFields } from "setup";
@@ -12,7 +12,7 @@ import { limitFields } from "setup";
 const HANDS = { placeholder: "any", hint: "A range or categories, such as TT-JJ or top pair" };
 const KINDS = [["each", "A mix for each hand"], ["total", "A total over the hands"], ["never", "Forbidden actions"]];
 const EXPLAINED = {
-  each: "The shares must add up to 100%.",
+  each: "Every one of the hands plays exactly this mix, however strong or weak it is. The shares must add up to 100%.",
   total: "Fill in only the actions to fix. The solver moves the hands that lose least by it.",
   never: "The hands choose freely among the other actions.",
 };
@@ -25,7 +25,7 @@ function rounded(mix) {
 }
 
 function lock(app, solution, { node, steps, selection, source }) {
-  const labels = node.actions.map(({ label }) => label), values = { hands: selection, kind: "each" }, actions = element("div");
+  const labels = node.actions.map(({ label }) => label), values = { hands: selection, kind: selection ? "each" : "total" }, actions = element("div");
   const chosen = (hand) => !selection || CLASSES[hand.group] === selection || isIn(selection)(hand);
   const { mix } = combined(handsAt(source.spot, node, node.player).filter(chosen)), present = rounded(labels.map((_, at) => mix[at]));
   let shares;
@@ -37,6 +37,8 @@ function lock(app, solution, { node, steps, selection, source }) {
   function mixText() {
     const given = labels.filter((label) => shares[label] && String(shares[label]).trim());
     if (!given.length) throw new Refusal("Fill in at least one action.");
+    const total = sum(given, (label) => Number(String(shares[label]).replace("%", "")));
+    if (values.kind === "each" && Math.abs(total - 100) > 1e-6) throw new Refusal(`The shares add up to ${amount(total)}%, not 100%.`);
     if (values.kind === "never") return `never ${given.join("; ")}`;
     return (values.kind === "total" ? "total " : "") + given.map((label) => `${label}=${shares[label].trim().replace(/%$/, "")}%`).join("; ");
   }
@@ -51,13 +53,14 @@ function lock(app, solution, { node, steps, selection, source }) {
   );
 }
 
-function refine(app, solution, { steps }) {
-  const values = { safe: false };
+function refine(app, solution, { node, steps }) {
+  const values = { safe: false, bet: "" }, verb = node.actions.some(({ label }) => label === "call") ? "raise" : "bet";
+  const bet = () => values.bet.replace(/^\s*(?=[\d.])/, `${verb} `); // a bare size
   return form(
     "Refine",
-    () => app.start("refine", { ...values, solution, steps }),
+    () => app.start("refine", { ...values, solution, steps, bet: bet() }),
     note("Solve again from this decision, with the ranges that arrive here. This solution is kept too."),
-    fields(field(values, "bet", "After a new bet", { hint: "One that the tree lacks, such as bet 40" }), limitFields(values, "0.1")),
+    fields(field(values, "bet", "After a new bet", { hint: "A size that the tree lacks, such as 40 or 33%" }), limitFields(values, "0.1")),
     checkbox(values, "safe", "Safely, so that no hand of the rival gains by coming here"),
     row(submit("Solve from here")),
   );

@@ -18,6 +18,8 @@ export function rangePainter(values, name, title, brush, onChange) {
   let weights = new Array(169).fill(0);
   let known = null; // the range as text to paint over, or null while what is typed has not been read
   let isTyped = true; // so that it stays as it is, and is not rewritten under the cursor
+  const earlier = []; // the texts to which Undo goes back
+  let isSliding = false;
   let stroke = null; // while a button is down: the weight that it lays, and the classes that it has touched
 
   const read = coalesced(() =>
@@ -33,7 +35,9 @@ export function rangePainter(values, name, title, brush, onChange) {
     }),
   );
 
-  function write(range) {
+  /** `isStep` is false for the later moves of one drag of the slider, which Undo takes back together. */
+  function write(range, isStep = true) {
+    if (isStep) earlier.push(values[name]);
     isTyped = false;
     known = values[name] = range;
     onChange();
@@ -61,6 +65,19 @@ export function rangePainter(values, name, title, brush, onChange) {
     const { classes = [], weight } = stroke ?? {};
     stroke = null;
     if (classes.length) lay(classes, weight);
+  }
+
+  /** The browser has taken the stroke for scrolling. */
+  function abandon() {
+    stroke = null;
+    read();
+  }
+
+  function undo() {
+    if (!earlier.length) return;
+    [input.value, isTyped, known] = [(values[name] = earlier.pop()), true, null];
+    onChange();
+    read();
   }
 
   function paintByKey(at, weight) {
@@ -98,12 +115,13 @@ export function rangePainter(values, name, title, brush, onChange) {
     },
     onpointermove: (event) => stroke && touch(document.elementFromPoint(event.clientX, event.clientY)),
     onpointerup: lift,
-    onpointercancel: lift,
+    onpointercancel: abandon,
   });
   input.addEventListener("input", () => ((isTyped = true), (known = null), read()));
-  top.addEventListener("input", () => write(top.value > 0 ? `top ${top.value}%` : ""));
+  top.addEventListener("input", () => (write(top.value > 0 ? `top ${top.value}%` : "", !isSliding), (isSliding = true)));
+  top.addEventListener("change", () => (isSliding = false));
   draw();
   read();
-  const tools = row(element("label", { class: "slider" }, "Best hands", top), button("Clear", () => write("")), count);
+  const tools = row(element("label", { class: "slider" }, "Best hands", top), button("Clear", () => write("")), button("Undo", undo), count);
   return element("section", { id: name }, text, problem.root, grid, tools);
 }

@@ -8,13 +8,19 @@ import { call } from "server";
 
 const PEEK = "The game is not over, and the answer shows what the bot can see.";
 
-function answer({ situation, actions, beliefs, notes }) {
-  const line = ({ name, isPlayed, share, worth }) => ({ class: isPlayed ? "total" : "", cells: [isPlayed ? `${name} (played)` : name, percent(share), worth] });
+function answer({ situation, actions, beliefs, areOfYourView, notes }) {
+  const columns = [
+    ["Move", ({ name, isPlayed }) => (isPlayed ? `${name} (played)` : name)],
+    ["How often", ({ share }) => percent(share)],
+    ["Worth", ({ worth }) => worth],
+  ].filter(([, cell]) => actions.some(cell));
+  const line = (action) => ({ class: action.isPlayed ? "total" : "", cells: columns.map(([, cell]) => cell(action)) });
+  const believed = areOfYourView ? ["What the bot believed was on your screen.", "Your screen"] : ["What it believed about what it could not see.", "State"];
   return [
-    element("h2", {}, "What the bot was told"),
+    element("h2", {}, "The bot's own screen"),
     element("pre", { class: "situation" }, situation),
-    table("worths", "A move's worth is what the bot expects from it, if you play as it would.", ["Move", "How often", "Worth"], actions.map(line)),
-    beliefs.length > 0 && table("beliefs", "What it believed about what it could not see.", ["State", "Belief"], beliefs.map(([words, odds]) => [element("pre", {}, words), percent(odds)])),
+    table("worths", "A move's worth is what the bot expects to win after it.", columns.map(([heading]) => heading), actions.map(line)),
+    beliefs && table("beliefs", believed[0], [believed[1], "Belief"], beliefs.map(([words, odds]) => [element("pre", {}, words), percent(odds)])),
     notes.map((sentence) => note(sentence)),
   ];
 }
@@ -40,10 +46,12 @@ function questions({ botsMoves, menu, stamp }) {
 }
 
 function aboutTheBot(app) {
-  const { facts, isGiven, curve } = app.state.opponent, values = { seconds: "10" }, plot = convergencePlot(curve);
-  const further = row(field(values, "seconds", "Seconds"), element("button", {}, "Train further"), facts.length > 0 && download("Download the run", "bot"));
-  const training = form("Training", () => app.start("train", values), further, note("The games start again, against the new bot."));
-  return [facts.map((sentence) => note(sentence)), !isGiven && more("Training", plot, training)];
+  const { facts, isGiven, hasRun, curve } = app.state.opponent, values = { seconds: "10" }, problem = mistakes();
+  const further = row(field(values, "seconds", "Seconds"), element("button", {}, hasRun ? "Train further" : "Train"), hasRun && download("Download the run", "bot"));
+  const search = row(button("Play a search instead", () => problem.attempt(() => app.start("search"))), note("It needs no training, so it suits a game that is too large for a table."));
+  const choices = more("Another bot", convergencePlot(curve), form("Training", () => app.start("train", values), further), search, problem.root);
+  choices.open = !facts.length;
+  return [facts.map((sentence) => note(sentence)), !isGiven && choices];
 }
 
 export function sittingTab(app) {
@@ -87,7 +95,7 @@ export function sittingTab(app) {
     const { sitting: state, opponent } = app.state;
     if (state && state.stamp > shown) draw(state);
     if (!state) redraw(game, element("p", {}, opponent ? "There is no bot to play yet." : "Start a drill from a solution, or from a tournament's chart."));
-    if (opponent && areNewFacts(opponent.facts)) redraw(about, aboutTheBot(app));
+    if (opponent && areNewFacts([opponent.facts, opponent.hasRun])) redraw(about, aboutTheBot(app));
   }
 
   return { root: element("div", {}, about, problem.root, game), update };

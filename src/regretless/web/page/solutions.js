@@ -43,6 +43,7 @@ export function solutionsTab(app) {
     browsing.lines[held().number] = browser.steps;
     browsing.view = browser.view;
     keepDraft();
+    app.rememberPlace();
     const hasMoved = isNewLine([shown, browser.steps]), hasChosen = isNewSelection(browser.selection);
     if (browser.node.player !== null && (hasMoved || (hasChosen && !isFilledIn))) drawTools();
   }
@@ -78,7 +79,8 @@ export function solutionsTab(app) {
 
   async function update() {
     const one = held(), wanted = subject();
-    if (wanted === shown) return;
+    const line = browsing.lines[one?.number] ?? [];
+    if (wanted === shown) return one && `${line}` !== `${browser.steps}` && browser.go(line); // as after Back
     if (!one) {
       shown = wanted;
       redraw(heading);
@@ -86,7 +88,7 @@ export function solutionsTab(app) {
     }
     const next = new Browser(await sourceOf(one.number), () => next === browser && onChange(), element("div", { id: "tools" }));
     next.view = browsing.view;
-    await next.go(browsing.lines[one.number] ?? []).catch(() => next.go([]));
+    await next.go(line).catch(() => next.go([]));
     if (wanted !== subject() || wanted === shown) return; // another call has overtaken this one
     [shown, browser, tool, browsing.solution] = [wanted, next, null, one.number];
     drawHeading(one, next.source.spot);

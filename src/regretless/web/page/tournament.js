@@ -57,7 +57,7 @@ export function tournamentTab(app) {
     const right = [
       solved.tables.map(([headings, ...rows]) => table(null, null, headings, rows)),
       solved.sentences.map((sentence) => element("p", {}, sentence)),
-      row(decision && drill("Drill this chart", decision.name), decision && drill("Drill all", "all"), download("Charts", "charts", { tournament }), download("Ranges", "ranges", { tournament })),
+      row(decision && drill("Drill this chart", decision.name), solved.decisions.length > 0 && drill("Drill all", "all"), download("Charts", "charts", { tournament }), download("Ranges", "ranges", { tournament })),
     ];
     const seats = element("div", { id: "seats", class: "row", role: "group", "aria-label": "Seats" }, solved.positions.map(seat));
     redraw(result, seats, element("div", { class: "columns" }, element("section", {}, left), element("section", {}, right)));

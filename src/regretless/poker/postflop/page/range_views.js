@@ -8,7 +8,7 @@ import { chips, combined } from "hands";
 
 export const VIEWS = ["Strategy", "EV", "Equity"];
 const EXPLAINED = [
-  "Each hand shows its most frequent action, with its share if that is not all, and bands for every action. Their height is how much of the hand gets here, against the hand that does most.",
+  "Each hand shows its most frequent action, and bands for all of them. Their height is how much of the hand gets here, against the hand that does most.",
   "Each hand shows its EV in chips: its expected share of this pot, less what it puts in from here. Darker is higher.",
   "Each hand shows its equity against the other range. Darker is higher.",
 ];

@@ -5,7 +5,7 @@
 
 import { Browser } from "browser";
 import { cardName, cardNumber, isCard } from "cards";
-import { data, element, note, redraw } from "dom";
+import { data, element, note, redraw, remember } from "dom";
 import { combined, handsAt, rowCount } from "hands";
 
 const { spot } = data;
@@ -50,12 +50,14 @@ function nextCards(steps) {
   return { player, actions, rows };
 }
 
-const browser = new Browser({
+const refining = (steps) => ["Solve again from here with ", element("code", {}, `--line "${steps.join(", ")}" --refine`), ", or node.solve()."];
+const source = {
   spot,
   node: async (steps) => nodeAt(steps),
   nextCards: async (steps) => nextCards(steps),
-  advice: (steps) =>
-    steps.length ? ["Solve again from here with ", element("code", {}, `--line "${steps.join(", ")}" --refine`), ", or node.solve()."] : data.adviceAtStart,
-});
+  advice: (steps) => (steps.length ? refining(steps) : data.adviceAtStart),
+};
+const browser = new Browser(source, () => remember(browser.steps));
+addEventListener("popstate", ({ state }) => browser.go(state ?? []));
 await browser.go([]);
 redraw(document.body, element("header", {}, element("h1", {}, document.title), note(data.facts)), element("main", {}, browser.root));
