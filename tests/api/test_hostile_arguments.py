@@ -37,6 +37,7 @@ ARRAYS = [
 ]
 RIVER = {"board": "Td9d6hQc2s", **SPOT}
 QUICK = {"iterations": 2, "seconds": 0.01}
+STICKS = rl.game("sticks")  # a state fits only the game that made it
 SIZES = {
     "bluff": {"sides": 2},
     "flop_holdem": {"ranks": 4, "suits": 2, "bets": 1},
@@ -160,8 +161,8 @@ CALLS = {
     ),
     "rivals": (partial(rl.exploit, "kuhn", "uniform", games=4), {"agents": ["uniform"]}),
     "search": (
-        lambda state, player, **given: rl.search("sticks", **given).move(state, player),
-        {"state": rl.game("sticks").start(), "player": 0, "strategy": None, "seed": 0},
+        lambda state, player, **given: rl.search(STICKS, **given).move(state, player),
+        {"state": STICKS.start(), "player": 0, "strategy": None, "seed": 0},
     ),
     "search limits": (partial(rl.search, "kuhn"), {"seconds": 1, "simulations": 1}),
     "balance": (partial(rl.balance, "kuhn"), {"strategy": "uniform", "seed": 0}),
