@@ -1,7 +1,9 @@
+import gc
 import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +45,30 @@ STRICT_RULES = ["lcfr", "dcfr+", "pdcfr+"]  # for which the vector engine takes 
 CHANCE_SAMPLERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.any_size and algorithm.on("vector")]
 LEARNERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.sampled]
 EPISODE_LEARNERS = [name for name, algorithm in ALGORITHMS.items() if not algorithm.needs_rules]
+
+
+# Files run in order of their number of tests, so that the workers end together. These count as having so many.
+_AS_IF = {
+    ("tests/cli/test_signals", "tests/training/test_cluster"): 1000,  # they wait, while .ci/run has other work
+    ("tests/api/test_leaks", "tests/engines/tree/test_rectangles", "tests/web/"): 40,  # few tests, and slow ones
+}
+
+
+def pytest_configure(config):
+    # For the workers, and the commands that tests start. BLAS threads would only compete with the other worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # thousands of tests make a large heap, which is slow to search for cycles
+    config.option.loadscopereorder = False  # xdist then hands files out in the order below
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    sizes = Counter(item.path for item in items)
+
+    def size(item):
+        return next((count for starts, count in _AS_IF.items() if item.nodeid.startswith(starts)), sizes[item.path])
+
+    items.sort(key=lambda item: (-size(item), item.path))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,5 +1,6 @@
 """Slow, plain versions of what a tournament's kernels work out."""
 
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -42,6 +43,10 @@ def shuffled_gains(payouts, strategy, deals, seed):
     places = 1 + (strengths[:, :, None] > strengths[:, None, :]).sum(axis=2)
     luck, digits = rng.random((deals, seats)), (seats + 1) ** np.arange(seats)
 
+    @cache
+    def settled(ending):
+        return tuple(payouts.settle(ending // digits % (seats + 1))[1])
+
     def payoffs_if(hero, goes_in):
         all_in = np.zeros(deals, int)
         for seat in range(seats):
@@ -49,7 +54,7 @@ def shuffled_gains(payouts, strategy, deals, seed):
             all_in |= (goes_in if seat == hero else chosen) << seat
         all_in[all_in == 0] = 2 ** (seats - 1)  # the big blind cannot fold a walk
         endings, which = np.unique(places * (all_in[:, None] >> np.arange(seats) & 1) @ digits, return_inverse=True)
-        paid = np.array([payouts.settle(ending // digits % (seats + 1))[1][hero] for ending in endings])
+        paid = np.array([settled(ending)[hero] for ending in endings])
         return paid[which], 2**hero - 1 + all_in % 2**hero
 
     sums = np.zeros((3, *strategy.shape))

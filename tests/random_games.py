@@ -2,10 +2,16 @@
 
 import hashlib
 import random
+from functools import lru_cache
 
 from hypothesis import strategies as st
 
 import regretless as rl
+
+
+@lru_cache(maxsize=1 << 14)  # every check of a game asks the same again, and hashing is slow
+def _drawn(key):
+    return int.from_bytes(hashlib.sha256(repr(key).encode()).digest()[:6], "big") / 2**48
 
 
 class RandomGame(rl.Game):
@@ -20,7 +26,7 @@ class RandomGame(rl.Game):
 
     def draw(self, *about):
         """A number in [0, 1) that depends on nothing else."""
-        return int.from_bytes(hashlib.sha256(repr((self.seed, *about)).encode()).digest()[:6], "big") / 2**48
+        return _drawn((self.seed, *about))
 
     def start(self):
         return ()

@@ -92,6 +92,7 @@ def test_it_is_given_the_games_own_objects(form, monkeypatch):
 @given(game=any_games)
 def test_a_function_measures_as_its_table_does(game, monkeypatch):
     monkeypatch.setattr("regretless.agents.tabulation._REPEAT_SECONDS", 0)
+    monkeypatch.setattr("regretless.agents.tabulation._WATCHED_GAMES", 20)
     tables = random_tables(game, 1)
 
     def bot(player, view, actions):

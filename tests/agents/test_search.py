@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache, reduce
+from itertools import accumulate
 
 import pytest
 from conftest import COMPILED, example
@@ -25,11 +26,10 @@ HIDDEN += ["kuhn(players=4)", "leduc(players=3)", "coup(players=4)", "five_card_
 
 def knowledge(game, decision):
     """All that the player has seen. Coup, draw and bucketed hold'em show them more than their views keep."""
-    state, seen = game.start(), []
-    for _, move in (*decision.line, (None, None)):
-        with suppress(AttributeError):
-            seen.append(state.situation(decision.player))
-        state = state if move is None else game.play(state, move)
+    state, seen = decision.state, []
+    with suppress(AttributeError):  # at the first state, so other games are not played again
+        for earlier in accumulate((move for _, move in decision.line), game.play, initial=game.start()):
+            seen.append(earlier.situation(decision.player))
     if game.name.startswith(("limit_holdem", "flop_holdem", "postflop")):
         dealt = state.machine.dealt(state)
         seen += [dealt[decision.player], *dealt[2:]]
@@ -136,6 +136,13 @@ def best_play(game, state):
     return (min if turn else max)(best_play(game, game.play(state, move)) for move in game.actions(state))
 
 
+@pytest.fixture
+def _short_probe(monkeypatch):
+    """Of whether a game hides anything, for one with under twenty states."""
+    monkeypatch.setattr("regretless.agents.search.agent._PROBED_MOVES", 1000)
+
+
+@pytest.mark.usefixtures("_short_probe")
 @given(seeds)
 def test_it_finds_the_best_move_where_nothing_is_hidden(seed):
     game = SharedStates(seed, layers=5, hidden=False)

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import lru_cache
 from itertools import combinations
 
 import pytest
@@ -23,6 +24,7 @@ def straight_top(ranks):
     return max((top for top in range(3, 13) if all(top - step in ranks for step in range(5))), default=0)
 
 
+@lru_cache(maxsize=4096)  # hands share most of their fives
 def plain_rank(five):
     """Its kind, from 0 for high card, and its ranks with the most frequent first."""
     counts = Counter(card // 4 for card in five)
@@ -39,7 +41,7 @@ def plain_made(board, hand, best):
     own, shown = sorted(card // 4 for card in hand), {card // 4 for card in board}
     if kind in (4, 5, 6, 8):
         names = {4: "straight", 5: "flush", 6: "full house", 8: "straight flush"}
-        return "nothing" if len(board) == 5 and plain_rank(board) == best else names[kind]
+        return "nothing" if len(board) == 5 and plain_rank(tuple(board)) == best else names[kind]
     if kind in (3, 7) and ranks[0] in own:
         return "quads" if kind == 7 else "set" if own[0] == own[1] else "trips"
     pairs = [rank for rank in ranks[:kind] if rank in own] if kind < 3 else []

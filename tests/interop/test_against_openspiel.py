@@ -12,10 +12,12 @@ GAMES = {"kuhn": "kuhn_poker", "kuhn(players=3)": "kuhn_poker(players=3)", "ledu
 def test_the_first_fifty_iterations(name, algorithm, solver):
     game = pyspiel.load_game(GAMES[name])
     theirs, ours = getattr(pyspiel, solver)(game), rl.trainer(name, algorithm)
-    for _ in range(50):
+    for done in range(1, 51):
         theirs.evaluate_and_update_policy()
-        expected = pyspiel.nash_conv(game, theirs.average_policy()) / game.num_players()
-        assert ours.run(1).exploitability == pytest.approx(expected, abs=1e-9)
+        solution = ours.run(1)
+        if done <= 5 or done % 10 == 0:  # their measuring is slow, and a difference would stay in the average
+            expected = pyspiel.nash_conv(game, theirs.average_policy()) / game.num_players()
+            assert solution.exploitability == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ class Plain:
         self.first = [Range(spot[name]).without(spot["board"]).weights for name in ("oop", "ip")]
         self.held = [np.flatnonzero(weights) for weights in self.first]
         self.cards = [[set(HANDS[hand].tolist()) for hand in own] for own in self.held]
+        self.pairs, self.payoffs = cache(self.pairs), cache(self.payoffs)  # lines share their boards
 
     def pairs(self, board):
         out = set(parse_cards(board))

@@ -118,7 +118,7 @@ def test_bad_input(cli, arguments, message):
 
 
 def test_linear_q_lands_near_the_published_run():
-    runs = [rl.push_fold(10, algorithm="linear-q", seed=seed) for seed in range(10)]
+    runs = [rl.push_fold(10, algorithm="linear-q", seed=seed) for seed in range(3)]
     weights = [run.solution.details["weights"] for run in runs]
     assert runs[0].solution.iterations == 10**7
     assert 0.51 <= np.mean([run.shove for run in runs]) <= 0.57

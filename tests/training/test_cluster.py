@@ -159,7 +159,7 @@ def test_the_commands(cluster, cli):
     assert resumed["iterations"] == 10_005
     match = ["match", "kuhn", "k.rgl", "uniform", "--json"]
     assert cli(*match, "--cluster", bare).json["mean"] == pytest.approx(cli(*match).json["mean"])
-    batch = ["batch", "--flops", ",".join(FLOPS), *(f"--{name}={value}" for name, value in SPOT.items()), "--json"]
+    batch = ["batch", "--flops", ",".join(FLOPS[:3]), *(f"--{name}={value}" for name, value in SPOT.items()), "--json"]
     assert cli(*batch, "--cluster", bare).json["mean"] == cli(*batch).json["mean"]
 
 

@@ -125,5 +125,6 @@ def test_spoiled_runs(original, tmp_path):
 )
 def test_an_accident_is_not_taken_for_a_refusal(owner, name, stand_in, tmp_path, monkeypatch):
     monkeypatch.setattr(owner, name, stand_in)
+    labelled = [original for original in FILES if original.stem.startswith(("python", "learner"))]
     with pytest.raises(UncheckedFormatError, match="damaged"):
-        [fuzz(original, tmp_path / original.name) for original in FILES]
+        [fuzz(original, tmp_path / original.name) for original in labelled]

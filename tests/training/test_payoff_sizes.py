@@ -201,7 +201,7 @@ def test_values_are_printed_in_significant_digits(cli):
 
 
 def test_a_run_that_a_penalty_stalls_points_to_lp(monkeypatch):
-    monkeypatch.setattr(Engine, "default_seconds", 0.05)
+    monkeypatch.setattr("regretless.training.solvers.DEFAULT_SECONDS", 0.05)
     game = rl.matrix_game([[2, -1], [-1, 1], [5, -1e9]])
     stalled = rl.solve(game)
     assert stalled.stopped_by != "target"

@@ -21,6 +21,12 @@ RUNS = [("leduc", name, 1) for name in [*CFR_RULES, *LEARNERS]]
 RUNS += [(game, name, 3) for name in LEARNERS for game in ("leduc", "kuhn(players=8)")]
 
 
+@pytest.fixture(autouse=True)
+def _quick_estimates(monkeypatch):
+    """These tests never look at the value that a large game's run estimates as it ends."""
+    monkeypatch.setattr("regretless.training.trainer._ESTIMATE_SECONDS", 0.002)
+
+
 def assert_same_table(one, other):
     assert one.entries() == other.entries()
     for name, column in one.columns.items():

@@ -29,10 +29,15 @@ def looked_up(strategy):
     return [{view: strategy[view] for view in strategy.player(player)} for player in (0, 1)]
 
 
+@pytest.fixture(scope="module")
+def tables(strategy):
+    return looked_up(strategy)
+
+
 @pytest.mark.parametrize("group_size", [1, 50, 2000])
-def test_items(strategy, group_size, monkeypatch):
+def test_items(strategy, tables, group_size, monkeypatch):
     monkeypatch.setattr(listing, "_GROUP_SIZE", group_size)
-    first, second = looked_up(strategy)
+    first, second = tables
     assert list(strategy.items()) == [*first.items(), *second.items()]
     assert list(strategy.player(1).items()) == list(second.items())
     assert list(strategy.values()) == [*first.values(), *second.values()]
@@ -40,9 +45,8 @@ def test_items(strategy, group_size, monkeypatch):
     assert next(iter(first.items())) in strategy.items()
 
 
-def test_files(strategy, tmp_path, monkeypatch):
+def test_files(strategy, tables, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    tables = looked_up(strategy)
     rl.save_strategy(strategy, "all.json")
     assert Path("all.json").read_text() == json.dumps({"players": tables}) + "\n"
     rl.save_strategy(strategy, "all.csv")
