@@ -26,6 +26,10 @@ class BoardKind(NamedTuple):
     features: Mapping[str, Feature]
     texture: Sequence[str]  # the features that `texture` lists
 
+    def __reduce__(self) -> str:
+        """A pickle names the constant below, since it could not hold the features' functions."""
+        return f"{self.name.upper()}S"
+
     def groupings(self, by: object) -> list[list[Feature]]:
         """Each is some features, whose groups are crossed. There is none for a row for each board."""
         words = [" ".join(word.split()) for word in re.split(r"[,+]", re.sub(r"[_-]", " ", str(by).lower()))]
