@@ -27,6 +27,11 @@ cdef class StateGraph:
         return policy + self.nodes.views.first(state.data)
 
 
+cdef inline const double* first_slot_of(const double[::1] policy) noexcept:
+    """For `odds`. A game with no decisions has no slot."""
+    return &policy[0] if policy.shape[0] else NULL
+
+
 cdef struct Place:
     int32_t node
     int32_t moves  # made so far

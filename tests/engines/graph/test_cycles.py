@@ -84,6 +84,15 @@ def test_value_iteration_finds_the_minimax_over_pure_strategies(game):
     )
 
 
+@pytest.mark.parametrize(("again", "value"), [(6, 3), ("roll", 1.5)])
+def test_a_game_of_chance_alone(again, value):
+    game = Listed(roll=(rl.CHANCE, 1, 2, again))
+    assert rl.solve(game).value[0] == pytest.approx(value)
+    assert rl.balance(game, "uniform").value[0] == pytest.approx(value)
+    if again != "roll":
+        assert rl.solve(game, "cfr", form="graph", iterations=2).value[0] == pytest.approx(value)
+
+
 def uniform(game, state):
     return dict.fromkeys(game.actions(state), 1 / len(game.actions(state)))
 

@@ -18,7 +18,7 @@ from libc.string cimport memcpy
 
 from regretless.core.machine cimport END
 from regretless.rules.nodes cimport Node
-from regretless.rules.state_graph cimport StateGraph
+from regretless.rules.state_graph cimport StateGraph, first_slot_of
 from regretless.support.column cimport Column
 from regretless.support.rng cimport Rng, scramble, stream, uniform
 
@@ -52,6 +52,7 @@ cdef class Beliefs:
     cdef StateGraph graph
     cdef int player
     cdef const double[::1] policy
+    cdef const double* first_slot  # of the policy
     cdef double[::1] settled  # [state]: its value if the player never moves again from there, and otherwise NaN
 
     cdef double[::1] weights  # [state]: of those in the heap, and otherwise 0
@@ -68,6 +69,7 @@ cdef class Beliefs:
         self.graph = graph
         self.player = player
         self.policy = policy
+        self.first_slot = first_slot_of(self.policy)
         self.settled = np.empty(graph.size)
         self.weights = np.zeros(graph.size)
         self.heap = np.empty(graph.size, np.int32)
@@ -79,7 +81,7 @@ cdef class Beliefs:
             node = &graph.states[state]
             value = graph.nodes.payoffs_at(node)[player] - offset if node.turn == END else 0
             for child in range(node.count):
-                value += graph.odds(node, &policy[0])[child] * self.settled[graph.children(node)[child]]
+                value += graph.odds(node, self.first_slot)[child] * self.settled[graph.children(node)[child]]
             self.settled[state] = unsettled if node.turn == player else value
 
     def best_value(self, int64_t most_steps, report):
@@ -211,7 +213,7 @@ cdef class Beliefs:
                 self.member(self.stacked)[0] = Member(node.data, state, weight)
                 self.stacked += 1
                 continue
-            odds = self.graph.odds(node, &self.policy[0])
+            odds = self.graph.odds(node, self.first_slot)
             for child in range(node.count):
                 total += self.arrive(self.graph.children(node)[child], weight * odds[child])
         qsort(self.member(start), self.stacked - start, sizeof(Member), by_view)

@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t
 
 from regretless.core.machine cimport CHANCE, END
 from regretless.rules.nodes cimport Node
-from regretless.rules.state_graph cimport StateGraph
+from regretless.rules.state_graph cimport StateGraph, first_slot_of
 
 import numpy as np
 
@@ -38,6 +38,7 @@ cdef class Induction:
     cdef StateGraph graph
     cdef const double[::1] offsets
     cdef double[::1] policy
+    cdef const double* first_slot  # of the policy
     cdef const unsigned char[::1] choosing
     cdef readonly double[:, ::1] values  # [state][player]
     cdef double[::1] scratch  # [player]
@@ -48,6 +49,7 @@ cdef class Induction:
         self.graph = graph
         self.offsets = offsets
         self.policy = policy
+        self.first_slot = first_slot_of(self.policy)
         self.choosing = choosing
         self.values = np.zeros((graph.size, graph.players))
         self.scratch = np.zeros(graph.players)
@@ -135,7 +137,7 @@ cdef class Induction:
         if node.turn == END:
             return False
         for child in range(node.count):
-            if self.graph.odds(node, &self.policy[0])[child] > 0:
+            if self.graph.odds(node, self.first_slot)[child] > 0:
                 played += 1
                 staying += self.trapped[self.graph.children(node)[child]]
         if node.turn != CHANCE and self.choosing[node.turn] and self.values[state, node.turn] < 0:
@@ -155,7 +157,7 @@ cdef class Induction:
             for player in range(players):
                 self.scratch[player] = self.graph.nodes.payoffs_at(node)[player] - self.offsets[player]
         else:
-            probabilities = <double*>self.graph.odds(node, &self.policy[0])
+            probabilities = <double*>self.graph.odds(node, self.first_slot)
             if chooses:
                 best = share_among_best(values + node.turn, children, players, node.count, tie, probabilities)
             expect(values, children, players, node.count, probabilities, &self.scratch[0])
@@ -176,6 +178,7 @@ def visits(StateGraph graph not None, const double[::1] policy, double tolerance
     cdef double[::1] totals = result, reach = np.zeros(graph.size)
     cdef Py_ssize_t state, child
     cdef const Node* node
+    cdef const double* first_slot = first_slot_of(policy)
     cdef double arrived, left
     reach[graph.root] = 1
     with nogil:
@@ -188,7 +191,7 @@ def visits(StateGraph graph not None, const double[::1] policy, double tolerance
                 reach[state] = 0
                 totals[state] += arrived
                 for child in range(node.count if arrived else 0):
-                    reach[graph.children(node)[child]] += arrived * graph.odds(node, &policy[0])[child]
+                    reach[graph.children(node)[child]] += arrived * graph.odds(node, first_slot)[child]
             for state in range(graph.size if graph.cyclic else 0):
                 left += reach[state]
             if left < tolerance:

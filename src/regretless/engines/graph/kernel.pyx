@@ -20,7 +20,7 @@ from regretless.core.machine cimport END
 from regretless.core.update cimport Factors, UpdateParameters, factors_at, update
 from regretless.core.views cimport Views
 from regretless.rules.nodes cimport Node
-from regretless.rules.state_graph cimport StateGraph
+from regretless.rules.state_graph cimport StateGraph, first_slot_of
 
 import numpy as np
 
@@ -48,6 +48,7 @@ cdef class GraphKernel:
     cdef double tie  # see UpdateRule
     cdef const double[::1] offsets  # [player]
     cdef double[::1] strategy_sums, policy  # [slot]
+    cdef const double* first_slot  # of the policy
     cdef readonly object found  # [slot]: what a pass up has found, and then the weights of the next policy
     cdef double[::1] by_slot  # the same array
     cdef const int32_t[::1] rows  # in order of player
@@ -64,6 +65,7 @@ cdef class GraphKernel:
         self.offsets = offsets
         self.strategy_sums = strategy_sums
         self.policy = policy
+        self.first_slot = first_slot_of(self.policy)
         self.by_slot = self.found = np.zeros(len(policy))
         seats = self.views.seats
         self.rows = np.argsort(seats, kind="stable").astype(np.int32)
@@ -138,7 +140,7 @@ cdef class GraphKernel:
             if node.turn == END or not (here.counterfactual or here.own):
                 continue
             children = self.graph.children(node)
-            odds = self.graph.odds(node, &self.policy[0])
+            odds = self.graph.odds(node, self.first_slot)
             even = 1.0 / node.count
             if node.turn == player:
                 add(&self.view_reach[node.data], here, 1, 1, 1)
@@ -173,7 +175,7 @@ cdef class GraphKernel:
                 values[state] = self.graph.nodes.payoffs_at(node)[player] - self.offsets[player]
                 continue
             children = self.graph.children(node)
-            odds = self.graph.odds(node, &self.policy[0])
+            odds = self.graph.odds(node, self.first_slot)
             value = 0
             for child in range(node.count):
                 value += odds[child] * values[children[child]]

@@ -135,7 +135,8 @@ cdef class RectangleFinder:
                 self.merge(pile, 0)
                 self.merge(pile, 1)
             found.append(np.empty(pile.size, RECTANGLE))
-            memcpy(<void*><size_t>found[matrix].ctypes.data, pile.items, pile.size * sizeof(Rectangle))
+            if pile.size:  # an empty pile has no memory, and memcpy takes no null pointer
+                memcpy(<void*><size_t>found[matrix].ctypes.data, pile.items, pile.size * sizeof(Rectangle))
             self.release(pile)
         self.first.forget(rows)
         self.second.forget(rows)
