@@ -1,6 +1,7 @@
 """A user's function or object as an agent: in matches, and in exact measures."""
 
 import enum
+import gc
 import itertools
 import random
 from dataclasses import dataclass
@@ -130,6 +131,16 @@ def drawing_bots():
 def test_a_bot_that_draws_its_moves_is_refused_an_exact_figure(kind, measure):
     with pytest.raises(rl.Error, match="needs {action: probability}"):
         measure("kuhn", drawing_bots()[kind])
+
+
+def test_so_is_one_whose_generator_is_frozen_as_the_command_freezes_its_imports():
+    bot = drawing_bots()["the shared generator, seldom"]
+    gc.freeze()
+    try:
+        with pytest.raises(rl.Error, match="draws random numbers"):
+            rl.value("kuhn", bot)
+    finally:
+        gc.unfreeze()
 
 
 def test_so_is_one_whose_generator_cannot_be_watched(monkeypatch):

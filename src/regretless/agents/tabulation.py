@@ -72,6 +72,7 @@ def _drawing_nothing(agent: Agent, table: "_Table") -> Iterator[None]:
         return
     table.ask(0)
     kinds = {*_subclasses(random.Random), *_subclasses(np.random.BitGenerator)} - _subclasses(random.SystemRandom)
+    gc.unfreeze()  # frozen objects are not listed, and the command freezes its imports
     generators = [one for one in gc.get_objects() if type(one) in kinds]
 
     def states() -> list[object]:
