@@ -166,7 +166,8 @@ cdef class GraphKernel:
         cdef const Node* node
         cdef const int32_t* children
         cdef const double* odds
-        memset(&self.by_slot[0], 0, self.by_slot.shape[0] * sizeof(double))
+        if self.by_slot.shape[0]:
+            memset(&self.by_slot[0], 0, self.by_slot.shape[0] * sizeof(double))
         for state in range(self.graph.size):
             if not self.reach[state].counterfactual:
                 continue

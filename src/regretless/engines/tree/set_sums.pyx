@@ -47,7 +47,7 @@ cdef class Sums:
     ) noexcept nogil:
         """Work out a stage's pieces. The lengths of sums come in patterns, so a branch beats any way round it."""
         cdef double* bases[2]
-        cdef const uint32_t* terms = &self.terms[0]
+        cdef const uint32_t* terms = &self.terms[0] if self.terms.shape[0] else NULL
         cdef double* target
         cdef double total = 0
         cdef uint32_t term
