@@ -47,7 +47,7 @@ def phantom(options: Namespace) -> Iterator[Row]:
     yield _bounds_row(name, found["bounds"], 0.66665, 0.00026, False)
     if not options.exp_a_spiel:
         raise PeerMissing("exp-a-spiel's times were not given")
-    peer = json.loads(Path(options.exp_a_spiel).read_text(encoding="utf-8"))
+    peer = json.loads(Path(options.exp_a_spiel).read_text(encoding="utf-8").splitlines()[-1])  # after its log
     assert abs(sum(peer["gains"]) - sum(found["to_uniform"])) < 1e-7
     yield faster(f"{name}: one exploitability, warm", found["measuring"], "exp-a-spiel", peer["exploitability"], 3000)
     ours, theirs = found["ready"] + found["first_measuring"], peer["set_up"] + peer["exploitability"]
