@@ -2,17 +2,17 @@
 
 import gc
 
+from regretless.support.collector import collector_paused
 from regretless.support.stopping import as_command, own_the_process, uninterrupted
 
 
 def main() -> None:
     own_the_process()
     with as_command():
-        gc.disable()  # what imports make lasts until exit, so no collection need look through it
-        with uninterrupted():  # a compiled module would turn KeyboardInterrupt into ImportError
-            from regretless import cli
-        gc.freeze()
-        gc.enable()
+        with collector_paused():
+            with uninterrupted():  # a compiled module would turn KeyboardInterrupt into ImportError
+                from regretless import cli
+            gc.freeze()  # what imports make lasts until exit, so no collection need look through it
         cli.main()
 
 

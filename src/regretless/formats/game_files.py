@@ -18,9 +18,9 @@ from regretless.formats.spot_toml import read_options
 from regretless.formats.spots import checked_spot, with_ranges_read
 from regretless.formats.text import read_text
 from regretless.games.registry import GAMES, family_of
+from regretless.support.collector import collector_paused
 from regretless.support.errors import Error, FormatError, InputError, TooLargeError, unreadable
 from regretless.support.files import PathLike, as_path
-from regretless.support.memory import collector_paused
 from regretless.support.warning import warn_caller
 
 Source = TypeVar("Source")

@@ -18,6 +18,7 @@ from regretless.rules.referee import LONGEST_GAME, Referee
 from regretless.rules.state_graph import GraphMachine
 from regretless.rules.state_table import frozen_or_unique
 from regretless.support import memory
+from regretless.support.collector import collector_paused
 from regretless.support.errors import RulesError
 from regretless.support.waiting import counting
 
@@ -128,7 +129,7 @@ def _why_unmerged(game: Game, moves: int, merges: int) -> str | None:
 def _finish(builder: GraphBuilder, game: Game, is_required: bool) -> None:
     prober = Referee(PythonMachine(game, LabelIndex()))
     estimate, room = SizeEstimate(builder, prober), move_limit()
-    with counting("Building the graph", "moves") as report, memory.collector_paused():
+    with counting("Building the graph", "moves") as report, collector_paused():
         while not builder.finished:
             builder.advance(_STEPS)
             gc.collect(0)  # the rules' own garbage, and none of the states kept so far

@@ -1,11 +1,10 @@
 """How much memory the package may take."""
 
-import gc
 import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -74,15 +73,3 @@ def cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
             for level in (group, *group.parents):
                 with suppress(OSError, ValueError):  # no limit is written "max"
                     yield int((root / "sys/fs/cgroup" / mount / level / name).read_text())
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """For building something large, which the garbage collector would scan again and again."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
