@@ -1,4 +1,4 @@
-"""The largest games, solved. This takes most of an hour."""
+"""The largest games, solved. This takes about half an hour."""
 
 import time
 from argparse import Namespace
