@@ -1,4 +1,4 @@
-"""Prints the comparisons in docs/draw-and-coup.md. It takes about a quarter of an hour."""
+"""Prints the comparisons in docs/draw-and-coup.md. It takes about ten minutes."""
 
 import random
 import statistics
