@@ -113,7 +113,7 @@ def peak_memory() -> int:
 def duration(time_taken: float) -> str:
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
         if (count := time_taken / size) >= 0.9995:  # which three figures round to 1
-            return f"{max(count, 1):.3g} {unit}" if count < 999.5 else f"{time_taken:,.0f} s"
+            return f"{count:.3g} {unit}" if count < 999.5 else f"{time_taken:,.0f} s"
     return f"{time_taken * 1e9:.3g} ns"
 
 
